@@ -42,6 +42,9 @@ class Model(Protocol):
     context: int
     """How many tokens a prompt and its reply may have together."""
 
+    async def start(self) -> None:
+        """Do the slow setup ahead of the first request. It may be called again, or not at all."""
+
     async def complete(self, request: Request) -> Reply:
         """Return one reply, or raise `ModelError` once retries are spent."""
 
