@@ -1,0 +1,94 @@
+"""Greenlets that stop to ask the host for something, each with the process-wide state it expects."""
+
+import asyncio
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from types import ModuleType
+from typing import Any
+
+from greenlet import getcurrent, greenlet
+
+from repl_plan.kernel.guest.capture import open_stream
+from repl_plan.kernel.protocol import Answered, Ending, Failed, Stop
+
+_KERNEL_PID = os.getpid()
+
+
+@dataclass
+class Call:
+    """The live objects of one call."""
+
+    args: tuple[Any, ...] = ()
+    kwargs: dict[str, Any] = field(default_factory=dict)
+    answer: Any = None
+
+
+class Fiber:
+    def __init__(self, work: Callable[[], Ending], module: ModuleType, call: Call, *, is_item: bool) -> None:
+        self.module = module
+        self.call = call
+        self.is_item = is_item
+        self.verdict: Answered | Failed | None = None
+        """The first `answer` or `fail`, which stands whatever happens while the cell unwinds."""
+        self._greenlet = greenlet(lambda _: work())
+        self._greenlet.fiber = self
+        self._streams = open_stream(1), open_stream(2)
+
+    @property
+    def done(self) -> bool:
+        return bool(self._greenlet.dead)
+
+    def advance(self, reply: Any = None) -> Stop:
+        """From the machine: run until the next stop. A reply that is an exception is raised there."""
+        kernel_streams = sys.stdout, sys.stderr
+        sys.stdout, sys.stderr = self._streams
+        sys.modules["__main__"] = self.module  # Where pickle looks for a cell's classes.
+        try:
+            with _outside_event_loop():
+                stop: Stop = self._greenlet.switch(reply)
+                return stop
+        finally:
+            self._streams = sys.stdout, sys.stderr
+            sys.stdout, sys.stderr = kernel_streams
+            for stream in self._streams:
+                with suppress(Exception):  # The cell may have closed or replaced it.
+                    stream.flush()
+            if self.done:
+                del self._greenlet.fiber
+
+    def ask(self, stop: Stop) -> Any:
+        """From the fiber: stop here until the host replies."""
+        with _outside_event_loop():
+            reply = self._greenlet.parent.switch(stop)
+        if isinstance(reply, BaseException):
+            raise reply
+        return reply
+
+
+def running_fiber() -> Fiber | None:
+    return getattr(getcurrent(), "fiber", None) if os.getpid() == _KERNEL_PID else None
+
+
+def current_fiber(purpose: str) -> Fiber:
+    if fiber := running_fiber():
+        return fiber
+    raise RuntimeError(f"cannot call {purpose} from another thread or process; use parallel(fn, items)")
+
+
+@contextmanager
+def _outside_event_loop() -> Iterator[None]:
+    """asyncio keeps the running loop and task per thread, and all greenlets share one thread."""
+    loop = asyncio._get_running_loop()
+    task = asyncio.current_task(loop) if loop else None
+    if task:
+        asyncio._leave_task(task.get_loop(), task)
+    asyncio._set_running_loop(None)
+    try:
+        yield
+    finally:
+        asyncio._set_running_loop(loop)
+        if task:
+            asyncio._enter_task(task.get_loop(), task)

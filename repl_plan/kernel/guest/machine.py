@@ -1,0 +1,119 @@
+"""The step machine: it obeys one command, and says where the code stopped."""
+
+import gc
+import io
+import pickle
+import random
+import signal
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from repl_plan.kernel import protocol
+from repl_plan.kernel.guest import hooks, ipython, values
+from repl_plan.kernel.guest.capture import Capture
+from repl_plan.kernel.guest.cells import Namespace
+from repl_plan.kernel.guest.fibers import Fiber, current_fiber, running_fiber
+from repl_plan.kernel.guest.primitives import Primitives, SubtaskError, ToolError, Unwind
+from repl_plan.kernel.guest.rewrite import PRIMITIVES
+from repl_plan.kernel.guest.tracebacks import format_error, summary
+from repl_plan.kernel.protocol import MAIN, Command, Ending, Finished, Ready, Stop
+
+_ERRORS = {error.__name__: error for error in (SubtaskError, ToolError, RuntimeError, KeyboardInterrupt)}
+
+
+class Machine:
+    _primitives: Primitives
+    _given_names: dict[str, Any]
+
+    def __init__(self) -> None:
+        self._capture = Capture()
+        self._namespaces: dict[str, Namespace] = {}
+        self._fibers: dict[str, Fiber] = {}
+
+    def step(self, command: Command, buffers: Sequence[memoryview]) -> tuple[Stop, str]:
+        signal.signal(signal.SIGINT, _interrupt_cell)
+        try:
+            stop = self._obey(command, buffers)
+        except BaseException as error:  # An input would not load, or an interrupt came as a cell ended.
+            stop = Finished(summary(error))
+        return stop, self._capture.take()
+
+    def _obey(self, command: Command, buffers: Sequence[memoryview]) -> Stop:
+        match command:
+            case protocol.Setup():
+                return self._set_up(command, buffers[0])
+            case protocol.RunCell(fiber, repl, ticket, code, step):
+                if repl not in self._namespaces:
+                    self._namespaces[repl] = Namespace(repl, self._given_names)
+                namespace = self._namespaces[repl]
+                work = partial(self._run_cell, namespace, code, step)
+                self._fibers[fiber] = Fiber(work, namespace.module, self._primitives.calls[ticket], is_item=False)
+                return self._advance(fiber)
+            case protocol.RunItem(fiber, ticket, index):
+                batch = self._primitives.batches[ticket]
+                owner = batch.owner
+                self._fibers[fiber] = Fiber(partial(batch.run_item, index), owner.module, owner.call, is_item=True)
+                return self._advance(fiber)
+            case protocol.Resume(fiber, value):
+                return self._advance(fiber, value)
+            case protocol.Throw(fiber, error, message):
+                return self._advance(fiber, _ERRORS[error](message))
+            case protocol.Flush():
+                _flush_open_files()
+                return Finished()
+
+    def _set_up(self, setup: protocol.Setup, pickled_inputs: memoryview) -> Ready:
+        sys.path.append("")  # Last, so that a user's `random.py` cannot shadow the library's.
+        sys.argv = [""]
+        sys.set_int_max_str_digits(0)
+        inputs = pickle.loads(pickled_inputs)
+        random.seed(setup.seed)
+        primitives = self._primitives = Primitives(inputs, setup.observation, paper=setup.paper)
+        hooks.install(primitives)
+        self._given_names = {
+            **{name: getattr(primitives, name) for name in PRIMITIVES},
+            **{name: primitives.tool(name) for name in setup.tools},
+            "SubtaskError": SubtaskError,
+            "ToolError": ToolError,
+            "get_ipython": ipython.get_ipython,
+            "display": print,
+        }
+        self._namespaces[MAIN] = Namespace(MAIN, self._given_names | inputs)
+        return Ready({name: values.preview_input(value) for name, value in inputs.items()})
+
+    def _advance(self, name: str, reply: Any = None) -> Stop:
+        fiber = self._fibers[name]
+        stop = fiber.advance(reply)
+        if fiber.done:
+            del self._fibers[name]
+        return stop
+
+    def _run_cell(self, namespace: Namespace, code: str, step: int) -> Ending:
+        fiber = current_fiber("a cell")
+        observation = self._primitives.observation
+        try:
+            value = namespace.run(code, step, stopped=lambda: fiber.verdict is not None)
+            act_showed_it = value is self._primitives.observation is not observation
+            if value is not None and not act_showed_it:
+                print(value if value is observation else repr(value))
+        except Unwind:
+            pass
+        except BaseException as error:
+            if fiber.verdict is None:
+                return Finished(format_error(error))
+        return fiber.verdict or Finished()
+
+
+def _interrupt_cell(*_: object) -> None:
+    if running_fiber():
+        raise KeyboardInterrupt
+
+
+def _flush_open_files() -> None:
+    for each in gc.get_objects():
+        with suppress(Exception):
+            if issubclass(type(each), io.IOBase):
+                each.flush()

@@ -1,0 +1,163 @@
+"""The functions that every REPL starts with."""
+
+import itertools
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any, NoReturn
+
+from repl_plan.kernel.guest import values
+from repl_plan.kernel.guest.fibers import Call, Fiber, current_fiber
+from repl_plan.kernel.guest.tracebacks import summary
+from repl_plan.kernel.protocol import (
+    MAIN_TICKET,
+    Answered,
+    Failed,
+    Finished,
+    NeedsAction,
+    NeedsChild,
+    NeedsParallel,
+    NeedsTool,
+)
+from repl_plan.text import clip, well_formed
+
+
+class SubtaskError(Exception):
+    """A child failed. From `parallel`, `results` has None for each item whose index is in `errors`."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message)
+        self.results: list[Any] = []
+        self.errors: dict[int, BaseException] = {}
+
+
+class ToolError(Exception):
+    """A tool raised on the host."""
+
+
+class Unwind(BaseException):
+    """Ends a cell after `answer` or `fail`. The rewriter keeps `except` clauses from catching it."""
+
+
+@dataclass
+class Batch:
+    """One call of `parallel`."""
+
+    owner: Fiber
+    function: Callable[[Any], Any]
+    items: list[Any]
+    results: dict[int, Any] = field(default_factory=dict)
+    errors: dict[int, BaseException] = field(default_factory=dict)
+
+    def run_item(self, index: int) -> Finished:
+        try:
+            self.results[index] = self.function(self.items[index])
+        except BaseException as error:
+            self.errors[index] = error
+        return Finished()
+
+
+class Primitives:
+    def __init__(self, inputs: dict[str, Any], observation: str | None, *, paper: bool) -> None:
+        self.calls = {MAIN_TICKET: Call(kwargs=inputs)}
+        self.batches: dict[int, Batch] = {}
+        self.observation = observation
+        self._paper = paper
+        self._tickets = itertools.count(MAIN_TICKET + 1)
+
+    def get_args(self, name: str | None = None) -> Any:
+        call = current_fiber("get_args()").call
+        if name is None:
+            return _packed(call)
+        if name not in call.kwargs:
+            raise KeyError(f"no argument is named {name!r}; get_args() gives them all")
+        return call.kwargs[name]
+
+    def answer(self, value: Any = None) -> None:
+        self._answer(value, suspend=self._paper)
+
+    def answer_in_loop(self, reads_args: bool, /, value: Any = None) -> None:
+        call = current_fiber("answer()").call
+        self._answer(value, suspend=self._paper or reads_args or not (call.args or call.kwargs))
+
+    def _answer(self, value: Any, *, suspend: bool) -> None:
+        fiber = _cell_fiber("answer()")
+        if fiber.verdict:
+            raise Unwind
+        fiber.call.answer = value
+        if fiber.call is self.calls[MAIN_TICKET]:
+            fiber.verdict = Answered(values.to_json(value))
+        elif suspend:
+            fiber.call = self.calls[fiber.ask(Answered(values.to_bounded_json(value), suspended=True))]
+            return
+        else:
+            fiber.verdict = Answered(values.to_bounded_json(value))
+        raise Unwind
+
+    def fail(self, reason: object = "no reason given") -> NoReturn:
+        fiber = current_fiber("fail()")
+        if fiber.is_item:
+            raise SubtaskError(str(reason))
+        fiber.verdict = fiber.verdict or Failed(well_formed(clip(str(reason), 1000)))
+        raise Unwind
+
+    def act(self, action: object) -> str:
+        observation: str = _cell_fiber("act()").ask(NeedsAction(well_formed(str(action))))
+        self.observation = observation
+        print(observation)
+        return observation
+
+    def get_obs(self) -> str:
+        if self.observation is None:
+            raise RuntimeError("this task has no environment, so there is nothing to observe")
+        return self.observation
+
+    def parallel(self, fn: Callable[[Any], Any], items: Iterable[Any]) -> list[Any]:
+        if not callable(fn):
+            raise TypeError(f"parallel(fn, items) needs a function, not {type(fn).__name__}")
+        fiber = current_fiber("parallel()")
+        ticket = next(self._tickets)
+        batch = self.batches[ticket] = Batch(fiber, fn, list(items))
+        try:
+            fiber.ask(NeedsParallel(ticket, len(batch.items)))
+        finally:
+            del self.batches[ticket]
+        results = [batch.results.get(index) for index in range(len(batch.items))]
+        if not batch.errors:
+            return results
+        first = min(batch.errors)
+        error = SubtaskError(
+            f"{len(batch.errors)} of {len(results)} items failed, and `.results` has the others. "
+            f"Item {first}: {summary(batch.errors[first])}"
+        )
+        error.results, error.errors = results, batch.errors
+        raise error
+
+    def call_child(self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        fiber = current_fiber(f"{name}()")
+        ticket = next(self._tickets)
+        call = self.calls[ticket] = Call(args, kwargs)
+        try:
+            preview = values.preview_arguments(args, kwargs)
+            fiber.ask(NeedsChild(name, ticket, preview, values.to_bounded_json(_packed(call))))
+        finally:
+            del self.calls[ticket]
+        return call.answer
+
+    def tool(self, name: str) -> Callable[..., Any]:
+        def call_tool(*args: Any, **kwargs: Any) -> Any:
+            return current_fiber(f"{name}()").ask(NeedsTool(name, values.to_json(args), values.to_json(kwargs)))
+
+        call_tool.__name__ = call_tool.__qualname__ = name
+        return call_tool
+
+
+def _packed(call: Call) -> Any:
+    every = (*call.args, *call.kwargs.values())
+    return every if len(every) > 1 else next(iter(every), None)
+
+
+def _cell_fiber(purpose: str) -> Fiber:
+    fiber = current_fiber(purpose)
+    if fiber.is_item:
+        raise RuntimeError(f"cannot call {purpose} inside parallel()")
+    return fiber

@@ -1,0 +1,131 @@
+"""The AST pass that gives a cell its meaning. The hooks that it names are in `hooks`.
+
+| written                     | runs as                                             |
+|-----------------------------|-----------------------------------------------------|
+| `f(x)`, `f` not yet defined | `(f if "f" in __globals__() else __child__("f"))(x)` |
+| `answer(x)`                 | `__primitive__(answer, "answer")(x)`                |
+| the same, in a simple loop  | `__in_loop__(__primitive__(...), reads_args)(x)`    |
+| `except E: ...`             | `except E: __keep_unwinding__(); ...`               |
+
+Names that are already defined are left alone, so ordinary code runs at full speed.
+"""
+
+import ast
+import builtins
+from collections.abc import Container, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+from repl_plan.kernel.guest import scopes
+
+PRIMITIVES = ("get_args", "answer", "fail", "act", "get_obs", "parallel")
+
+_TAKES_FUNCTION = {"map", "filter", "parallel", "partial"}
+_METHOD_TAKES_FUNCTION = {"apply", "map", "partial"}
+_TAKES_KEY = {"sorted", "min", "max"}
+
+Node = TypeVar("Node", bound=ast.AST)
+
+
+def rewrite(tree: Node, namespace: Container[str]) -> Node:
+    rewritten: Node = _Rewriter(namespace).visit(tree)
+    return ast.fix_missing_locations(rewritten)
+
+
+class _Rewriter(ast.NodeTransformer):
+    def __init__(self, namespace: Container[str]) -> None:
+        self._namespace = namespace
+        self._locals: set[str] = set()
+        self._class_locals: set[str] = set()  # Functions and comprehensions in a class do not see these.
+        self._loop_answers: dict[ast.Call, bool] = {}
+
+    def visit_Call(self, call: ast.Call) -> ast.Call:
+        self.generic_visit(call)
+        name = call.func.id if isinstance(call.func, ast.Name) else None
+        method = call.func.attr if isinstance(call.func, ast.Attribute) else None
+        takes_function = name in _TAKES_FUNCTION or method in _METHOD_TAKES_FUNCTION
+        takes_key = name in _TAKES_KEY or method == "sort"
+        if takes_function and call.args:
+            call.args[0] = self._callee(call.args[0])
+        for keyword in call.keywords:
+            if (takes_key and keyword.arg == "key") or (takes_function and keyword.arg in ("fn", "func")):
+                keyword.value = self._callee(keyword.value)
+        call.func = self._callee(call.func)
+        if call in self._loop_answers:
+            call.func = _hook("__in_loop__", call.func, ast.Constant(self._loop_answers[call]))
+        return call
+
+    def _callee(self, node: ast.expr) -> ast.expr:
+        if not isinstance(node, ast.Name):
+            return node
+        name = ast.Constant(node.id)
+        if node.id in PRIMITIVES:
+            return ast.copy_location(_hook("__primitive__", node, name), node)
+        if any(node.id in names for names in (self._locals, self._class_locals, self._namespace, vars(builtins))):
+            return node
+        defined_by_now = ast.Compare(name, [ast.In()], [_hook("__globals__")])
+        return ast.copy_location(ast.IfExp(defined_by_now, node, _hook("__child__", name)), node)
+
+    def visit_ExceptHandler(self, handler: ast.ExceptHandler) -> ast.ExceptHandler:
+        self.generic_visit(handler)
+        handler.body.insert(0, ast.Expr(_hook("__keep_unwinding__")))
+        return handler
+
+    def _visit_loop(self, node: ast.For | ast.AsyncFor | ast.While) -> ast.AST:
+        answers = [s.value for s in node.body if isinstance(s, ast.Expr) and _calls(s.value, "answer")]
+        inside = [each for statement in node.body for each in ast.walk(statement)] if answers else []
+        if not any(isinstance(each, ast.Break | ast.Continue) for each in inside):
+            reads_args = any(_calls(each, "get_args") for each in inside)
+            self._loop_answers |= {call: reads_args for call in answers if isinstance(call, ast.Call)}
+        return self.generic_visit(node)
+
+    def _visit_function(self, node: scopes.Function) -> ast.AST:
+        body = node.body
+        statements: list[ast.AST] = list(body) if isinstance(body, list) else [body]
+        own = scopes.parameters(node) | scopes.assigned(statements)
+        if not isinstance(node, ast.Lambda) and not self._class_locals:
+            own.add(node.name)  # It is defined before it can run, so recursion needs no guard.
+        self._visit_header(node)
+        with self._scope((self._locals | own) - scopes.declared_global(statements)):
+            node.body = [self.visit(s) for s in body] if isinstance(body, list) else self.visit(body)
+        return node
+
+    def visit_ClassDef(self, definition: ast.ClassDef) -> ast.ClassDef:
+        self._visit_header(definition)
+        with self._scope(self._locals, scopes.assigned(definition.body)):
+            definition.body = [self.visit(statement) for statement in definition.body]
+        return definition
+
+    def _visit_comprehension(self, node: scopes.Comprehension) -> ast.AST:
+        first = node.generators[0]
+        iterable, first.iter = self.visit(first.iter), ast.Constant(None)  # Evaluated outside.
+        with self._scope(self._locals | scopes.assigned(each.target for each in node.generators)):
+            self.generic_visit(node)
+        first.iter = iterable
+        return node
+
+    def _visit_header(self, definition: scopes.Function | ast.ClassDef) -> None:
+        """Decorators, defaults and bases belong to the enclosing scope."""
+        body = definition.body
+        del definition.body
+        self.generic_visit(definition)
+        setattr(definition, "body", body)  # noqa: B010
+
+    @contextmanager
+    def _scope(self, names: set[str], class_names: set[str] | None = None) -> Iterator[None]:
+        outer = self._locals, self._class_locals
+        self._locals, self._class_locals = names, class_names or set()
+        yield
+        self._locals, self._class_locals = outer
+
+    visit_For = visit_AsyncFor = visit_While = _visit_loop
+    visit_FunctionDef = visit_AsyncFunctionDef = visit_Lambda = _visit_function
+    visit_ListComp = visit_SetComp = visit_DictComp = visit_GeneratorExp = _visit_comprehension
+
+
+def _hook(name: str, *args: ast.expr) -> ast.Call:
+    return ast.Call(ast.Name(name, ast.Load()), list(args), [])
+
+
+def _calls(node: ast.AST, name: str) -> bool:
+    return isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id == name

@@ -1,0 +1,116 @@
+"""A kernel's lifecycle: its private folder, its environment, and the promise that it dies with its run."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+from jupyter_client.kernelspec import KernelSpec
+from jupyter_client.manager import AsyncKernelManager
+
+_INHERITED_VARIABLES = (
+    *("PATH", "HOME", "USER", "LOGNAME", "LANG", "LANGUAGE", "LC_ALL", "LC_CTYPE", "TZ"),
+    *("PYTHONPATH", "VIRTUAL_ENV", "LD_LIBRARY_PATH", "SSL_CERT_FILE", "SSL_CERT_DIR"),
+    *("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"),
+)
+
+# `read` returns when the host's end of the pipe closes, which even SIGKILL cannot prevent.
+_WATCHDOG = 'read -r _; kill -s KILL -- "-$1"; rm -rf -- "$2"'
+
+_LONGEST_TEMP_PATH = 60  # A Unix socket's whole path must fit in about 100 bytes.
+
+
+@dataclass(frozen=True)
+class Launch:
+    """What is fixed when a kernel's process starts."""
+
+    hash_seed: int
+    memory_mb: int | None = None
+
+
+class _Manager(AsyncKernelManager):
+    """Starts our kernel, with no kernelspec to install."""
+
+    spec: KernelSpec
+
+    @property
+    def kernel_spec(self) -> KernelSpec:
+        return self.spec
+
+
+class KernelProcess:
+    def __init__(self, launch: Launch) -> None:
+        self._launch = launch
+        short = len(os.fsencode(tempfile.gettempdir())) <= _LONGEST_TEMP_PATH
+        self._folder = Path(tempfile.mkdtemp(prefix="repl-plan-", dir=None if short else "/tmp"))
+        self._watchdog: subprocess.Popen[bytes] | None = None
+        self.manager = _Manager(transport="ipc", connection_file=str(self._folder / "kernel.json"))
+
+    async def start(self) -> None:
+        memory_mb = self._launch.memory_mb
+        memory = memory_mb * 1024**2 if memory_mb else psutil.virtual_memory().total // 2
+        # -P keeps the working folder off the import path while the kernel itself loads.
+        command = [sys.executable, "-P", "-m", "repl_plan.kernel.guest", "{connection_file}", str(memory)]
+        self.manager.spec = KernelSpec(argv=command, language="python")
+        with (self._folder / "log").open("wb") as log:
+            await self.manager.start_kernel(env=self._environment(), stdout=log, stderr=log)
+        self._watchdog = subprocess.Popen(
+            ["/bin/sh", "-c", _WATCHDOG, "repl-plan-watchdog", str(self.pid), str(self._folder)],
+            stdin=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env={"PATH": os.defpath},
+            start_new_session=True,
+        )
+
+    @property
+    def pid(self) -> int:
+        return int(self._popen.pid)
+
+    @property
+    def exit_code(self) -> int | None:
+        return self._popen.poll()
+
+    def last_log_line(self) -> str:
+        return (self._folder / "log").read_text(errors="replace").strip().rpartition("\n")[2]
+
+    async def stop(self) -> None:
+        """Kill the kernel and all that it started. Nothing here waits, so a cancelled run still cleans up."""
+        if self._watchdog and self._watchdog.stdin:
+            self._kill_descendants()
+            self._watchdog.stdin.close()
+            self._popen.wait()
+            self._watchdog.kill()  # A fork of the host may be holding its pipe open.
+            self._watchdog.wait()
+        shutil.rmtree(self._folder, ignore_errors=True)
+        await self.manager.cleanup_resources()
+
+    def _kill_descendants(self) -> None:
+        with suppress(psutil.Error):
+            for process in psutil.Process(self.pid).children(recursive=True):  # Some leave the group.
+                with suppress(psutil.Error):
+                    process.kill()
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self.pid, signal.SIGKILL)
+
+    @property
+    def _popen(self) -> "subprocess.Popen[bytes]":
+        popen: subprocess.Popen[bytes] = self.manager.provisioner.process  # type: ignore[union-attr]
+        return popen
+
+    def _environment(self) -> dict[str, str]:
+        scratch = self._folder / "scratch"
+        scratch.mkdir()
+        return {
+            **{name: os.environ[name] for name in _INHERITED_VARIABLES if name in os.environ},
+            "PYTHONHASHSEED": str(self._launch.hash_seed),
+            "PYTHONUTF8": "1",
+            "TMPDIR": str(scratch),
+            "IPYTHONDIR": str(scratch / "ipython"),
+            "MPLBACKEND": "Agg",
+        }

@@ -1,0 +1,34 @@
+"""Small operations on text that we did not write."""
+
+import re
+
+CUT = "\n[... cut ...]\n"
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def clip(text: str, limit: int) -> str:
+    """At most `limit` characters: the head, a note of the cut, and the tail."""
+    if len(text) <= limit:
+        return text
+    half = max(limit - len(CUT), 2) // 2
+    return text[:half] + CUT + text[-half:]
+
+
+def well_formed(text: str) -> str:
+    """Escape lone surrogates, which neither UTF-8 nor SQLite can hold."""
+    return text.encode(errors="backslashreplace").decode()
+
+
+def printable(text: str) -> str:
+    """Escape control characters, so that a terminal shows them and does not obey them."""
+    return _CONTROLS.sub(lambda match: f"\\x{ord(match[0]):02x}", well_formed(text))
+
+
+def one_line(text: str, limit: int = 100) -> str:
+    line = " ".join(text[: limit * 4].split())
+    return line if len(line) <= limit and len(text) <= limit * 4 else line[: limit - 3] + "..."
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
