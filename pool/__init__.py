@@ -1,0 +1,1 @@
+"""The starter pool: a folder of recordings for each domain."""

@@ -1,0 +1,21 @@
+"""repl-plan: a model solves a task by writing Python in a tree of REPLs."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from repl_plan.errors import ReplPlanError, UsageError
+
+if TYPE_CHECKING:
+    from repl_plan.api import asolve, solve
+    from repl_plan.result import Result
+
+__all__ = ["ReplPlanError", "Result", "UsageError", "asolve", "solve"]
+
+# Imported on first use: `--help` and the kernel's process load this package too, and need none of these.
+_HOMES = {"solve": "api", "asolve": "api", "Result": "result"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -1,0 +1,40 @@
+"""The `repl-plan` command. Commands import the product inside their bodies, to keep `--help` quick."""
+
+import io
+import sys
+
+import click
+
+from repl_plan.cli.runs import runs, show
+from repl_plan.cli.solve import solve
+from repl_plan.cli.terminal import exit_code_of, say
+from repl_plan.errors import ReplPlanError
+
+
+@click.group(
+    commands=[solve, runs, show], context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+)
+@click.version_option(package_name="repl-plan")
+def cli() -> None:
+    """A model solves your task by writing Python in a tree of REPLs.
+
+    \b
+    Example:
+      repl-plan solve "How many of the reviews are positive?" --input reviews=reviews.txt
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        sys.exit(cli.main(prog_name="repl-plan", standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as help_request:
+        help_request.show()
+        sys.exit(help_request.exit_code)
+    except click.Abort:
+        sys.exit(130)
+    except (click.ClickException, ReplPlanError) as error:
+        say(f"error: {error.format_message() if isinstance(error, click.ClickException) else error}")
+        sys.exit(exit_code_of(error))

@@ -1,0 +1,1 @@
+"""Each run's events on disk, as `runs/ID/journal.jsonl`."""

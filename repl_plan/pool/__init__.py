@@ -1,0 +1,1 @@
+"""Recorded calls, kept as demonstrations for later tasks."""

@@ -1,0 +1,1 @@
+"""The tree of REPLs and what drives it. Start reading at `tree.Tree.call`."""

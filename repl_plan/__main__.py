@@ -1,0 +1,3 @@
+from repl_plan.cli import main
+
+main()

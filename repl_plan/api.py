@@ -1,0 +1,63 @@
+"""`solve` and `asolve`."""
+
+import asyncio
+import os
+from collections.abc import Coroutine, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+from repl_plan.events import Listener
+from repl_plan.job import Job
+from repl_plan.result import Result
+from repl_plan.runner import run_job
+from repl_plan.runtime.episode import TextEnv
+from repl_plan.settings import EnvSpec, Settings
+
+T = TypeVar("T")
+
+
+async def asolve(
+    task: str | None = None,
+    *,
+    model: object = None,
+    inputs: Mapping[str, Any] | None = None,
+    env: str | TextEnv | None = None,
+    data: str | os.PathLike[str] | None = None,
+    env_options: Mapping[str, Any] | None = None,
+    on_event: Listener | None = None,
+    **settings: Any,
+) -> Result:
+    """Solve one task. `settings` are the command line's flags, such as `max_calls=50`.
+
+    A run that fails or reaches a limit is a `Result` too; a wrong request raises `UsageError`.
+    """
+    job = Job(
+        task=task,
+        model=model,
+        inputs=inputs or {},
+        env=EnvSpec(env, os.fspath(data) if data else None, dict(env_options or {})) if isinstance(env, str) else env,
+        settings=Settings.from_keywords(settings),
+        listeners=[on_event] if on_event else [],
+    )
+    return await run_job(job)
+
+
+def solve(task: str | None = None, **options: Any) -> Result:
+    """The blocking twin of `asolve`. It also works inside a running event loop, as in a notebook."""
+    return run_blocking(asolve(task, **options))
+
+
+def run_blocking(work: Coroutine[Any, Any, T]) -> T:
+    if asyncio._get_running_loop() is None:
+        return asyncio.run(work)
+    loop = asyncio.new_event_loop()
+    task = loop.create_task(work)
+    try:
+        with ThreadPoolExecutor(1, "repl-plan") as thread:
+            try:
+                return thread.submit(loop.run_until_complete, task).result()
+            except KeyboardInterrupt:
+                loop.call_soon_threadsafe(task.cancel)  # Leaving the `with` waits for the clean-up.
+                raise
+    finally:
+        loop.close()

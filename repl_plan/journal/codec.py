@@ -1,0 +1,61 @@
+"""Events as lines of JSON.
+
+Prompts repeat most of their messages, so a journal spells each one out once. After that it is a number:
+its position among the distinct messages so far.
+"""
+
+import hashlib
+import json
+from functools import cache
+from typing import Any, get_args
+
+from repl_plan.chat import Message
+from repl_plan.events import Recorded
+
+_TYPES = {kind.__name__: kind for kind in get_args(Recorded)}
+
+
+class Codec:
+    """Holds the messages of one journal, so it must see every line, in order."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[bytes, int] = {}
+        self._read: list[Message] = []
+
+    def encode(self, event: Recorded) -> bytes:
+        line = json.dumps({"type": type(event).__name__, **vars(event)}, ensure_ascii=False, default=self._plain)
+        return line.encode(errors="backslashreplace") + b"\n"
+
+    def decode(self, fields: dict[str, Any]) -> Recorded:
+        """Raises `ValueError`, `LookupError` or `TypeError` if the line is not an event."""
+        if "prompt" in fields:
+            fields["prompt"] = [self._message(each) for each in fields["prompt"]]
+        event: Recorded = _validator(_TYPES[fields.pop("type")]).validate_python(fields)
+        return event
+
+    def _plain(self, value: object) -> object:
+        if isinstance(value, Message) and (number := self._number(value)) is not None:
+            return number
+        return vars(value)
+
+    def _message(self, written: int | dict[str, Any]) -> Message:
+        if isinstance(written, int):
+            return self._read[written]
+        message = Message(**written)
+        self._number(message)
+        self._read.append(message)
+        return message
+
+    def _number(self, message: Message) -> int | None:
+        """A known message's number. A new one is given the next."""
+        digest = hashlib.blake2b(repr(message).encode(), digest_size=16).digest()
+        number = self._numbers.get(digest)
+        self._numbers.setdefault(digest, len(self._numbers))
+        return number
+
+
+@cache
+def _validator(kind: type) -> Any:
+    from pydantic import TypeAdapter  # Only readers pay for the import.
+
+    return TypeAdapter(kind)

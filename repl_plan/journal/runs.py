@@ -1,0 +1,68 @@
+"""Finding runs, and summing them up without reading whole journals."""
+
+import fcntl
+import json
+import mmap
+from dataclasses import dataclass
+from pathlib import Path
+
+from repl_plan import folders
+from repl_plan.errors import UsageError
+from repl_plan.events import RunStarted
+from repl_plan.journal.reader import JOURNAL, JournalError, JournalReader
+
+
+@dataclass(frozen=True)
+class RunSummary:
+    run: str
+    status: str
+    """A result's status, or `running`, `killed` or `unreadable`."""
+    task: str
+    time: str = ""
+    domain: str = ""
+
+
+def find_run(prefix: str) -> Path:
+    matches = [folder for folder in _run_folders() if prefix and folder.name.startswith(prefix)]
+    if not matches:
+        raise UsageError(f"no run {prefix!r}; `repl-plan runs` lists them")
+    if len(matches) > 1:
+        raise UsageError(f"{prefix!r} fits {len(matches)} runs, such as {matches[0].name} and {matches[1].name}")
+    return matches[0]
+
+
+def list_runs() -> list[RunSummary]:
+    """The newest first."""
+    return sorted(map(_summary, _run_folders()), key=lambda summary: summary.time, reverse=True)
+
+
+def is_running(folder: Path) -> bool:
+    with (folder / JOURNAL).open("rb") as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return True
+    return False
+
+
+def _run_folders() -> list[Path]:
+    return sorted(journal.parent for journal in folders.home().glob(f"runs/*/{JOURNAL}"))
+
+
+def _summary(folder: Path) -> RunSummary:
+    try:
+        header = next(JournalReader(folder).read())
+    except JournalError as error:
+        return RunSummary(folder.name, "unreadable", str(error))
+    assert isinstance(header, RunStarted)
+    status = "running" if is_running(folder) else _last_status(folder)
+    return RunSummary(folder.name, status, header.task, header.time, header.domain)
+
+
+def _last_status(folder: Path) -> str:
+    with (folder / JOURNAL).open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        last_line = data[data.rfind(b"\n", 0, len(data) - 1) + 1 :]
+    try:
+        return str(json.loads(last_line)["result"]["status"])
+    except (ValueError, LookupError, TypeError):
+        return "killed"

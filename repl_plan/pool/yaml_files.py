@@ -1,0 +1,104 @@
+"""Recordings as text: YAML, one document each."""
+
+import dataclasses
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import ConfigDict, TypeAdapter, ValidationError
+
+from repl_plan.errors import UsageError
+from repl_plan.files import read_text
+from repl_plan.pool.recording import FORMAT_VERSION, Recording
+
+
+def read_recordings(path: Path) -> list[Recording]:
+    """All of a file, or a `UsageError` that names the line."""
+    text = read_text(path)
+    try:
+        documents = list(yaml.load_all(text, yaml.CSafeLoader))
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise UsageError(f"{path}, line {line}: {error.problem}") from None
+    except yaml.reader.ReaderError as error:
+        line = text.encode().count(b"\n", 0, error.position) + 1
+        raise UsageError(f"{path}, line {line}: {error.reason}") from None
+    if not any(documents):
+        raise UsageError(f"{path}, line 1: the file holds no demonstration")
+    try:
+        return [_recording(document, index) for index, document in enumerate(documents) if document is not None]
+    except _Invalid as error:
+        raise UsageError(f"{path}, line {_line_of(text, error.place)}: {error}") from None
+
+
+def dump_recordings(recordings: Iterable[Recording]) -> str:
+    documents = ({"version": each.version} | _without_defaults(each) for each in recordings)
+    return yaml.dump_all(documents, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=1_000)
+
+
+class _Invalid(Exception):
+    def __init__(self, problem: str, *place: int | str) -> None:
+        super().__init__(problem)
+        self.place = place
+
+
+def _recording(document: Any, index: int) -> Recording:
+    version = document.get("version") if isinstance(document, dict) else None
+    if not isinstance(version, int):
+        raise _Invalid(f"expected a demonstration that starts with `version: {FORMAT_VERSION}`", index)
+    if version > FORMAT_VERSION:
+        problem = f"pool format {version} is newer than this repl-plan reads ({FORMAT_VERSION}): upgrade repl-plan"
+        raise _Invalid(problem, index, "version")
+    try:
+        return _validator().validate_python([document])[0]
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = first["loc"][1:]
+        problem = "no such field" if first["type"] == "unexpected_keyword_argument" else first["msg"]
+        raise _Invalid(f"{'.'.join(map(str, place))}: {problem}", index, *place) from None
+
+
+@cache
+def _validator() -> TypeAdapter[list[Recording]]:
+    return TypeAdapter(list[Recording], config=ConfigDict(extra="forbid"))
+
+
+def _line_of(text: str, place: tuple[int | str, ...]) -> int:
+    """The line of the deepest part of `place` that exists."""
+    node = list(yaml.compose_all(text, yaml.CSafeLoader))[int(place[0])]
+    line = node.start_mark.line
+    for part in place[1:]:
+        if isinstance(node, yaml.MappingNode):
+            found = [(key, value) for key, value in node.value if key.value == part]
+        else:
+            found = [(node.value[part],) * 2] if isinstance(part, int) else []
+        if not found:
+            break
+        key, node = found[0]
+        line = key.start_mark.line
+    return int(line) + 1
+
+
+def _without_defaults(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_without_defaults(item) for item in value]
+    if not dataclasses.is_dataclass(value):
+        return value
+    return {
+        each.name: _without_defaults(getattr(value, each.name))
+        for each in dataclasses.fields(value)
+        if getattr(value, each.name) != (each.default_factory() if callable(each.default_factory) else each.default)
+    }
+
+
+class _Dumper(yaml.SafeDumper):
+    def represent_str(self, data: str) -> yaml.ScalarNode:
+        return self.represent_scalar("tag:yaml.org,2002:str", data, style="|" if "\n" in data else None)
+
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
+
+_Dumper.add_representer(str, _Dumper.represent_str)

@@ -1,0 +1,115 @@
+"""Finding the code in a reply."""
+
+import ast
+import re
+import textwrap
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from repl_plan.chat import Reply
+from repl_plan.text import clip
+
+STOP_SEQUENCES = ("```\nOutput:", "```\n\nOutput:")
+
+_OPENING = re.compile(r"(?P<before>[^`]*?)(?P<ticks>`{3,}) *(?P<language>[\w+-]*)[ \t]*")
+_PYTHON = {"", "py", "python", "python3", "ipython", "pycon"}
+_INVENTED = re.compile(r"^\W*(?:outputs?|observation|result|stdout|out\[\d+\])\W*(?::|$)", re.I | re.M)
+_LEADING_THOUGHT = re.compile(r"\s*<(think|thinking|reasoning)>.*?(?:</\1>|\Z)", re.S)
+_UNOPENED_THOUGHT = re.compile(r".*?</think>[ \t]*(?:\n|$|(?=```))", re.S)
+
+
+@dataclass(frozen=True)
+class _Block:
+    prose_before: str
+    language: str
+    body: str
+
+
+def read_code(reply: Reply) -> str | None:
+    """The reply's Python blocks, joined, up to where the model starts to invent their output."""
+    if reply.cut_off:
+        return None
+    text = _without_reasoning(reply.text)
+    if _is_program(bare := _without_prompts(text)):
+        return bare
+    kept: list[_Block] = []
+    for block in _blocks(text):
+        is_output = block.language == "output" or _INVENTED.search(block.prose_before)
+        unlabelled_after_labelled = kept and kept[-1].language and not block.language
+        if kept and (is_output or (unlabelled_after_labelled and not _is_program(block.body))):
+            break
+        if block.language in _PYTHON:
+            kept.append(block)
+    return "\n".join(filter(None, (_without_prompts(block.body) for block in kept))) or None
+
+
+def read_description(text: str) -> str:
+    return clip(_without_reasoning(text).partition("```")[0].strip(), 1_000)
+
+
+def _without_reasoning(text: str) -> str:
+    text = text.replace("\r\n", "\n")
+    # Some chat templates open the thought themselves, so that the reply holds only its end.
+    thought = _LEADING_THOUGHT.match(text) or (None if "<think>" in text else _UNOPENED_THOUGHT.match(text))
+    return text[thought.end() :] if thought else text
+
+
+def _blocks(text: str) -> Iterator[_Block]:
+    lines = text.split("\n")
+    prose_from = index = 0
+    while index < len(lines):
+        if opening := _OPENING.fullmatch(lines[index]):
+            language = opening["language"].lower()
+            body, used = _body(lines[index + 1 :], opening["ticks"], python=language in _PYTHON)
+            yield _Block("\n".join([*lines[prose_from:index], opening["before"]]), language, body)
+            prose_from = index + used + 1
+            index += used
+        index += 1
+
+
+def _body(lines: list[str], ticks: str, *, python: bool) -> tuple[str, int]:
+    """A block's text, and how many lines it took. A fence inside a string does not end it."""
+    for count, line in enumerate(lines, start=1):
+        if line.rstrip().endswith(ticks) and not line.lstrip().startswith("#"):
+            body = "\n".join([*lines[: count - 1], line.rstrip().rstrip("`")])
+            if not (python and _ends_inside_string(body)):
+                return body, count
+    return "\n".join(lines), len(lines)
+
+
+def _ends_inside_string(code: str) -> bool:
+    quote = None
+    for token in re.findall(r"""\\.|\"{3}|'{3}|["'#\n]""", code, re.S):
+        if quote is None:
+            quote = token if token[0] in "\"'#" else None
+        elif token == quote != "#" or (token == "\n" and len(quote) == 1):
+            quote = None
+    return quote in ('"""', "'''")
+
+
+def _without_prompts(code: str) -> str:
+    code = (code if _parse(code) else textwrap.dedent(code)).strip("\n").rstrip()
+    if not code.startswith(">>>"):
+        return code
+    return "\n".join(line[4:] for line in code.split("\n") if line.startswith((">>>", "...")))
+
+
+def _is_program(text: str) -> bool:
+    """A word or a number parses as Python too, but it is prose."""
+    tree = _parse(text)
+    return tree is not None and any(_does_something(node) for node in ast.walk(tree))
+
+
+def _does_something(node: ast.AST) -> bool:
+    if isinstance(node, ast.AnnAssign):
+        return node.value is not None  # "Answer: 5"
+    return isinstance(node, ast.Call | ast.stmt) and not isinstance(node, ast.Expr)
+
+
+def _parse(code: str) -> ast.Module | None:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(code)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None

@@ -1,0 +1,31 @@
+"""How a run ended."""
+
+from dataclasses import dataclass, fields
+from typing import Any, Literal
+
+Status = Literal["finished", "failed", "limit", "interrupted"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    run: str | None
+    """The journal's id; None if the run never began."""
+    status: Status
+    answer: Any = None
+    success: bool | None = None
+    """The verdict of an environment or a check, if there was one."""
+    reward: float | None = None
+    error: str | None = None
+    repls: int = 0
+    model_calls: int = 0
+    skill_calls: int = 0
+    actions: int = 0
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    seconds: float = 0.0
+    tokens_estimated: bool = False
+    """The model did not report all of its usage."""
+
+    def to_json(self) -> dict[str, Any]:
+        """The object that `--json` prints."""
+        return {each.name: getattr(self, each.name) for each in fields(self) if each.name != "tokens_estimated"}

@@ -1,0 +1,91 @@
+"""Requests to the model: admitted by the ledger, fitted to the context, and recorded."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from repl_plan import events
+from repl_plan.chat import Model, Purpose, Reply, Request
+from repl_plan.errors import ContextOverflow
+from repl_plan.prompt.builder import Prompt
+from repl_plan.prompt.tokens import estimate_tokens
+from repl_plan.runtime.ledger import Ledger
+from repl_plan.runtime.repls import OpenCall
+from repl_plan.settings import Settings
+from repl_plan.text import well_formed
+
+_LONGEST_DEFAULT_REPLY = 8_192
+_SHRINK = 0.75
+
+
+@dataclass(frozen=True, kw_only=True)
+class Question:
+    call: OpenCall
+    step: int
+    subject: str
+    prompt: Callable[[int], Prompt]
+    """Builds a prompt of at most that many tokens, or raises `ContextOverflow`."""
+    purpose: Purpose = "cell"
+    stop: Sequence[str] = ()
+
+
+class Asker:
+    def __init__(
+        self, model: Model, ledger: Ledger, settings: Settings, emit: events.Listener, *, stream: bool
+    ) -> None:
+        self._model = model
+        self._ledger = ledger
+        self._settings = settings
+        self._emit = emit
+        self._stream = stream
+        self._most_that_fits: int | None = None
+
+    async def ask(self, question: Question) -> Reply:
+        await self._model.start()  # A local model knows its context only once it is loaded.
+        context = self._model.context
+        max_tokens = self._settings.max_reply_tokens or min(context // 8, _LONGEST_DEFAULT_REPLY)
+        while True:
+            prompt = question.prompt(self._most_that_fits or context - max_tokens)
+            try:
+                async with self._ledger.request(prompt.tokens + max_tokens):
+                    reply = await self._model.complete(self._request(question, prompt, max_tokens))
+                    return self._record(question, prompt, reply)
+            except ContextOverflow:
+                self._most_that_fits = int(prompt.tokens * _SHRINK)
+
+    def _request(self, question: Question, prompt: Prompt, max_tokens: int) -> Request:
+        def on_text(text: str) -> None:
+            self._emit(events.Streamed(repl=question.call.repl, text=text))
+
+        return Request(
+            messages=prompt.messages,
+            repl=question.subject,
+            purpose=question.purpose,
+            max_tokens=max_tokens,
+            temperature=self._settings.temperature,
+            stop=question.stop,
+            on_text=on_text if self._stream else None,
+        )
+
+    def _record(self, question: Question, prompt: Prompt, reply: Reply) -> Reply:
+        text = well_formed(reply.text)
+        prompt_tokens = reply.prompt_tokens or prompt.tokens
+        completion_tokens = estimate_tokens(text) if reply.completion_tokens is None else reply.completion_tokens
+        estimated = not reply.prompt_tokens or reply.completion_tokens is None
+        self._ledger.record(prompt_tokens, completion_tokens, estimated=estimated)
+        self._emit(
+            events.Replied(
+                repl=question.call.repl,
+                call=question.call.number,
+                step=question.step,
+                purpose=question.purpose,
+                subject=question.subject,
+                prompt=prompt.messages,
+                demonstrations=prompt.demonstrations,
+                text=text,
+                cut_off=reply.cut_off,
+                prompt_tokens=prompt_tokens,
+                completion_tokens=completion_tokens,
+                estimated=estimated,
+            )
+        )
+        return Reply(text, reply.cut_off)

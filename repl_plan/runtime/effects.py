@@ -1,0 +1,141 @@
+"""Stepping one cell through the kernel, and serving what it asks for on the way."""
+
+import asyncio
+from collections.abc import Coroutine, Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from repl_plan import events
+from repl_plan.history import Cell
+from repl_plan.kernel import protocol
+from repl_plan.kernel.client import KernelLost
+from repl_plan.kernel.protocol import MAX_OUTPUT, Answered, Command, Effect, Ending, Finished, Resume, Throw
+from repl_plan.runtime.repls import Family, OpenCall
+from repl_plan.runtime.stops import Crash, EpisodeOver
+from repl_plan.text import clip, one_line
+
+if TYPE_CHECKING:
+    from repl_plan.runtime.tree import Tree
+
+_INTERRUPTS_BEFORE_KILL = 20
+
+
+@dataclass
+class Fiber:
+    """The cell itself, or one item of a `parallel` in it."""
+
+    name: str
+    family: Family
+    output: str = ""
+    interrupts: int = 0
+
+    def write(self, text: str) -> None:
+        self.output = clip(self.output + text, MAX_OUTPUT)
+
+
+class RunningCell:
+    def __init__(self, tree: "Tree", call: OpenCall, cell: Cell) -> None:
+        self._tree = tree
+        self._call = call
+        self._cell = cell
+        self._seconds_left = tree.settings.cell_timeout
+
+    async def run(self) -> Ending:
+        call, cell, repl = self._call, self._cell, self._call.owner
+        command: Resume | protocol.RunCell
+        if cell.origin == "continued" and repl.suspended:
+            command, repl.suspended = Resume(repl.suspended, call.ticket), None
+        else:
+            command = protocol.RunCell(f"{call.repl}:{cell.step}", call.repl, call.ticket, cell.code, cell.step)
+        fiber = Fiber(command.fiber, repl.family)
+        try:
+            ending = await self._drive(fiber, command)
+        except KernelLost as reason:
+            culprit = f"{call.repl}:{cell.step} ({one_line(cell.code, 80)})"
+            raise Crash(f"The kernel was lost in cell {culprit}: {reason}.") from None
+        finally:
+            cell.output = fiber.output
+        if isinstance(ending, Answered) and ending.suspended:
+            repl.suspended = fiber.name
+        if isinstance(ending, Finished) and fiber.interrupts:
+            place = (ending.error or "").removesuffix("KeyboardInterrupt").strip()
+            limit = f"{self._tree.settings.cell_timeout:g} s (--cell-timeout)"
+            return Finished(f"{place}\nTimeoutError: the cell was interrupted at its time limit of {limit}".strip())
+        return ending
+
+    async def _drive(self, fiber: Fiber, command: Command) -> Ending:
+        while True:
+            step = await self._tree.kernel.step(command, self._seconds_left)
+            self._seconds_left -= step.seconds
+            fiber.write(step.output)
+            fiber.interrupts += step.interrupted
+            if not isinstance(step.stop, Effect):
+                assert isinstance(step.stop, Ending)
+                return step.stop
+            command = await self._serve(fiber, step.stop) if self._seconds_left > 0 else self._interrupt(fiber)
+
+    def _interrupt(self, fiber: Fiber) -> Throw:
+        fiber.interrupts += 1
+        if fiber.interrupts > _INTERRUPTS_BEFORE_KILL:
+            raise KernelLost("it ran past the time limit and ignored the interrupt")
+        return Throw(fiber.name, "KeyboardInterrupt")
+
+    async def _serve(self, fiber: Fiber, effect: Effect) -> Resume | Throw:
+        match effect:
+            case protocol.NeedsChild():
+                ending = await self._tree.call_child(self._call, fiber.family, effect)
+                if isinstance(ending, Answered):
+                    return Resume(fiber.name)
+                return Throw(fiber.name, "SubtaskError", f"{effect.name} failed: {ending.reason}")
+            case protocol.NeedsAction(action):
+                return await self._act(fiber, action)
+            case protocol.NeedsParallel(ticket, count):
+                await self._run_items(fiber, ticket, count)
+                return Resume(fiber.name) if self._seconds_left > 0 else self._interrupt(fiber)
+            case protocol.NeedsTool():
+                raise NotImplementedError
+
+    async def _act(self, fiber: Fiber, action: str) -> Resume | Throw:
+        call, episode = self._call, self._tree.episode
+        if episode is None:
+            return Throw(fiber.name, "RuntimeError", "this task has no environment, so there is nothing to act on")
+        if call.in_parallel:
+            return Throw(fiber.name, "RuntimeError", "cannot call act() inside parallel()")
+        taken = await episode.step(action)
+        self._cell.actions.append(taken)
+        self._tree.emit(
+            events.Acted(repl=call.repl, call=call.number, step=self._cell.step, number=episode.actions, action=taken)
+        )
+        if taken.terminated or taken.truncated:
+            fiber.write(taken.observation + "\n")
+            raise EpisodeOver
+        return Resume(fiber.name, taken.observation)
+
+    async def _run_items(self, fiber: Fiber, ticket: int, count: int) -> None:
+        fiber.family.batches += 1
+        batch = f"{fiber.family.path}/{fiber.family.batches}"
+        indices = iter(range(count))
+        outputs: dict[int, str] = {}
+
+        async def work() -> None:
+            for index in indices:
+                if self._seconds_left <= 0:
+                    return
+                item = Fiber(f"{batch}.{index}", Family(f"{batch}.{index}"))
+                await self._drive(item, protocol.RunItem(item.name, ticket, index))
+                outputs[index] = item.output
+
+        # Twice as many as may ask the model, so that a request is ready whenever one lands.
+        await _together(work() for _ in range(min(count, 2 * self._tree.settings.concurrency)))
+        for index in sorted(outputs):
+            fiber.write(outputs[index])
+
+
+async def _together(workers: Iterable[Coroutine[Any, Any, None]]) -> None:
+    """The first exception cancels the others, and comes out bare."""
+    try:
+        async with asyncio.TaskGroup() as group:
+            for worker in workers:
+                group.create_task(worker)
+    except BaseExceptionGroup as errors:
+        raise errors.exceptions[0] from None

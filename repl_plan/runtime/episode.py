@@ -1,0 +1,89 @@
+"""One episode of a Gymnasium environment whose observations and actions are text."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, Protocol, SupportsFloat, TypeVar
+
+from repl_plan.errors import ReplPlanError
+from repl_plan.history import Action
+from repl_plan.runtime.stops import LimitReached
+from repl_plan.text import counted, one_line, well_formed
+
+T = TypeVar("T")
+
+
+class TextEnv(Protocol):
+    """The part of `gymnasium.Env` that we use."""
+
+    def reset(self, *, seed: int | None = None) -> tuple[str, dict[str, Any]]: ...
+
+    def step(self, action: str) -> tuple[str, SupportsFloat, bool, bool, dict[str, Any]]: ...
+
+    def close(self) -> None: ...
+
+
+class Episode:
+    def __init__(self, env: TextEnv, *, owned: bool) -> None:
+        self.task = ""
+        self.instructions = ""
+        self.observation = ""
+        self.shows_observation = True
+        self.max_actions: int | None = None
+        self.actions = 0
+        self.reward = 0.0
+        self.success = False
+        self.truncated = False
+        self._env = env
+        self._owned = owned
+        # Off the event loop, and always on one thread: engines and browsers are not thread safe.
+        self._thread = ThreadPoolExecutor(1, "environment")
+
+    async def reset(self, seed: int, max_actions: int | None) -> None:
+        await self._on_thread(lambda: self._reset(seed, max_actions))
+
+    async def step(self, action: str) -> Action:
+        if self.max_actions is not None and self.actions >= self.max_actions:
+            raise LimitReached(f"reached the limit of {counted(self.max_actions, 'action')} (--max-actions)")
+        taken = await self._on_thread(lambda: self._step(action))
+        self.actions += 1
+        self.reward += taken.reward
+        self.observation, self.success = taken.observation, taken.success
+        self.truncated = taken.truncated and not taken.terminated
+        return taken
+
+    async def close(self) -> None:
+        try:
+            if self._owned:
+                await self._on_thread(self._env.close)
+        finally:
+            self._thread.shutdown(wait=False)
+
+    def _reset(self, seed: int, max_actions: int | None) -> None:
+        observation, info = self._env.reset(seed=seed)
+        self.observation = well_formed(str(observation))
+        self.task = well_formed(str(info.get("task", observation)))
+        self.instructions = info.get("instructions", "")
+        self.shows_observation = info.get("show_observation", True)
+        self.max_actions = info.get("max_actions") if max_actions is None else max_actions
+
+    def _step(self, action: str) -> Action:
+        observation, reward, terminated, truncated, info = self._env.step(action)
+        return Action(
+            action=action,
+            observation=well_formed(str(observation)),
+            reward=float(reward),
+            terminated=bool(terminated),
+            truncated=bool(truncated),
+            success=bool(info.get("success", terminated and float(reward) > 0)),
+        )
+
+    async def _on_thread(self, work: Callable[[], T]) -> T:
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._thread, work)
+        except ReplPlanError:
+            raise
+        except Exception as error:
+            raise ReplPlanError(
+                f"the environment raised {type(error).__name__}: {one_line(str(error), 300)}"
+            ) from error

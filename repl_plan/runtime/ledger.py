@@ -1,0 +1,53 @@
+"""One budget for the whole tree."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from repl_plan.runtime.stops import LimitReached
+from repl_plan.settings import Settings
+from repl_plan.text import counted
+
+
+class Ledger:
+    def __init__(self, settings: Settings) -> None:
+        self.calls = 0
+        self.prompt_tokens = 0
+        self.completion_tokens = 0
+        self.estimated = False
+        self._settings = settings
+        self._reserved: list[int] = []
+        self._queue = asyncio.Lock()
+        self._landed = asyncio.Event()
+
+    @asynccontextmanager
+    async def request(self, most_tokens: int) -> AsyncIterator[None]:
+        """Admit one request. Near a limit it waits for those in flight, so that none starts past it."""
+        async with self._queue:
+            while self._reserved and (len(self._reserved) >= self._settings.concurrency or self._limit()):
+                self._landed.clear()
+                await self._landed.wait()
+            if limit := self._limit():
+                raise LimitReached(limit)
+            self._reserved.append(most_tokens)
+        try:
+            yield
+        finally:
+            self._reserved.remove(most_tokens)
+            self._landed.set()
+
+    def record(self, prompt_tokens: int, completion_tokens: int, *, estimated: bool) -> None:
+        self.calls += 1
+        self.prompt_tokens += prompt_tokens
+        self.completion_tokens += completion_tokens
+        self.estimated |= estimated
+
+    def _limit(self) -> str | None:
+        """The limit that is spent, or that the requests in flight could spend."""
+        max_calls, max_tokens = self._settings.max_calls, self._settings.max_tokens
+        if self.calls + len(self._reserved) >= max_calls:
+            return f"reached the limit of {counted(max_calls, 'model call')} (--max-calls)"
+        tokens = self.prompt_tokens + self.completion_tokens + sum(self._reserved)
+        if max_tokens is not None and tokens >= max_tokens:
+            return f"reached the limit of {counted(max_tokens, 'token')} (--max-tokens)"
+        return None

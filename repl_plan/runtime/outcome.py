@@ -1,0 +1,70 @@
+"""Seeing a tree's work to its end, and saying how it went."""
+
+import asyncio
+import time
+from collections.abc import Awaitable
+from typing import Any
+
+from repl_plan import events
+from repl_plan.errors import ReplPlanError
+from repl_plan.kernel.protocol import Answered, Failed
+from repl_plan.result import Result, Status
+from repl_plan.runtime.ledger import Ledger
+from repl_plan.runtime.stops import EpisodeOver, LimitReached
+from repl_plan.runtime.tree import Tree
+
+
+async def conclude(run: str, work: Awaitable[Answered | Failed], tree: Tree, ledger: Ledger) -> Result:
+    """Every outcome becomes a `RunFinished`. A cancellation or a bug is raised again after that."""
+    started = time.monotonic()
+
+    def finish(status: Status, *, answer: Any = None, error: str | None = None) -> Result:
+        episode = tree.episode
+        result = Result(
+            run=run,
+            status=status,
+            answer=answer,
+            success=episode.success if episode else None,
+            reward=episode.reward if episode else None,
+            error=error,
+            repls=tree.repls,
+            model_calls=ledger.calls,
+            skill_calls=tree.skill_calls,
+            actions=episode.actions if episode else 0,
+            prompt_tokens=ledger.prompt_tokens,
+            completion_tokens=ledger.completion_tokens,
+            seconds=round(time.monotonic() - started, 3),
+            tokens_estimated=ledger.estimated,
+        )
+        tree.emit(events.RunFinished(result=result))
+        return result
+
+    try:
+        ending = await _within(tree.settings.timeout, work)
+    except EpisodeOver:
+        if tree.episode and tree.episode.truncated and not tree.episode.success:
+            return finish("limit", error="reached the environment's own limit on actions")
+        return finish("finished")
+    except LimitReached as limit:
+        return finish("limit", error=str(limit))
+    except ReplPlanError as error:
+        return finish("failed", error=str(error))
+    except asyncio.CancelledError:
+        finish("interrupted", error="interrupted")
+        raise
+    except Exception as error:
+        finish("failed", error=f"{type(error).__name__}: {error}")
+        raise
+    if isinstance(ending, Failed):
+        return finish("failed", error=ending.reason)
+    return finish("finished", answer=ending.value)
+
+
+async def _within(seconds: float | None, work: Awaitable[Answered | Failed]) -> Answered | Failed:
+    try:
+        async with asyncio.timeout(seconds) as deadline:
+            return await work
+    except TimeoutError:
+        if deadline.expired():
+            raise LimitReached(f"reached the time limit of {seconds:g} s (--timeout)") from None
+        raise

@@ -1,0 +1,74 @@
+"""Running scripted tasks through the real runtime and a real kernel."""
+
+import json
+import os
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import repl_plan
+from repl_plan import events
+from repl_plan.models import ScriptModel
+from repl_plan.record import RunRecord
+
+ROOT = Path(__file__).parent.parent
+COMMAND = [sys.executable, "-m", "repl_plan"]
+
+
+def cell(code):
+    return f"```python\n{code}\n```"
+
+
+def replies(main, **children):
+    """A script from code: per REPL, a list of cells, or one cell that is used every time."""
+    script = {"main": main, **children}
+    return {name: cell(code) if isinstance(code, str) else list(map(cell, code)) for name, code in script.items()}
+
+
+def script_file(main, **children):
+    """The `--model` for such a script."""
+    path = Path(f"script-{len(list(Path().glob('script-*')))}.json")
+    path.write_text(json.dumps(replies(main, **children)))
+    return f"script:{path.resolve()}"
+
+
+@dataclass
+class Played:
+    result: repl_plan.Result
+    events: list
+
+    @property
+    def answer(self):
+        assert self.result.status == "finished", self.result.error
+        return self.result.answer
+
+    @property
+    def record(self):
+        return RunRecord(self.events)
+
+    def cells(self, repl="main"):
+        return list(self.record.repls[repl].cells.values())
+
+    def of(self, kind):
+        return [event for event in self.events if isinstance(event, kind)]
+
+    def prompts(self, name="main"):
+        """The text of each prompt that asked that REPL for a cell."""
+        asked = [reply for reply in self.of(events.Replied) if (reply.subject, reply.purpose) == (name, "cell")]
+        return ["\n".join(message.content for message in reply.prompt) for reply in asked]
+
+
+def solve(task="A test.", **options):
+    seen = []
+    return Played(repl_plan.solve(task, on_event=seen.append, **options), seen)
+
+
+def play(*main, children=None, **options):
+    """Run these cells in `main`."""
+    return solve(model=ScriptModel(replies(main, **children or {})), **options)
+
+
+def cli(*args, env=None, **options):
+    command = [*COMMAND, *map(str, args)]
+    return subprocess.run(command, capture_output=True, text=True, env=os.environ | (env or {}), **options)
