@@ -5,9 +5,14 @@ from collections.abc import Callable
 
 from repl_plan.chat import Model
 from repl_plan.errors import UsageError
+from repl_plan.models.langchain import LangChainModel
+from repl_plan.models.local import LocalModel
+from repl_plan.models.openai import OpenAIModel
+from repl_plan.models.redaction import safe_line
 from repl_plan.models.script import ScriptModel
 
-DEFAULT_OPENAI_MODEL = "gpt-5-mini"
+DEFAULT_OPENAI_MODEL = "gpt-5.4-mini"
+DEFAULT_LOCAL_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 _SPEC_FORMS = "openai:NAME, langchain:PROVIDER:NAME, local, local:HUB_ID_OR_FOLDER or script:FILE"
 
 
@@ -19,10 +24,39 @@ def load_model(
     notify: Callable[[str], None],
 ) -> Model:
     """The model for a spec, a LangChain chat model, a `Model`, or None for the default."""
+    if model is None:
+        model = _default_spec(base_url)
+    if not isinstance(model, str):
+        return _from_object(model, context, notify)
+    kind, _, name = model.partition(":")
+    provider, _, provider_model = name.partition(":")
+    match kind:
+        case "openai" if name:
+            return OpenAIModel(name, base_url=base_url, context=context, notify=notify)
+        case "langchain" if provider and provider_model:
+            return LangChainModel.from_spec(provider, provider_model, base_url=base_url, context=context, notify=notify)
+        case "local":
+            return LocalModel(name or DEFAULT_LOCAL_MODEL, context=context, notify=notify)
+        case "script" if name:
+            return ScriptModel.from_file(name, context=context)
+    raise UsageError(f"unknown model '{safe_line(model)}'; use {_SPEC_FORMS}")
+
+
+def _default_spec(base_url: str | None) -> str:
+    if spec := os.environ.get("REPL_PLAN_MODEL"):
+        return spec
+    if os.environ.get("OPENAI_API_KEY", "").strip():
+        return f"openai:{DEFAULT_OPENAI_MODEL}"
+    if base_url:
+        raise UsageError("--base-url needs the name of a model on that server: add --model openai:NAME")
+    return "local"
+
+
+def _from_object(model: object, context: int | None, notify: Callable[[str], None]) -> Model:
     if isinstance(model, Model):
         return model
-    spec = str(model or os.environ.get("REPL_PLAN_MODEL") or "local")
-    match spec.partition(":"):
-        case "script", _, path if path:
-            return ScriptModel.from_file(path, context=context)
-    raise UsageError(f"unknown model {spec!r}; use {_SPEC_FORMS}")
+    from langchain_core.language_models import BaseChatModel  # Whoever has such an object has imported this.
+
+    if isinstance(model, BaseChatModel):
+        return LangChainModel.from_object(model, context=context, notify=notify)
+    raise UsageError(f"a model is a spec, a LangChain chat model or a repl_plan.chat.Model, not {type(model).__name__}")

@@ -1,0 +1,192 @@
+"""The host's side of the local engine, which runs in a child process: see `engine_main`.
+
+In our own process mistral.rs would hold the GIL while it loads, log to stdout, and be impossible to stop
+while it reads a prompt.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import atexit
+import json
+import queue
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from typing import Any, ClassVar
+
+from repl_plan import errors
+from repl_plan.chat import Reply, Request
+from repl_plan.errors import ModelError
+from repl_plan.models import weights
+from repl_plan.models.redaction import safe_line
+
+Listeners = dict[str, Callable[[str], None]]
+"""Who gets the child's `notice` and `text` messages."""
+
+
+class Engine:
+    """One loaded model. It serves one request at a time, from any thread's event loop."""
+
+    _shared: ClassVar[dict[str, Engine]] = {}
+
+    def __init__(self, source: str) -> None:
+        self._source = source
+        self._context: int | None = None
+        self._jobs: queue.SimpleQueue[_Job] = queue.SimpleQueue()
+        self._lock = threading.Lock()
+        """Guards the three fields below."""
+        self._thread: threading.Thread | None = None
+        self._current: _Job | None = None
+        self._child: _Child | None = None
+
+    @classmethod
+    def shared(cls, source: str) -> Engine:
+        return cls._shared.setdefault(source, cls(source))
+
+    async def load(self, notify: Callable[[str], None]) -> int:
+        """Get the model ready, and return its context length."""
+        return self._context or int(await self._submit(None, {"notice": notify}))
+
+    async def generate(self, request: Request, notify: Callable[[str], None]) -> Reply:
+        order = {
+            "messages": [asdict(message) for message in request.messages],
+            "max_tokens": request.max_tokens,
+            "temperature": request.temperature,
+            "stop": list(request.stop),
+        }
+        listeners = {"notice": notify} | ({"text": request.on_text} if request.on_text else {})
+        return Reply(**await self._submit(order, listeners))
+
+    async def _submit(self, order: dict[str, Any] | None, listeners: Listeners) -> Any:
+        job = _Job(order, listeners, asyncio.get_running_loop())
+        with self._lock:
+            if self._thread is None:
+                # A daemon, unlike an executor's thread, cannot hold up the interpreter's exit.
+                self._thread = threading.Thread(target=self._serve, name="local-engine", daemon=True)
+                self._thread.start()
+        self._jobs.put(job)
+        try:
+            return await asyncio.wrap_future(job.outcome)
+        except asyncio.CancelledError:
+            with self._lock:
+                job.abandoned = True
+                if self._current is job and self._child:
+                    self._child.kill()
+            raise
+
+    def _serve(self) -> None:
+        while True:
+            job = self._jobs.get()
+            with self._lock:
+                if job.abandoned or not job.outcome.set_running_or_notify_cancel():
+                    continue
+                self._current = job
+            try:
+                job.outcome.set_result(self._run(job))
+            except Exception as error:
+                job.outcome.set_exception(error)
+
+    def _run(self, job: _Job) -> Any:
+        try:
+            child = self._child if self._child and self._child.is_alive else self._load(job)
+            return self._context if job.order is None else child.ask(job.order, job.tell)
+        finally:
+            with self._lock:
+                self._current = None
+
+    def _load(self, job: _Job) -> _Child:
+        folder = weights.quantised_folder(self._source)
+        try:
+            if not folder.exists():
+                # A process of its own gives back the gigabytes that quantising takes.
+                self._spawn(job).ask({"prepare": self._source, "folder": str(folder)}, job.tell)
+            child = self._spawn(job)
+            self._context = child.ask({"load": str(folder)}, job.tell)
+        except Exception:
+            if self._child:
+                self._child.kill()
+            raise
+        return child
+
+    def _spawn(self, job: _Job) -> _Child:
+        with self._lock:
+            if self._child:
+                self._child.close()
+            if job.abandoned:
+                raise ModelError("the request was cancelled")
+            self._child = _Child()
+            return self._child
+
+
+@dataclass
+class _Job:
+    order: dict[str, Any] | None
+    """None asks only that the model be loaded."""
+    listeners: Listeners
+    loop: asyncio.AbstractEventLoop
+    outcome: Future[Any] = field(default_factory=Future)
+    abandoned: bool = False
+
+    def tell(self, kind: str, text: str) -> None:
+        if kind in self.listeners and not self.abandoned:
+            with suppress(RuntimeError):  # The loop has closed.
+                self.loop.call_soon_threadsafe(self.listeners[kind], text)
+
+
+class _Child:
+    """One `engine_main` process, spoken to in lines of JSON."""
+
+    def __init__(self) -> None:
+        self._log = tempfile.TemporaryFile()  # noqa: SIM115 - it lives as long as the process
+        self._process = subprocess.Popen(
+            # -P keeps the working folder, which cells can write, off the import path.
+            [sys.executable, "-P", "-m", "repl_plan.models.engine_main"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._log,
+            start_new_session=True,  # What Ctrl-C means is for the host to decide.
+        )
+        self._killed = False
+        atexit.register(self.kill)
+
+    @property
+    def is_alive(self) -> bool:
+        return not self._killed and self._process.poll() is None
+
+    def ask(self, order: dict[str, Any], tell: Callable[[str, str], None]) -> Any:
+        assert self._process.stdin and self._process.stdout
+        with suppress(OSError):  # A dead child is reported below.
+            self._process.stdin.write(json.dumps(order).encode() + b"\n")
+            self._process.stdin.flush()
+        while (line := self._process.stdout.readline()).endswith(b"\n"):
+            match json.loads(line):
+                case ["result", result]:
+                    return result
+                case ["error", kind, message]:
+                    raise getattr(errors, kind)(safe_line(message))
+                case [kind, text]:
+                    tell(kind, text)
+        raise ModelError(f"the local engine stopped: {self._cause_of_death()}")
+
+    def kill(self) -> None:
+        self._process.kill()
+        self._killed = True
+
+    def close(self) -> None:
+        self.kill()
+        atexit.unregister(self.kill)
+        with suppress(OSError), self._log, self._process:  # Leaving this closes the pipes and waits.
+            pass
+
+    def _cause_of_death(self) -> str:
+        status = self._process.wait()
+        if status == -9:
+            return "it was killed, perhaps for lack of memory"
+        self._log.seek(0)
+        return safe_line(f"exit status {status}. {self._log.read()[-300:].decode(errors='replace')}")

@@ -1,0 +1,115 @@
+"""A local model's weights: downloaded once, quantised once, and kept in the cache folder."""
+
+import hashlib
+import re
+import shutil
+from collections.abc import Callable
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from repl_plan import folders
+from repl_plan.errors import ModelError, UsageError
+
+# Repositories often hold other copies of the weights, such as ONNX, in subfolders.
+_WANTED = ["*.json", "*.jinja", "model*.safetensors", "merges.txt"]
+_UNWANTED = ["*/*"]
+_HUB_ID = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
+
+
+def quantised_folder(source: str) -> Path:
+    """Where the quantised copy of a hub ID or an absolute folder belongs. If it exists, it is whole."""
+    identity = [source, _engine_version()]
+    if Path(source).is_dir():
+        files = sorted(Path(source).glob("*.safetensors"))
+        if not files or not Path(source, "config.json").exists():
+            raise UsageError(f"{source} must hold config.json and the weights as .safetensors files")
+        identity += [f"{file.name} {file.stat().st_size} {file.stat().st_mtime_ns}" for file in files]
+    elif not _HUB_ID.fullmatch(source):
+        raise UsageError(f"{source} is neither a folder nor a Hugging Face ID")
+    digest = hashlib.sha256("\n".join(identity).encode()).hexdigest()[:12]
+    return folders.cache() / "models" / f"{Path(source).name}-{digest}"
+
+
+def prepare(source: str, folder: Path, notify: Callable[[str], None]) -> None:
+    """Make `folder`, unless another process gets there first."""
+    from filelock import FileLock, Timeout
+
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(f"{folder}.lock")
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        notify(f"waiting for another process to prepare {source}")
+        lock.acquire()
+    try:
+        if not folder.exists():
+            original = Path(source) if Path(source).is_dir() else download(source, notify)
+            notify(f"quantising {source} into {folder}; this is done once, and can take a few minutes")
+            _quantise(original, folder)
+    finally:
+        lock.release()
+
+
+def download(hub_id: str, notify: Callable[[str], None]) -> Path:
+    """The model's folder in the Hugging Face cache, fetching what it lacks."""
+    from huggingface_hub import hf_hub_download, snapshot_download
+    from huggingface_hub.errors import DryRunError, LocalEntryNotFoundError
+
+    patterns: dict[str, Any] = {"allow_patterns": _WANTED, "ignore_patterns": _UNWANTED}
+    try:
+        files = snapshot_download(hub_id, dry_run=True, **patterns)
+    except DryRunError as error:
+        try:
+            return Path(snapshot_download(hub_id, local_files_only=True, **patterns))
+        except LocalEntryNotFoundError:
+            raise ModelError(f"cannot get {hub_id} from Hugging Face: {error.__cause__ or error}") from None
+    if not any(file.filename.endswith(".safetensors") for file in files):
+        raise UsageError(f"{hub_id} has no weights in safetensors form")
+    total = sum(file.file_size or 0 for file in files if file.will_download)
+    if total:
+        notify(f"downloading {hub_id} from Hugging Face: {_size(total)}")
+    progress = _progress_notices(total, notify)
+    paths = [hf_hub_download(hub_id, file.filename, tqdm_class=progress) for file in files]
+    return Path(paths[0]).parent
+
+
+def _progress_notices(total: int, notify: Callable[[str], None]) -> Any:
+    """A progress bar class that gives a notice at each tenth of the total, and draws nothing."""
+    from huggingface_hub.utils.tqdm import tqdm
+
+    received = 0.0
+
+    class Progress(tqdm):
+        def update(self, n: float | None = 1) -> None:
+            nonlocal received
+            before, received = received, min(received + (n or 0), total)
+            if total and 10 * received // total > 10 * before // total:
+                notify(f"downloaded {_size(received)} of {_size(total)}")
+
+    return Progress
+
+
+def _quantise(original: Path, folder: Path) -> None:
+    from mistralrs import Runner, Which
+
+    partial = Path(f"{folder}.partial")
+    shutil.rmtree(partial, ignore_errors=True)
+    partial.mkdir()
+    which = Which.Plain(model_id=str(original), write_uqff=str(partial / "model.uqff"))
+    Runner(which=which, in_situ_quant="Q4K", token_source="none")
+    partial.rename(folder)
+
+
+def _engine_version() -> str:
+    try:
+        return metadata.version("mistralrs")
+    except metadata.PackageNotFoundError:
+        raise UsageError(
+            "local models need mistralrs, which has no build for Linux on Arm: "
+            "run Ollama or llama.cpp, and use --model openai:NAME --base-url URL"
+        ) from None
+
+
+def _size(count: float) -> str:
+    return f"{count / 1e9:.1f} GB" if count >= 1e9 else f"{count / 1e6:.0f} MB"
