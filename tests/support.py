@@ -4,8 +4,11 @@ import json
 import os
 import subprocess
 import sys
-from dataclasses import dataclass
+import time
+from dataclasses import dataclass, replace
 from pathlib import Path
+
+import psutil
 
 import repl_plan
 from repl_plan import events
@@ -72,3 +75,28 @@ def play(*main, children=None, **options):
 def cli(*args, env=None, **options):
     command = [*COMMAND, *map(str, args)]
     return subprocess.run(command, capture_output=True, text=True, env=os.environ | (env or {}), **options)
+
+
+def start_cli(*args, **options):
+    return subprocess.Popen([*COMMAND, *map(str, args)], stdout=subprocess.PIPE, text=True, **options)
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+
+
+def is_gone(pid):
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+class Costly(ScriptModel):
+    """A script whose every reply costs 100 tokens."""
+
+    async def complete(self, request):
+        return replace(await super().complete(request), prompt_tokens=90, completion_tokens=10)

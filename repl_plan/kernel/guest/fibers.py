@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from contextvars import Context
 from dataclasses import dataclass, field
 from types import ModuleType
 from typing import Any
@@ -27,13 +28,17 @@ class Call:
 
 
 class Fiber:
-    def __init__(self, work: Callable[[], Ending], module: ModuleType, call: Call, *, is_item: bool) -> None:
+    def __init__(
+        self, work: Callable[[], Ending], module: ModuleType, context: Context, call: Call, *, is_item: bool
+    ) -> None:
         self.module = module
+        self.context = context
         self.call = call
         self.is_item = is_item
         self.verdict: Answered | Failed | None = None
         """The first `answer` or `fail`, which stands whatever happens while the cell unwinds."""
         self._greenlet = greenlet(lambda _: work())
+        self._greenlet.gr_context = context
         self._greenlet.fiber = self
         self._streams = open_stream(1), open_stream(2)
 
@@ -56,6 +61,8 @@ class Fiber:
             for stream in self._streams:
                 with suppress(Exception):  # The cell may have closed or replaced it.
                     stream.flush()
+            if os.getpid() != _KERNEL_PID:
+                os._exit(0)  # A fork of the cell ends with it, and must not reply to the host.
             if self.done:
                 del self._greenlet.fiber
 

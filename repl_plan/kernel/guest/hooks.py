@@ -1,11 +1,16 @@
-"""What rewritten cells call. These are builtins, so that they stay out of a REPL's variables."""
+"""What rewritten cells call.
+
+The hooks are globals of each REPL and pickle by name, so a cell's function still runs when sent to another process.
+"""
 
 import builtins
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any, NoReturn
 
+from repl_plan.kernel.guest.fibers import current_fiber, running_fiber
 from repl_plan.kernel.guest.primitives import Primitives, Unwind
 
 # A call to one of these is a forgotten import, not a subtask. Plain verbs make good subtasks: keep them out.
@@ -28,30 +33,22 @@ _LIBRARIES = {
 }
 _MODULE_OF = {name: module for module, names in _LIBRARIES.items() for name in names.split()}
 
+_primitives: Primitives
 
-def install(primitives: Primitives) -> None:
-    def child(name: str) -> Callable[..., Any]:
-        if module := _MODULE_OF.get(name):
-            raise NameError(f"name {name!r} is not defined; import it: from {module} import {name}")
-        return Child(name)
 
-    def primitive(value: object, name: str) -> Any:
-        return value if callable(value) else getattr(primitives, name)
-
-    def in_loop(function: object, reads_args: bool) -> Any:
-        return partial(primitives.answer_in_loop, reads_args) if function == primitives.answer else function
-
-    vars(builtins).update(
-        __globals__=globals,
-        __child__=child,
-        __spawn__=primitives.call_child,
-        __primitive__=primitive,
-        __in_loop__=in_loop,
-        __keep_unwinding__=_keep_unwinding,
-        input=_no_input,
-        exit=sys.exit,
-        quit=sys.exit,
-    )
+def install(primitives: Primitives) -> dict[str, Any]:
+    """Returns the hooks, under the names that the rewriter uses."""
+    global _primitives
+    _primitives = primitives
+    vars(builtins).update(input=_no_input, exit=sys.exit, quit=sys.exit)
+    return {
+        "__globals__": globals,
+        "__child__": _child,
+        "__primitive__": _primitive,
+        "__in_loop__": _in_loop,
+        "__keep_unwinding__": _keep_unwinding,
+        "__unwind_past__": _unwind_past,
+    }
 
 
 class Child:
@@ -61,10 +58,35 @@ class Child:
         self.__name__ = name
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
-        return vars(builtins)["__spawn__"](self.__name__, args, kwargs)
+        fiber = current_fiber(f"{self.__name__}()")
+        return _primitives.call_child(fiber, self.__name__, args, kwargs)
 
     def __repr__(self) -> str:
         return f"<child {self.__name__}>"
+
+
+def _child(name: str) -> Callable[..., Any]:
+    if module := _MODULE_OF.get(name):
+        raise NameError(f"name {name!r} is not defined; import it: from {module} import {name}")
+    return Child(name)
+
+
+def _primitive(value: object, name: str) -> Any:
+    return value if callable(value) else getattr(_primitives, name)
+
+
+def _in_loop(function: object, reads_args: bool) -> Any:
+    return partial(_primitives.answer_in_loop, reads_args) if function == _primitives.answer else function
+
+
+@contextmanager
+def _unwind_past() -> Iterator[None]:
+    """Around a `with`, whose exit may swallow any exception."""
+    fiber = running_fiber()
+    verdict = fiber and fiber.verdict
+    yield
+    if fiber and fiber.verdict is not verdict:
+        raise Unwind
 
 
 def _keep_unwinding() -> None:

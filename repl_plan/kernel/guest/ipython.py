@@ -24,6 +24,7 @@ def get_ipython() -> InteractiveShell:
     shell = _shell()
     sys.modules["__main__"] = shell.user_module = module
     shell.user_ns = vars(module)
+    shell.user_ns.setdefault("_dh", [])  # `%cd` keeps its history there.
     return shell
 
 

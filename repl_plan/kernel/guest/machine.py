@@ -1,5 +1,6 @@
 """The step machine: it obeys one command, and says where the code stopped."""
 
+import asyncio
 import gc
 import io
 import pickle
@@ -50,12 +51,13 @@ class Machine:
                     self._namespaces[repl] = Namespace(repl, self._given_names)
                 namespace = self._namespaces[repl]
                 work = partial(self._run_cell, namespace, code, step)
-                self._fibers[fiber] = Fiber(work, namespace.module, self._primitives.calls[ticket], is_item=False)
+                call = self._primitives.calls[ticket]
+                self._fibers[fiber] = Fiber(work, namespace.module, namespace.context, call, is_item=False)
                 return self._advance(fiber)
             case protocol.RunItem(fiber, ticket, index):
                 batch = self._primitives.batches[ticket]
-                owner = batch.owner
-                self._fibers[fiber] = Fiber(partial(batch.run_item, index), owner.module, owner.call, is_item=True)
+                owner, work = batch.owner, partial(batch.run_item, index)
+                self._fibers[fiber] = Fiber(work, owner.module, owner.context.copy(), owner.call, is_item=True)
                 return self._advance(fiber)
             case protocol.Resume(fiber, value):
                 return self._advance(fiber, value)
@@ -69,11 +71,12 @@ class Machine:
         sys.path.append("")  # Last, so that a user's `random.py` cannot shadow the library's.
         sys.argv = [""]
         sys.set_int_max_str_digits(0)
+        asyncio.set_event_loop(asyncio.new_event_loop())  # Or `get_event_loop()` hands a cell the kernel's own.
         inputs = pickle.loads(pickled_inputs)
         random.seed(setup.seed)
         primitives = self._primitives = Primitives(inputs, setup.observation, paper=setup.paper)
-        hooks.install(primitives)
         self._given_names = {
+            **hooks.install(primitives),
             **{name: getattr(primitives, name) for name in PRIMITIVES},
             **{name: primitives.tool(name) for name in setup.tools},
             "SubtaskError": SubtaskError,
@@ -81,7 +84,8 @@ class Machine:
             "get_ipython": ipython.get_ipython,
             "display": print,
         }
-        self._namespaces[MAIN] = Namespace(MAIN, self._given_names | inputs)
+        self._namespaces[MAIN] = Namespace(MAIN, self._given_names)
+        vars(self._namespaces[MAIN].module).update(inputs)
         return Ready({name: values.preview_input(value) for name, value in inputs.items()})
 
     def _advance(self, name: str, reply: Any = None) -> Stop:

@@ -132,8 +132,7 @@ class Primitives:
         error.results, error.errors = results, batch.errors
         raise error
 
-    def call_child(self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-        fiber = current_fiber(f"{name}()")
+    def call_child(self, fiber: Fiber, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         ticket = next(self._tickets)
         call = self.calls[ticket] = Call(args, kwargs)
         try:

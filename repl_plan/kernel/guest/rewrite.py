@@ -6,6 +6,7 @@
 | `answer(x)`                 | `__primitive__(answer, "answer")(x)`                |
 | the same, in a simple loop  | `__in_loop__(__primitive__(...), reads_args)(x)`    |
 | `except E: ...`             | `except E: __keep_unwinding__(); ...`               |
+| `with c: answer(x)`         | the same, inside `with __unwind_past__():`          |
 
 Names that are already defined are left alone, so ordinary code runs at full speed.
 """
@@ -46,23 +47,24 @@ class _Rewriter(ast.NodeTransformer):
         takes_function = name in _TAKES_FUNCTION or method in _METHOD_TAKES_FUNCTION
         takes_key = name in _TAKES_KEY or method == "sort"
         if takes_function and call.args:
-            call.args[0] = self._callee(call.args[0])
+            call.args[0] = self._child_if_undefined(call.args[0])
         for keyword in call.keywords:
             if (takes_key and keyword.arg == "key") or (takes_function and keyword.arg in ("fn", "func")):
-                keyword.value = self._callee(keyword.value)
-        call.func = self._callee(call.func)
+                keyword.value = self._child_if_undefined(keyword.value)
+        if name in PRIMITIVES:
+            call.func = ast.copy_location(_hook("__primitive__", call.func, ast.Constant(name)), call.func)
+        else:
+            call.func = self._child_if_undefined(call.func)
         if call in self._loop_answers:
             call.func = _hook("__in_loop__", call.func, ast.Constant(self._loop_answers[call]))
         return call
 
-    def _callee(self, node: ast.expr) -> ast.expr:
-        if not isinstance(node, ast.Name):
+    def _child_if_undefined(self, node: ast.expr) -> ast.expr:
+        if not isinstance(node, ast.Name) or node.id.startswith("__"):  # In a class, Python resolves these its own way.
             return node
-        name = ast.Constant(node.id)
-        if node.id in PRIMITIVES:
-            return ast.copy_location(_hook("__primitive__", node, name), node)
         if any(node.id in names for names in (self._locals, self._class_locals, self._namespace, vars(builtins))):
             return node
+        name = ast.Constant(node.id)
         defined_by_now = ast.Compare(name, [ast.In()], [_hook("__globals__")])
         return ast.copy_location(ast.IfExp(defined_by_now, node, _hook("__child__", name)), node)
 
@@ -70,6 +72,13 @@ class _Rewriter(ast.NodeTransformer):
         self.generic_visit(handler)
         handler.body.insert(0, ast.Expr(_hook("__keep_unwinding__")))
         return handler
+
+    def _visit_with(self, node: ast.With | ast.AsyncWith) -> ast.AST:
+        ends_call = any(_calls(each, "answer") or _calls(each, "fail") for each in ast.walk(node))
+        self.generic_visit(node)
+        if not ends_call:
+            return node
+        return ast.copy_location(ast.With([ast.withitem(_hook("__unwind_past__"))], [node]), node)
 
     def _visit_loop(self, node: ast.For | ast.AsyncFor | ast.While) -> ast.AST:
         answers = [s.value for s in node.body if isinstance(s, ast.Expr) and _calls(s.value, "answer")]
@@ -118,6 +127,7 @@ class _Rewriter(ast.NodeTransformer):
         yield
         self._locals, self._class_locals = outer
 
+    visit_With = visit_AsyncWith = _visit_with
     visit_For = visit_AsyncFor = visit_While = _visit_loop
     visit_FunctionDef = visit_AsyncFunctionDef = visit_Lambda = _visit_function
     visit_ListComp = visit_SetComp = visit_DictComp = visit_GeneratorExp = _visit_comprehension

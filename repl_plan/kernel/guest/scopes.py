@@ -42,5 +42,8 @@ def _own_nodes(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
         yield node
         if isinstance(node, ast.comprehension):
             pending += [node.iter, *node.ifs]
-        elif not isinstance(node, Function | ast.ClassDef):
+        elif isinstance(node, Function | ast.ClassDef):
+            body = node.body if isinstance(node.body, list) else [node.body]
+            pending += [child for child in ast.iter_child_nodes(node) if child not in body]
+        else:
             pending += ast.iter_child_nodes(node)
