@@ -15,8 +15,15 @@ STOP_SEQUENCES = ("```\nOutput:", "```\n\nOutput:")
 _OPENING = re.compile(r"(?P<before>[^`]*?)(?P<ticks>`{3,}) *(?P<language>[\w+-]*)[ \t]*")
 _PYTHON = {"", "py", "python", "python3", "ipython", "pycon"}
 _INVENTED = re.compile(r"^\W*(?:outputs?|observation|result|stdout|out\[\d+\])\W*(?::|$)", re.I | re.M)
-_LEADING_THOUGHT = re.compile(r"\s*<(think|thinking|reasoning)>.*?(?:</\1>|\Z)", re.S)
-_UNOPENED_THOUGHT = re.compile(r".*?</think>[ \t]*(?:\n|$|(?=```))", re.S)
+_ONE_LINE_BLOCK = re.compile(r"```(?:python|py) +(.+?) *```")
+_THOUGHT = re.compile(r"\s*<(think|thinking|reasoning)>.*?(?:</\1>|\Z)", re.S)
+_END_OF_THOUGHT = re.compile(r".*?</think>[ \t]*(?:\n|$|(?=```))")
+_COMMENT_OR_STRING = re.compile(
+    r"""\#[^\n]*
+      | (?P<triple>\"{3}|'{3}) (?:\\.|.)*? (?:(?P=triple)|(?P<unclosed>\Z))
+      | (?P<quote>["']) (?:\\.|[^\n])*? (?:(?P=quote)|\n|\Z)""",
+    re.S | re.X,
+)
 
 
 @dataclass(frozen=True)
@@ -49,10 +56,22 @@ def read_description(text: str) -> str:
 
 
 def _without_reasoning(text: str) -> str:
-    text = text.replace("\r\n", "\n")
-    # Some chat templates open the thought themselves, so that the reply holds only its end.
-    thought = _LEADING_THOUGHT.match(text) or (None if "<think>" in text else _UNOPENED_THOUGHT.match(text))
-    return text[thought.end() :] if thought else text
+    """A tag inside code is not reasoning."""
+    rest = text.replace("\r\n", "\n")
+    if _parse(rest):
+        return rest
+    kept: list[str] = []
+    while rest:
+        if thought := _THOUGHT.match(rest):
+            rest = rest[thought.end() :]
+        elif end := _END_OF_THOUGHT.match(rest):  # Some chat templates open the thought themselves.
+            kept, rest = [], rest[end.end() :]
+        else:
+            lines = rest.split("\n")
+            opening = _OPENING.fullmatch(lines[0])
+            taken = 1 + (_body(lines[1:], opening)[1] if opening else 0)
+            kept, rest = kept + lines[:taken], "\n".join(lines[taken:])
+    return "\n".join(kept)
 
 
 def _blocks(text: str) -> Iterator[_Block]:
@@ -60,16 +79,19 @@ def _blocks(text: str) -> Iterator[_Block]:
     prose_from = index = 0
     while index < len(lines):
         if opening := _OPENING.fullmatch(lines[index]):
-            language = opening["language"].lower()
-            body, used = _body(lines[index + 1 :], opening["ticks"], python=language in _PYTHON)
-            yield _Block("\n".join([*lines[prose_from:index], opening["before"]]), language, body)
+            body, used = _body(lines[index + 1 :], opening)
+            yield _Block("\n".join([*lines[prose_from:index], opening["before"]]), opening["language"].lower(), body)
             prose_from = index + used + 1
             index += used
+        elif one_line := _ONE_LINE_BLOCK.fullmatch(lines[index].strip()):
+            yield _Block("\n".join(lines[prose_from:index]), "python", one_line[1])
+            prose_from = index + 1
         index += 1
 
 
-def _body(lines: list[str], ticks: str, *, python: bool) -> tuple[str, int]:
+def _body(lines: list[str], opening: re.Match[str]) -> tuple[str, int]:
     """A block's text, and how many lines it took. A fence inside a string does not end it."""
+    ticks, python = opening["ticks"], opening["language"].lower() in _PYTHON
     for count, line in enumerate(lines, start=1):
         if line.rstrip().endswith(ticks) and not line.lstrip().startswith("#"):
             body = "\n".join([*lines[: count - 1], line.rstrip().rstrip("`")])
@@ -79,13 +101,7 @@ def _body(lines: list[str], ticks: str, *, python: bool) -> tuple[str, int]:
 
 
 def _ends_inside_string(code: str) -> bool:
-    quote = None
-    for token in re.findall(r"""\\.|\"{3}|'{3}|["'#\n]""", code, re.S):
-        if quote is None:
-            quote = token if token[0] in "\"'#" else None
-        elif token == quote != "#" or (token == "\n" and len(quote) == 1):
-            quote = None
-    return quote in ('"""', "'''")
+    return any(token["unclosed"] is not None for token in _COMMENT_OR_STRING.finditer(code))
 
 
 def _without_prompts(code: str) -> str:
