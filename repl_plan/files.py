@@ -1,30 +1,42 @@
 """Reading the files that users hand us."""
 
+import math
+import os
 from pathlib import Path
 
 from repl_plan.errors import UsageError
 
 MAX_FILE_BYTES = 1024**3
 
+_LIKELIEST_FIRST = ["utf_16", "ascii", "utf_8", "cp1252"]  # UTF-16 matches only with its byte-order mark.
+_ENOUGH_TO_JUDGE = 200
+_MOST_CHAOS = 0.2
+
 
 def read_text(path: str | Path, encoding: str | None = None) -> str:
     """A file's text as its author saw it: no byte-order mark, and `\\n` at the end of lines."""
-    from charset_normalizer import from_bytes
-
-    file = Path(path).expanduser()
+    file = Path(os.path.expanduser(path))  # noqa: PTH111  (pathlib's raises on an unknown user.)
     try:
         if file.stat().st_size > MAX_FILE_BYTES:
             raise UsageError(f"{path} is larger than the limit of 1 GiB")
         data = file.read_bytes()
-        # Left to choose among all code pages, the detector misreads short Western files.
-        text = data.decode(encoding) if encoding else from_bytes(data, cp_isolation=_USUAL_ENCODINGS).best()
+        text = data.decode(encoding) if encoding else _detected(data)
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}") from None
     except (LookupError, UnicodeError) as error:
         raise UsageError(f"cannot read {path} as {encoding}: {error}") from None
     if text is None:
         raise UsageError(f"{path} is not UTF-8, UTF-16 or cp1252 text; name its encoding with --encoding")
-    return str(text).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
-_USUAL_ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252"]
+def _detected(data: bytes) -> str | None:
+    from charset_normalizer import from_bytes
+
+    # The detector's own ranking misreads short files, such as "§ 1" in UTF-8, so we rank what it can decode.
+    matches = from_bytes(data, cp_isolation=_LIKELIEST_FIRST, threshold=math.inf)
+    match = min(matches, key=lambda each: _LIKELIEST_FIRST.index(each.encoding), default=None)
+    if match is None:
+        return None
+    garbled = b"\0" in data or (len(data) >= _ENOUGH_TO_JUDGE and match.chaos > _MOST_CHAOS)
+    return None if match.encoding == "cp1252" and garbled else str(match)  # Almost any bytes decode as cp1252.
