@@ -31,6 +31,8 @@ class RunStarted:
     env: EnvSpec | None = None
     """How to make the environment again."""
     observation: str | None = None
+    kind: str | None = None
+    """The type of task, if the environment names one. It is for reports, never for prompts."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,8 +80,6 @@ class Acted:
     repl: str
     call: int
     step: int
-    number: int
-    """Counts the episode's actions from 1."""
     action: Action
 
 

@@ -40,3 +40,10 @@ def _detected(data: bytes) -> str | None:
         return None
     garbled = b"\0" in data or (len(data) >= _ENOUGH_TO_JUDGE and match.chaos > _MOST_CHAOS)
     return None if match.encoding == "cp1252" and garbled else str(match)  # Almost any bytes decode as cp1252.
+
+
+def write_text(path: Path, text: str) -> None:
+    try:
+        path.expanduser().write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise UsageError(f"cannot write {path}: {error.strerror}") from None

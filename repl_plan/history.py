@@ -11,6 +11,8 @@ Origin = Literal["model", "skill", "person", "method", "continued"]
 class Action:
     """One step of the environment."""
 
+    number: int
+    """Counts the episode's actions from 1."""
     action: str
     observation: str
     reward: float = 0.0
@@ -63,3 +65,7 @@ def name_of(repl: str) -> str:
 def lineage(repl: str) -> tuple[str, ...]:
     """The names from `main` down to a REPL. The children of all items of a `parallel` share them."""
     return tuple(part for part in repl.split("/") if not part[0].isdigit())
+
+
+def caller_name(repl: str) -> str:
+    return "".join(lineage(repl)[-2:-1])

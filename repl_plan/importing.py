@@ -1,4 +1,4 @@
-"""Importing a Python file that the user names, such as their own environment."""
+"""Imports that may fail through no fault of ours: a user's own file, or an optional extra."""
 
 import hashlib
 import importlib.util
@@ -24,3 +24,13 @@ def import_file(path: str | Path) -> ModuleType:
     except Exception as error:
         raise UsageError(f"cannot load {path}: {type(error).__name__}: {one_line(str(error), 300)}") from error
     return module
+
+
+def import_extra(module: str, *, extra: str) -> ModuleType:
+    try:
+        return importlib.import_module(module)
+    except ImportError:
+        raise UsageError(
+            f'this needs the {extra} extra: in the checkout, run `pip install ".[{extra}]"`, '
+            f"or set REPL_PLAN_EXTRAS={extra} for scripts/run"
+        ) from None

@@ -1,15 +1,21 @@
 """What to run."""
 
 import keyword
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import cloudpickle
+
+from repl_plan.envs import domain_of
 from repl_plan.errors import UsageError
 from repl_plan.events import Listener
 from repl_plan.runtime.episode import TextEnv
-from repl_plan.runtime.sources import Gate
-from repl_plan.settings import EnvSpec, Settings
+from repl_plan.runtime.sources import Gate, Source
+from repl_plan.runtime.tree import Tree
+from repl_plan.settings import GENERAL, EnvSpec, Settings
+
+_SHORT_INPUTS = 20_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,10 +30,33 @@ class Job:
     listeners: Sequence[Listener] = ()
     gate: Gate | None = None
     stream: bool = False
+    source: Callable[[Source, Tree], Source] = lambda usual, tree: usual
+    """Puts another source of cells before the pool and the model, or in their place."""
+    author: str | None = None
+    """Who writes the cells, if no model does."""
 
     def __post_init__(self) -> None:
         if not (self.task or "").strip() and self.env is None:
             raise UsageError("the task is empty: say what to do, or give an environment")
+        if self.settings.method == "react" and self.env is None:
+            raise UsageError("--method react needs an environment")
         for name in self.inputs:
             if not isinstance(name, str) or not name.isidentifier() or keyword.iskeyword(name):
                 raise UsageError(f"an input becomes a variable, so {name!r} cannot be its name")
+
+    @property
+    def domain(self) -> str:
+        if self.settings.domain or self.env is None:
+            return self.settings.domain or GENERAL
+        return domain_of(self.env) if isinstance(self.env, EnvSpec) else type(self.env).__name__.lower()
+
+    def pickled_inputs(self) -> bytes:
+        try:
+            return bytes(cloudpickle.dumps(dict(self.inputs)))
+        except Exception as error:
+            raise UsageError(f"the inputs cannot be sent to the kernel: {error}") from error
+
+    def short_inputs(self) -> dict[str, str] | None:
+        texts = self.inputs.values()
+        are_short = all(isinstance(text, str) for text in texts) and sum(map(len, texts)) <= _SHORT_INPUTS
+        return dict(self.inputs) if are_short else None

@@ -2,128 +2,143 @@
 
 import asyncio
 import secrets
-from collections.abc import Mapping
 from contextlib import AsyncExitStack, suppress
-from dataclasses import asdict
 from datetime import UTC, datetime
-from typing import Any
-from urllib.parse import urlsplit
-
-import cloudpickle
+from functools import partial
+from pathlib import Path
 
 from repl_plan import events
 from repl_plan.chat import Model
-from repl_plan.envs import domain_of, make_env
-from repl_plan.errors import UsageError
+from repl_plan.envs import make_env
 from repl_plan.job import Job
 from repl_plan.journal.writer import JournalWriter
 from repl_plan.kernel.client import Kernel
 from repl_plan.kernel.process import Launch
+from repl_plan.methods.react import ReactSource
 from repl_plan.models import load_model
-from repl_plan.pool.retrieval import Retrieval
+from repl_plan.pool.learner import Learner
+from repl_plan.pool.retrieval import Retrieval, shelf
+from repl_plan.pool.skillbook import SkillBook
+from repl_plan.pool.source import PoolSource
+from repl_plan.pool.store import Store
 from repl_plan.prompt.builder import Briefing, Prompter
 from repl_plan.result import Result
+from repl_plan.runtime import aside
 from repl_plan.runtime.asking import Asker
 from repl_plan.runtime.episode import Episode
 from repl_plan.runtime.ledger import Ledger
 from repl_plan.runtime.model_source import ModelSource
 from repl_plan.runtime.outcome import conclude
+from repl_plan.runtime.sources import NoSource, Source
 from repl_plan.runtime.tree import Tree
-from repl_plan.settings import GENERAL, EnvSpec, Settings
+from repl_plan.settings import EnvSpec
 from repl_plan.text import well_formed
-
-_SHORT_INPUTS = 20_000
 
 
 async def run_job(job: Job) -> Result:
-    settings = job.settings
-    seed = secrets.randbelow(2**31) if settings.seed is None else settings.seed
-    listeners = list(job.listeners)
-
-    def emit(event: events.Event) -> None:
-        for listener in listeners:
-            listener(event)
-
     async with AsyncExitStack() as cleanup:
-        inputs = _pickled(job.inputs)
-        model = load_model(
-            job.model,
-            base_url=settings.base_url,
-            context=settings.context,
-            notify=lambda text: emit(events.Notice(text=text)),
-        )
-        emit(events.Notice(text=f"model: {model.name}"))
-        kernel = Kernel(Launch(hash_seed=seed % 2**32, memory_mb=settings.max_memory), inputs)
-        cleanup.push_async_callback(kernel.close)
-        await kernel.launch()
-        cleanup.push_async_callback(model.close)
-        cleanup.callback(asyncio.create_task(_warm_up(model)).cancel)
-        episode = await _begin_episode(job, seed, cleanup)
+        return await _Run(job, cleanup).run()
 
-        domain = _domain(job)
-        ledger = Ledger(settings)
-        asker = Asker(model, ledger, settings, emit, stream=job.stream)
-        prompter = Prompter(Briefing(environment=episode.instructions if episode else None))
-        source = ModelSource(asker, prompter, Retrieval(domain).demonstrations, settings.max_turns)
-        tree = Tree(
-            kernel=kernel, source=source, emit=emit, settings=settings, seed=seed, episode=episode, gate=job.gate
+
+class _Run:
+    def __init__(self, job: Job, cleanup: AsyncExitStack) -> None:
+        self._job = job
+        self._settings = job.settings
+        self._cleanup = cleanup
+        self._seed = secrets.randbelow(2**31) if job.settings.seed is None else job.settings.seed
+        self._ledger = Ledger(job.settings)
+        self._listeners = list(job.listeners)
+
+    async def run(self) -> Result:
+        job, settings = self._job, self._settings
+        inputs = job.pickled_inputs()
+        store = self._cleanup.enter_context(
+            Store(Path(settings.pool) if settings.pool else None, create=settings.learn)
         )
+        model = None if job.author else self._load_model()
+        kernel = await self._launch_kernel(inputs)
+        episode = await self._begin_episode()
+
+        tree = Tree(kernel=kernel, emit=self._emit, settings=settings, seed=self._seed, episode=episode, gate=job.gate)
+        tree.source = job.source(self._source(tree, model, store), tree)
         await tree.set_up()
 
         journal = JournalWriter.create(inputs)
-        cleanup.callback(journal.close)
-        listeners.insert(0, journal)
-        task = well_formed((job.task or "").strip()) or (episode.task if episode else "")
-        emit(
-            events.RunStarted(
-                run=journal.run,
-                time=datetime.now(UTC).isoformat(timespec="milliseconds"),
-                task=task,
-                domain=domain,
-                model=model.name,
-                settings=_without_secrets(settings),
-                seed=seed,
-                inputs=_if_short(job.inputs),
-                env=job.env if isinstance(job.env, EnvSpec) else None,
-                observation=episode.observation if episode else None,
-            )
+        self._cleanup.callback(journal.close)
+        self._listeners.insert(0, journal)
+        header = self._header(journal.run, model, episode)
+        self._emit(header)
+        return await conclude(journal.run, tree.call(tree.open_main(header.task)), tree, self._ledger)
+
+    def _emit(self, event: events.Event) -> None:
+        for listener in self._listeners:
+            listener(event)
+
+    def _notify(self, text: str) -> None:
+        self._emit(events.Notice(text=text))
+
+    def _load_model(self) -> Model:
+        settings = self._settings
+        model = load_model(self._job.model, base_url=settings.base_url, context=settings.context, notify=self._notify)
+        self._notify(f"model: {model.name}")
+        self._cleanup.push_async_callback(model.close)
+        self._cleanup.callback(asyncio.create_task(_warm_up(model)).cancel)
+        return model
+
+    async def _launch_kernel(self, inputs: bytes) -> Kernel:
+        kernel = Kernel(Launch(hash_seed=self._seed % 2**32, memory_mb=self._settings.max_memory), inputs)
+        self._cleanup.push_async_callback(kernel.close)
+        await kernel.launch()
+        return kernel
+
+    async def _begin_episode(self) -> Episode | None:
+        env = self._job.env
+        if env is None:
+            return None
+        episode = Episode(make_env(env), owned=True) if isinstance(env, EnvSpec) else Episode(env, owned=False)
+        self._cleanup.push_async_callback(episode.close)
+        await episode.reset(self._seed, self._settings.max_actions)
+        return episode
+
+    def _source(self, tree: Tree, model: Model | None, store: Store) -> Source:
+        settings, episode = self._settings, tree.episode
+        domain = shelf(self._job.domain, settings)
+        retrieval = Retrieval(store, self._job.domain, settings)
+        book = None if settings.paper else SkillBook(store, domain, settings.withhold)
+        if settings.learn:
+            self._listeners.append(Learner(store, book, domain, self._emit))
+        if model is None:
+            return NoSource()
+        asker = Asker(model, self._ledger, settings, self._emit, stream=self._job.stream)
+        if settings.method == "react" and episode:
+            return ReactSource(asker, retrieval, episode)
+        briefing = Briefing(
+            environment=episode.instructions if episode else None,
+            children=settings.children,
+            functions=book.ready_functions() if book else {},
         )
-        return await conclude(journal.run, tree.call(tree.open_main(task)), tree, ledger)
+        from_model = ModelSource(asker, Prompter(briefing), retrieval.demonstrations, settings.max_turns)
+        from_pool = PoolSource(from_model, retrieval, book, partial(aside.trial, tree), self._emit)
+        self._listeners.insert(0, from_pool)
+        return from_pool
+
+    def _header(self, run: str, model: Model | None, episode: Episode | None) -> events.RunStarted:
+        job = self._job
+        return events.RunStarted(
+            run=run,
+            time=datetime.now(UTC).isoformat(timespec="milliseconds"),
+            task=well_formed((job.task or "").strip()) or (episode.task if episode else ""),
+            domain=job.domain,
+            model=model.name if model else None,
+            settings=self._settings.without_secrets(),
+            seed=self._seed,
+            inputs=job.short_inputs(),
+            env=job.env if isinstance(job.env, EnvSpec) else None,
+            observation=episode.observation if episode else None,
+            kind=episode.kind if episode else None,
+        )
 
 
 async def _warm_up(model: Model) -> None:
     with suppress(Exception):  # The first request starts it again, and reports what is wrong.
         await model.start()
-
-
-async def _begin_episode(job: Job, seed: int, cleanup: AsyncExitStack) -> Episode | None:
-    if job.env is None:
-        return None
-    episode = Episode(make_env(job.env), owned=True) if isinstance(job.env, EnvSpec) else Episode(job.env, owned=False)
-    cleanup.push_async_callback(episode.close)
-    await episode.reset(seed, job.settings.max_actions)
-    return episode
-
-
-def _domain(job: Job) -> str:
-    if job.settings.domain or job.env is None:
-        return job.settings.domain or GENERAL
-    return domain_of(job.env) if isinstance(job.env, EnvSpec) else type(job.env).__name__.lower()
-
-
-def _pickled(inputs: Mapping[str, Any]) -> bytes:
-    try:
-        return bytes(cloudpickle.dumps(dict(inputs)))
-    except Exception as error:
-        raise UsageError(f"the inputs cannot be sent to the kernel: {error}") from error
-
-
-def _if_short(inputs: Mapping[str, Any]) -> dict[str, str] | None:
-    are_text = all(isinstance(value, str) for value in inputs.values())
-    return dict(inputs) if are_text and sum(map(len, inputs.values())) <= _SHORT_INPUTS else None
-
-
-def _without_secrets(settings: Settings) -> dict[str, Any]:
-    url = urlsplit(settings.base_url or "")
-    public_url = url._replace(netloc=url.netloc.rpartition("@")[2], query="").geturl()
-    return asdict(settings) | {"base_url": public_url or None}

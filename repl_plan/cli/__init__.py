@@ -5,14 +5,18 @@ import sys
 
 import click
 
+from repl_plan.cli.evaluate import evaluate
+from repl_plan.cli.pool import pool
 from repl_plan.cli.runs import runs, show
 from repl_plan.cli.solve import solve
+from repl_plan.cli.teach import teach
 from repl_plan.cli.terminal import exit_code_of, say
 from repl_plan.errors import ReplPlanError
 
 
 @click.group(
-    commands=[solve, runs, show], context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+    commands=[solve, runs, show, pool, teach, evaluate],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(package_name="repl-plan")
 def cli() -> None:

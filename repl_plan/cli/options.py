@@ -1,21 +1,25 @@
-"""Flags that several commands share."""
+"""Flags that several commands share, and the job that they describe."""
 
 import json
 from collections.abc import Callable, Iterable
-from dataclasses import fields
+from dataclasses import Field, fields
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from repl_plan import folders
 from repl_plan.errors import UsageError
 from repl_plan.files import read_text
 from repl_plan.settings import EnvSpec, Settings, flag
 
+if TYPE_CHECKING:
+    from repl_plan.job import Job
+
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 
-def _all_of(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+def all_of(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         for option in reversed(options):
             command = option(command)
@@ -24,48 +28,69 @@ def _all_of(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
     return decorate
 
 
-def _setting_options() -> Iterable[Callable[[Any], Any]]:
-    for setting in fields(Settings):
-        kind, text = setting.metadata["kind"], setting.metadata["help"]
-        if kind is bool:
-            yield click.option(flag(setting.name), is_flag=True, default=None, help=text)
-        else:
-            default = "" if setting.default is None else f"  [default: {setting.default:g}]"
-            yield click.option(
-                flag(setting.name), type=kind, metavar="TEXT" if kind is str else "N", help=text + default
-            )
+def _option(setting: Field[Any]) -> Callable[[Command], Command]:
+    """Its value is None unless the user gives one, so that a resumed run can tell."""
+    name, kind, text = flag(setting.name), setting.metadata["kind"], setting.metadata["help"]
+    if kind is bool:
+        return click.option(
+            f"{name}/--no-{setting.name}" if setting.default else name, is_flag=True, default=None, help=text
+        )
+    if kind in (str, tuple):
+        return click.option(name, multiple=kind is tuple, metavar=setting.metadata["metavar"], help=text)
+    default = "" if setting.default is None else f"  [default: {setting.default:g}]"
+    return click.option(name, type=kind, metavar="N", help=text + default)
 
 
-run_options = _all_of(
+_SETTINGS = {setting.name: _option(setting) for setting in fields(Settings)}
+
+pool_option = _SETTINGS["pool"]
+setting_options = all_of(*_SETTINGS.values())
+run_options = all_of(
     click.option("--model", metavar="SPEC", help="openai:NAME, langchain:PROVIDER:NAME, local[:ID] or script:FILE."),
-    *_setting_options(),
+    setting_options,
 )
-input_options = _all_of(
+env_options = all_of(
+    click.option("--data", metavar="PATH", help="The environment's data."),
+    click.option("--env-option", multiple=True, metavar="KEY=VALUE", help="A setting of the environment."),
+)
+task_options = all_of(
     click.option("--input", "inputs", multiple=True, metavar="NAME=FILE", help="Bind a file's text to a variable."),
     click.option("--encoding", metavar="NAME", help="The input files' encoding.  [default: detected]"),
+    click.option("--env", metavar="NAME", help="An environment: alfworld, minigrid:ID or FILE.py:Class."),
+    env_options,
 )
-env_options = _all_of(
-    click.option("--data", metavar="PATH", help="The environment's data."),
-    click.option("--env-option", "env_settings", multiple=True, metavar="KEY=VALUE", help="An environment's setting."),
-)
-json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
-def given(flags: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in flags.items() if value is not None}
+def job(flags: dict[str, Any], **defaults: Any) -> "Job":
+    """The command line, unlike the Python API, uses the user's pool unless told otherwise."""
+    from repl_plan.job import Job
+
+    return Job(
+        task=flags.get("task"),
+        model=flags.get("model"),
+        inputs=inputs(flags),
+        env=_env_spec(flags),
+        settings=Settings.from_keywords({"pool": folders.default_pool(), **defaults, **given_settings(flags)}),
+    )
 
 
-def read_inputs(bindings: Iterable[str], encoding: str | None) -> dict[str, str]:
-    return {name: read_text(file, encoding) for name, file in _pairs("--input", "NAME=FILE", bindings).items()}
+def given_settings(flags: dict[str, Any]) -> dict[str, Any]:
+    return {name: flags[name] for name in _SETTINGS if flags.get(name) not in (None, ())}
 
 
-def env_spec(name: str | None, data: str | None, settings: tuple[str, ...]) -> EnvSpec | None:
-    if name is None:
-        if data or settings:
-            raise UsageError("--data and --env-option need --env")
-        return None
-    options = {key: _json_or_text(value) for key, value in _pairs("--env-option", "KEY=VALUE", settings).items()}
-    return EnvSpec(name, str(Path(data).expanduser().resolve()) if data else None, options)
+def inputs(flags: dict[str, Any]) -> dict[str, str]:
+    files = _pairs("--input", "NAME=FILE", flags.get("inputs", ()))
+    return {name: read_text(file, flags["encoding"]) for name, file in files.items()}
+
+
+def _env_spec(flags: dict[str, Any]) -> EnvSpec | None:
+    name, data = flags["env"], flags["data"]
+    options = _pairs("--env-option", "KEY=VALUE", flags["env_option"])
+    if name is None and (data or options):
+        raise UsageError("--data and --env-option need --env")
+    values = {key: _json_or_text(value) for key, value in options.items()}
+    return name and EnvSpec(name, data and str(Path(data).expanduser().resolve()), values)
 
 
 def _pairs(option: str, form: str, bindings: Iterable[str]) -> dict[str, str]:

@@ -36,6 +36,19 @@ def runs(context: click.Context, as_json: bool) -> None:
         put(printable(f"{each.run}  {time:16}  {each.status:11}  {one_line(each.task, 120)}"))
 
 
+@runs.command(epilog="Example: repl-plan runs remove 3f2a")
+@click.argument("prefixes", metavar="RUN...", nargs=-1, required=True)
+@options.pool_option
+def remove(prefixes: tuple[str, ...], pool: str | None) -> None:
+    """Erase runs, and what they put in the pool."""
+    from repl_plan.erasing import erase_run
+    from repl_plan.journal.runs import find_run
+
+    for folder in dict.fromkeys([find_run(prefix) for prefix in prefixes]):
+        erase_run(folder, pool)
+        say(f"Removed run {folder.name}.")
+
+
 @click.command()
 @click.argument("run")
 def show(run: str) -> None:

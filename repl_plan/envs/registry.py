@@ -11,6 +11,7 @@ from repl_plan.settings import EnvSpec
 from repl_plan.text import one_line
 
 _BUILT_IN = {
+    "alfworld": "repl_plan.envs.alfworld:Alfworld",
     "minigrid": "repl_plan.envs.minigrid:MiniGrid",
 }
 

@@ -36,6 +36,12 @@ def list_runs() -> list[RunSummary]:
     return sorted(map(_summary, _run_folders()), key=lambda summary: summary.time, reverse=True)
 
 
+def read_header(folder: Path) -> RunStarted:
+    header = next(JournalReader(folder).read())
+    assert isinstance(header, RunStarted)
+    return header
+
+
 def is_running(folder: Path) -> bool:
     with (folder / JOURNAL).open("rb") as file:
         try:
@@ -51,10 +57,9 @@ def _run_folders() -> list[Path]:
 
 def _summary(folder: Path) -> RunSummary:
     try:
-        header = next(JournalReader(folder).read())
+        header = read_header(folder)
     except JournalError as error:
         return RunSummary(folder.name, "unreadable", str(error))
-    assert isinstance(header, RunStarted)
     status = "running" if is_running(folder) else _last_status(folder)
     return RunSummary(folder.name, status, header.task, header.time, header.domain)
 

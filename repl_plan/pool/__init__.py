@@ -1,1 +1,1 @@
-"""Recorded calls, kept as demonstrations for later tasks."""
+"""What earlier runs left for later ones: demonstrations for the model, and skills that need none."""

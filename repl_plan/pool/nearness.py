@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 from repl_plan.history import Call
@@ -27,10 +28,18 @@ class Entry:
     call: Call
     verified: bool
 
+    @property
+    def recording(self) -> str:
+        return self.id.rpartition("#")[0]
+
+    @cached_property
+    def terms(self) -> dict[str, float]:
+        return terms(self.call)
+
 
 def nearest(call: Call, entries: Sequence[Entry], count: int) -> list[Entry]:
     """By TF-IDF cosine over words and pairs of words; the nearest comes last, next to the task."""
-    vectors = [terms(entry.call) for entry in entries]
+    vectors = [entry.terms for entry in entries]
     spread = Counter(term for vector in vectors for term in vector)
     rarity = {term: math.log(1 + len(entries) / seen) for term, seen in spread.items()}
     query = terms(call)

@@ -1,12 +1,41 @@
 """One run as the pool keeps it: enough to show its calls to a model, and to run it again."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
-from repl_plan.history import Call
+from repl_plan.history import Action, Call
 from repl_plan.record import RunRecord
 from repl_plan.settings import GENERAL
 
 FORMAT_VERSION = 1
+
+
+SkillState = Literal["pinned", "verified", "learned", "imported", "demoted", "unpinned"]
+
+
+@dataclass(kw_only=True)
+class Skill:
+    """A cell that serves calls of its name with no model."""
+
+    name: str
+    parameters: str = "..."
+    """For the prompt."""
+    description: str = ""
+    code: str
+    state: SkillState = "pinned"
+    caller: str = ""
+    """A learned skill serves only calls from a REPL of this name."""
+    pure: bool = False
+    """It took no action and used no tool, so the model can check it."""
+    calls: int = 0
+    failures: int = 0
+    """In a row."""
+    recording: str = ""
+    """Where it came from."""
+
+    @property
+    def runs(self) -> bool:
+        return self.state in ("pinned", "verified", "learned")
 
 
 @dataclass(kw_only=True)
@@ -17,6 +46,7 @@ class Recording:
     author: str = ""
     verified: bool = False
     """An environment, a check or a person judged the run right."""
+    failed: bool = False
     paper: bool = False
     seed: int = 0
     inputs: dict[str, str] | None = field(default_factory=dict)
@@ -24,15 +54,28 @@ class Recording:
     observation: str | None = None
     """The environment's first; the later ones are in the cells' actions."""
     calls: list[Call] = field(default_factory=list)
+    skills: list[Skill] = field(default_factory=list)
+
+    @property
+    def task(self) -> str:
+        return self.calls[0].description if self.calls else ""
+
+    @property
+    def actions(self) -> list[Action]:
+        taken = (action for call in self.calls for cell in call.cells for action in cell.actions)
+        return sorted(taken, key=lambda action: action.number)
 
     @classmethod
     def of(cls, record: RunRecord) -> "Recording":
-        header = record.header
+        header, result = record.header, record.result
+        failed = result is None or result.status != "finished" or result.success is False
+        by_person = all(cell.origin in ("person", "continued") for call in record.calls for cell in call.cells)
         return cls(
             id=header.run,
             domain=header.domain,
-            author=header.model or "",
-            verified=bool(record.result and record.result.success),
+            author=header.model or "person",
+            verified=not failed and (by_person or bool(result and result.success)),
+            failed=failed,
             paper=header.settings["paper"],
             seed=header.seed,
             inputs=header.inputs,

@@ -1,27 +1,67 @@
-"""The pool as a run sees it."""
+"""The demonstrations that one run may see: the user's and the starter pool's, less any ablation."""
+
+from collections.abc import Iterable
 
 from repl_plan.history import Call
+from repl_plan.pool.bugs import with_planted_bug
 from repl_plan.pool.nearness import Entry, nearest
-from repl_plan.pool.starter import starter_recordings
+from repl_plan.pool.recording import Recording
+from repl_plan.pool.starter import starter_entries, starter_recordings
+from repl_plan.pool.store import Store
 from repl_plan.prompt.builder import Demonstration
-from repl_plan.settings import GENERAL
+from repl_plan.settings import GENERAL, Settings
 
 SHOWN = 3
 
 
+def shelf(domain: str, settings: Settings) -> str:
+    """The domain that a run is filed under. A baseline's runs would mislead the full method, so they go apart."""
+    if settings.method != "repl-plan":
+        return f"{domain}.{settings.method}"
+    return domain if settings.children else f"{domain}.no-children"
+
+
 class Retrieval:
-    def __init__(self, domain: str) -> None:
-        self._domain = domain
+    def __init__(self, store: Store, domain: str, settings: Settings) -> None:
+        self._store = store
+        self._domain = domain if settings.method != "repl-plan" else shelf(domain, settings)
+        self._settings = settings
 
     def demonstrations(self, call: Call) -> list[Demonstration]:
-        entries = _entries(self._domain, call) or _entries(GENERAL, call)
-        return [Demonstration(entry.id, entry.call) for entry in nearest(call, entries, SHOWN)]
+        """The nearest last."""
+        entries = self._own(call)
+        namesakes = [entry for entry in entries if entry.call.name == call.name]
+        if namesakes and not call.is_main and self._domain != GENERAL:
+            entries = namesakes  # In a named domain, one name is one job.
+        elif len(entries) < SHOWN and self._domain != GENERAL and not starter_recordings(self._domain):
+            entries += self._allowed(starter_entries(GENERAL), call)
+        if not self._settings.children:
+            delegating = {entry.recording for entry in starter_entries(GENERAL) if not entry.call.is_main}
+            entries = [entry for entry in entries if entry.recording not in delegating]
+        shown = nearest(call, entries, SHOWN)
+        plant = self._settings.plant_bugs
+        return [Demonstration(each.id, with_planted_bug(each.call) if plant else each.call) for each in shown]
 
+    def episodes(self, call: Call, count: int) -> list[Recording]:
+        """Whole runs, for a method that learns from their actions."""
+        starter = {recording.id: recording for recording in starter_recordings(self._domain)}
+        chosen = [entry.recording for entry in nearest(call, self._own(call), count)]
+        return [recording for key in chosen if (recording := starter.get(key) or self._store.get(key))]
 
-def _entries(domain: str, like: Call) -> list[Entry]:
-    return [
-        Entry(f"{recording.id}#{number}", call, recording.verified)
-        for recording in starter_recordings(domain)
-        for number, call in enumerate(recording.calls, start=1)
-        if call.is_main == like.is_main
-    ]
+    def description(self, name: str) -> str | None:
+        """In `general`, one name means different things in different tasks."""
+        if self._domain == GENERAL:
+            return None
+        entries = [*starter_entries(self._domain), *self._store.named(self._domain, name, 1)]
+        return next((each.call.description for each in entries if each.call.name == name and self._shows(each)), None)
+
+    def _own(self, like: Call) -> list[Entry]:
+        return self._allowed([*starter_entries(self._domain), *self._store.candidates(self._domain, like)], like)
+
+    def _allowed(self, entries: Iterable[Entry], like: Call) -> list[Entry]:
+        return [entry for entry in entries if entry.call.is_main == like.is_main and self._shows(entry)]
+
+    def _shows(self, entry: Entry) -> bool:
+        return not self._settings.withhold or {entry.call.name, entry.recording, entry.id}.isdisjoint(
+            self._settings.withhold
+        )

@@ -4,6 +4,7 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
+from repl_plan.pool.nearness import Entry
 from repl_plan.pool.recording import Recording
 from repl_plan.pool.yaml_files import read_recordings
 
@@ -16,6 +17,15 @@ def starter_domains() -> list[str]:
 def starter_recordings(domain: str) -> tuple[Recording, ...]:
     paths = sorted(path for path in _folder().glob("*/*.yaml") if path.parent.name == domain)
     return tuple(recording for path in paths for recording in read_recordings(path))
+
+
+@cache
+def starter_entries(domain: str) -> tuple[Entry, ...]:
+    return tuple(
+        Entry(f"{recording.id}#{number}", call, recording.verified)
+        for recording in starter_recordings(domain)
+        for number, call in enumerate(recording.calls, start=1)
+    )
 
 
 def _folder() -> Path:

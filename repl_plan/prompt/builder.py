@@ -77,7 +77,7 @@ class Prompter:
             opening = [_opening(call, limit)]
             while True:
                 turns = chain([self._rules], *(turns for _, turns in shown), *calls, opening, *cells)
-                prompt = Prompt(_alternating(turns), tuple(name for name, _ in shown))
+                prompt = Prompt(alternating(turns), tuple(name for name, _ in shown))
                 if prompt.tokens <= budget:
                     return prompt
                 if not (droppable := calls or (cells if len(cells) > 1 else shown)):
@@ -132,7 +132,7 @@ def _rejected_turns(reply: Rejected, limit: int) -> Turns:
     return [Message("assistant", said), Message("user", render("rejected", cut_off=reply.cut_off))]
 
 
-def _alternating(turns: Iterable[Message]) -> tuple[Message, ...]:
+def alternating(turns: Iterable[Message]) -> tuple[Message, ...]:
     """Many chat templates refuse two user messages in a row."""
     by_role = groupby(turns, key=lambda turn: turn.role)
     return tuple(Message(role, "\n\n".join(turn.content for turn in run)) for role, run in by_role)

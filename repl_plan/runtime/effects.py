@@ -82,6 +82,8 @@ class RunningCell:
 
     async def _serve(self, fiber: Fiber, effect: Effect) -> Resume | Throw:
         match effect:
+            case protocol.NeedsChild(name) if not self._tree.settings.children:
+                return Throw(fiber.name, "RuntimeError", f"name {name!r} is not defined")
             case protocol.NeedsChild():
                 ending = await self._tree.call_child(self._call, fiber.family, effect)
                 if isinstance(ending, Answered):
@@ -103,9 +105,7 @@ class RunningCell:
             return Throw(fiber.name, "RuntimeError", "cannot call act() inside parallel()")
         taken = await episode.step(action)
         self._cell.actions.append(taken)
-        self._tree.emit(
-            events.Acted(repl=call.repl, call=call.number, step=self._cell.step, number=episode.actions, action=taken)
-        )
+        self._tree.emit(events.Acted(repl=call.repl, call=call.number, step=self._cell.step, action=taken))
         if taken.terminated or taken.truncated:
             fiber.write(taken.observation + "\n")
             raise EpisodeOver

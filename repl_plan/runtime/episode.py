@@ -26,6 +26,7 @@ class TextEnv(Protocol):
 class Episode:
     def __init__(self, env: TextEnv, *, owned: bool) -> None:
         self.task = ""
+        self.kind: str | None = None
         self.instructions = ""
         self.observation = ""
         self.shows_observation = True
@@ -63,6 +64,7 @@ class Episode:
         observation, info = self._env.reset(seed=seed)
         self.observation = well_formed(str(observation))
         self.task = well_formed(str(info.get("task", observation)))
+        self.kind = info.get("kind")
         self.instructions = info.get("instructions", "")
         self.shows_observation = info.get("show_observation", True)
         self.max_actions = info.get("max_actions") if max_actions is None else max_actions
@@ -70,6 +72,7 @@ class Episode:
     def _step(self, action: str) -> Action:
         observation, reward, terminated, truncated, info = self._env.step(action)
         return Action(
+            number=self.actions + 1,
             action=action,
             observation=well_formed(str(observation)),
             reward=float(reward),

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Protocol
 
+from repl_plan.errors import ReplPlanError
 from repl_plan.history import Origin
 from repl_plan.runtime.repls import OpenCall
 
@@ -20,6 +21,16 @@ class Source(Protocol):
 
     async def next_cell(self, call: OpenCall) -> Draft:
         """The call's next cell, or raise `GiveUp`."""
+
+
+class NoSource:
+    """Stands in for the model in a run that has none."""
+
+    async def describe(self, name: str, arguments: str, caller: OpenCall) -> str:
+        return name
+
+    async def next_cell(self, call: OpenCall) -> Draft:
+        raise ReplPlanError(f"{call.repl} needs another cell, and this run has no model")
 
 
 Gate = Callable[[OpenCall, Draft], Awaitable[str | None]]

@@ -19,7 +19,8 @@ from repl_plan.settings import Settings
 @dataclass(kw_only=True)
 class Tree:
     kernel: Kernel
-    source: Source
+    source: Source = field(init=False)
+    """Set once the tree exists, since a source may need it."""
     emit: events.Listener
     settings: Settings
     seed: int

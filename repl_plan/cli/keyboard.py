@@ -1,0 +1,94 @@
+"""A person at the keyboard as a source of cells."""
+
+import asyncio
+import builtins
+import keyword
+import re
+import sys
+from collections.abc import Iterator
+
+from IPython.core.inputtransformer2 import TransformerManager
+from prompt_toolkit import PromptSession
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+from prompt_toolkit.history import FileHistory
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.lexers import PygmentsLexer
+from prompt_toolkit.output import create_output
+from pygments.lexers.python import PythonLexer
+
+from repl_plan import folders
+from repl_plan.cli.terminal import say
+from repl_plan.runtime import aside
+from repl_plan.runtime.repls import OpenCall
+from repl_plan.runtime.sources import Draft
+from repl_plan.runtime.tree import Tree
+
+
+class Keyboard:
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self._output = create_output(sys.stderr)
+        self._names = _Names()
+        folders.home().mkdir(parents=True, exist_ok=True)
+        self._cells: PromptSession[str] = PromptSession(
+            history=FileHistory(folders.home() / "teach-history"),
+            completer=self._names,
+            complete_while_typing=False,
+            lexer=PygmentsLexer(PythonLexer),
+            multiline=True,
+            key_bindings=_enter_runs_complete_code(),
+            prompt_continuation=lambda width, *_: "... ".rjust(width),
+            output=self._output,
+            erase_when_done=True,  # The transcript shows the cell as it runs.
+        )
+        self._turn = asyncio.Lock()  # The children of a `parallel` take turns.
+
+    async def describe(self, name: str, arguments: str, caller: OpenCall) -> str:
+        async with self._turn:
+            question = f"What should {name} do and return? "
+            return (await _read(PromptSession(output=self._output, erase_when_done=True), question)).strip() or name
+
+    async def next_cell(self, call: OpenCall) -> Draft:
+        async with self._turn:
+            if call.in_parallel and not call.cells:
+                say(f"{call.name}({call.arguments})")
+            elif self._tree.episode and call.is_main and not call.cells:
+                say(f"{self._tree.episode.instructions}\n{self._tree.episode.observation}")
+            self._names.known = [*await aside.names(self._tree, call), *call.owner.family.children]
+            while not (code := (await _read(self._cells, f"{call.name}> ")).rstrip()):
+                pass
+        return Draft(code, "person")
+
+
+async def _read(session: PromptSession[str], question: str) -> str:
+    try:
+        return await session.prompt_async(question)
+    except (KeyboardInterrupt, EOFError):
+        raise asyncio.CancelledError from None
+
+
+class _Names(Completer):
+    def __init__(self) -> None:
+        self.known: list[str] = []
+
+    def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
+        if typed := re.search(r"(?<![\w.])\w+$", document.text_before_cursor):
+            for name in dict.fromkeys([*self.known, *dir(builtins), *keyword.kwlist]):
+                if name.startswith(typed[0]):
+                    yield Completion(name, -len(typed[0]))
+
+
+def _enter_runs_complete_code() -> KeyBindings:
+    keys = KeyBindings()
+
+    @keys.add("enter")
+    def _(event: KeyPressEvent) -> None:
+        buffer = event.current_buffer
+        state, indent = TransformerManager().check_complete(buffer.text)  # type: ignore[no-untyped-call]
+        if state == "incomplete":
+            buffer.insert_text("\n" + " " * (indent or 0))
+        else:
+            buffer.validate_and_handle()
+
+    return keys

@@ -1,0 +1,41 @@
+"""`repl-plan teach`."""
+
+import sys
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from repl_plan.cli import options
+from repl_plan.cli.running import RunCommand, run_and_report
+from repl_plan.files import read_text
+
+if TYPE_CHECKING:
+    from repl_plan.runtime.sources import Source
+    from repl_plan.runtime.tree import Tree
+
+
+@click.command(cls=RunCommand)
+@click.argument("task", required=False)
+@click.option("--from", "--cells", "cells", metavar="FILE", help="Read the cells from a file; `# %%` starts each.")
+@options.task_options
+@options.json_option
+@options.setting_options
+def teach(cells: str | None, as_json: bool, **flags: Any) -> int:
+    """Play the model yourself, children included. The run enters the pool as verified.
+
+    \b
+    Examples:
+      repl-plan teach "Which invoices are overdue?" --input invoices=invoices.csv --domain billing
+      repl-plan teach --env alfworld:valid_train --seed 3 --from lesson.py
+    """
+    from repl_plan.methods.teaching import CellFile
+
+    def person(usual: "Source", tree: "Tree") -> "Source":
+        if cells or not sys.stdin.isatty():
+            return CellFile(read_text(cells or "/dev/stdin"), cells or "standard input")
+        from repl_plan.cli.keyboard import Keyboard
+
+        return Keyboard(tree)
+
+    return run_and_report(replace(options.job(flags), source=person, author="person"), as_json=as_json)

@@ -1,0 +1,1 @@
+"""Scoring a model over many episodes of an environment."""

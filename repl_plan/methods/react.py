@@ -1,0 +1,62 @@
+"""The act-and-observe baseline: each reply is one action, and there is no code to write."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from repl_plan.chat import Message
+from repl_plan.errors import ContextOverflow
+from repl_plan.history import Action
+from repl_plan.pool.recording import Recording
+from repl_plan.pool.retrieval import Retrieval
+from repl_plan.prompt.builder import Prompt, alternating
+from repl_plan.prompt.rendering import render
+from repl_plan.prompt.replies import read_description
+from repl_plan.runtime.asking import Asker, Question
+from repl_plan.runtime.episode import Episode
+from repl_plan.runtime.repls import OpenCall
+from repl_plan.runtime.sources import Draft
+from repl_plan.text import clip
+
+EPISODES_SHOWN = 2
+
+
+class ReactSource:
+    """Its demonstrations are the actions of the pool's nearest runs, so both methods start from the same ones."""
+
+    def __init__(self, asker: Asker, retrieval: Retrieval, episode: Episode) -> None:
+        self._asker = asker
+        self._retrieval = retrieval
+        self._rules = Message("system", render("react_rules", environment=episode.instructions))
+        self._first_observation = episode.observation
+        self._examples: Sequence[Recording] | None = None
+
+    async def describe(self, name: str, arguments: str, caller: OpenCall) -> str:
+        return name
+
+    async def next_cell(self, call: OpenCall) -> Draft:
+        if self._examples is None:
+            self._examples = [each for each in self._retrieval.episodes(call, EPISODES_SHOWN) if each.actions]
+        prompt = partial(self._prompt, call, self._examples)
+        reply = await self._asker.ask(Question(call=call, step=call.next_step, subject=call.name, prompt=prompt))
+        action = read_description(reply.text).partition("\n")[0].removeprefix("Action:").strip("> `")
+        return Draft(f"act({action!r})", "model")
+
+    def _prompt(self, call: OpenCall, examples: Sequence[Recording], budget: int) -> Prompt:
+        shown = list(examples)
+        actions = [action for cell in call.cells for action in cell.actions]
+        while True:
+            turns = [turn for each in shown for turn in _turns(each.task, each.observation, each.actions, budget)[:-1]]
+            own = _turns(call.description, self._first_observation, actions, budget)
+            prompt = Prompt(alternating([self._rules, *turns, *own]), tuple(each.id for each in shown))
+            if prompt.tokens <= budget:
+                return prompt
+            if not (droppable := actions if len(actions) > 1 else shown):
+                raise ContextOverflow("the task and one observation do not fit the model's context")
+            del droppable[0]
+
+
+def _turns(task: str, observation: str | None, actions: Sequence[Action], limit: int) -> list[Message]:
+    turns = [Message("user", render("react_task", task=task, observation=clip(observation or "", limit)))]
+    for taken in actions:
+        turns += [Message("assistant", taken.action or "(nothing)"), Message("user", clip(taken.observation, limit))]
+    return turns

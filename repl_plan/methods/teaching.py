@@ -1,0 +1,53 @@
+"""A person plays the model: at a prompt, or through a file of cells."""
+
+import re
+from collections import deque
+from dataclasses import dataclass
+
+from repl_plan.errors import ReplPlanError, UsageError
+from repl_plan.runtime.repls import OpenCall
+from repl_plan.runtime.sources import Draft
+
+_MARKER = re.compile(r"^# ?%%(.*)$", re.M)
+
+
+@dataclass(frozen=True)
+class _Lesson:
+    line: int
+    repl: str
+    description: str
+    code: str
+
+
+class CellFile:
+    """Cells in the order in which they run. Each starts at a line `# %%`, `# %% NAME` or `# %% NAME: DESCRIPTION`."""
+
+    def __init__(self, text: str, filename: str) -> None:
+        self._filename = filename
+        self._lessons: deque[_Lesson] = deque()
+        preamble, *parts = _MARKER.split(text)
+        line = 1
+        for label, code in [("", preamble), *zip(parts[::2], parts[1::2], strict=True)]:
+            name, _, description = label.partition(":")
+            if any(row.strip() and not row.lstrip().startswith("#") for row in code.splitlines()):
+                self._lessons.append(_Lesson(line, name.strip(), description.strip(), code.strip("\n").rstrip()))
+            line += code.count("\n")
+        if not self._lessons:
+            raise UsageError(f"{filename} holds no cell")
+
+    async def describe(self, name: str, arguments: str, caller: OpenCall) -> str:
+        return self._next_for(name).description or name
+
+    async def next_cell(self, call: OpenCall) -> Draft:
+        self._next_for(call.name)
+        return Draft(self._lessons.popleft().code, "person")
+
+    def _next_for(self, name: str) -> _Lesson:
+        if not self._lessons:
+            raise ReplPlanError(f"{self._filename} has no cell left for {name}; end each call with answer()")
+        lesson = self._lessons[0]
+        if lesson.repl not in ("", name):
+            raise ReplPlanError(
+                f"{self._filename}, line {lesson.line}: this cell is for {lesson.repl}, but {name} is next"
+            )
+        return lesson

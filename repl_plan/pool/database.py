@@ -1,0 +1,111 @@
+"""The pool's SQLite file: opening it safely, and its schema."""
+
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from repl_plan.errors import ReplPlanError
+
+APPLICATION_ID = int.from_bytes(b"RPLN")
+_BUSY_SECONDS = 60
+
+# A database's version is the number of these that it has had.
+_MIGRATIONS = [
+    """
+    CREATE TABLE recordings (id TEXT PRIMARY KEY, domain TEXT, verified INT, failed INT, task TEXT, header TEXT);
+    CREATE TABLE calls (
+        id INTEGER PRIMARY KEY, recording TEXT, number INT, domain TEXT, name TEXT, shown INT, body TEXT);
+    CREATE INDEX calls_by_recording ON calls (recording, number);
+    CREATE INDEX calls_by_name ON calls (domain, name, shown);
+    CREATE VIRTUAL TABLE call_terms USING fts5(terms, detail=none);
+    CREATE VIRTUAL TABLE call_text USING fts5(text, tokenize='porter unicode61');
+    CREATE TABLE skills (
+        domain TEXT, name TEXT, caller TEXT, recording TEXT, body TEXT, PRIMARY KEY (domain, name, caller));
+    CREATE TABLE samples (domain TEXT, name TEXT, caller TEXT, recording TEXT, body TEXT);
+    CREATE INDEX samples_by_name ON samples (domain, name, caller)
+    """,
+]
+
+
+class PoolError(ReplPlanError):
+    """The pool's file is damaged, too new, or not a pool."""
+
+
+class Database:
+    def __init__(self, path: Path | None, *, create: bool) -> None:
+        """With no path, or a missing file that may not be created, the pool is empty and in memory."""
+        self.path = path
+        with self._errors_explained():
+            on_disk = path is not None and (create or path.exists())
+            if path and on_disk and not path.exists():
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.touch(mode=0o600)
+            name = str(path) if on_disk else ":memory:"
+            self._connection = sqlite3.connect(name, timeout=_BUSY_SECONDS, isolation_level=None)
+            try:
+                self._migrate()
+            except BaseException:
+                self.close()
+                raise
+
+    def rows(self, query: str, *values: object) -> list[Any]:
+        with self._errors_explained():
+            return self._connection.execute(query, values).fetchall()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        self.rows("BEGIN IMMEDIATE")
+        with self._errors_explained(), self._connection:
+            yield
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def _migrate(self) -> None:
+        if self._version() < len(_MIGRATIONS):
+            self._use_write_ahead_log()
+            with self.transaction():
+                for migration in _MIGRATIONS[self._version() :]:  # Again: another process may have come first.
+                    for statement in migration.split(";"):
+                        self.rows(statement)
+                self.rows(f"PRAGMA application_id = {APPLICATION_ID}")
+                self.rows(f"PRAGMA user_version = {len(_MIGRATIONS)}")
+        self.rows("PRAGMA secure_delete = ON")
+        self.rows("PRAGMA synchronous = NORMAL")
+
+    def _version(self) -> int:
+        [(application, version, tables)] = self.rows(
+            "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
+        )
+        if tables and application != APPLICATION_ID:
+            raise PoolError(f"{self.path} is a database, but not a repl-plan pool")
+        if version > len(_MIGRATIONS):
+            raise PoolError(
+                f"the pool {self.path} has format {version}, and this repl-plan reads up to {len(_MIGRATIONS)}: "
+                "upgrade repl-plan"
+            )
+        return int(version)
+
+    def _use_write_ahead_log(self) -> None:
+        """This switch does not wait for other processes, as everything else does."""
+        deadline = time.monotonic() + _BUSY_SECONDS
+        while True:
+            try:
+                self._connection.execute("PRAGMA journal_mode = WAL")
+                return
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.01)
+
+    @contextmanager
+    def _errors_explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.OperationalError, OSError) as error:
+            raise PoolError(f"cannot use the pool {self.path}: {error}") from None
+        except sqlite3.DatabaseError as error:
+            raise PoolError(f"the pool {self.path} is damaged ({error}); move it away, or use --pool") from None

@@ -1,0 +1,77 @@
+"""Feeding the pool from a run's events."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from repl_plan import events
+from repl_plan.history import Call, caller_name
+from repl_plan.pool.database import PoolError
+from repl_plan.pool.evidence import Sample
+from repl_plan.pool.recording import Recording, Skill
+from repl_plan.pool.shapes import shape
+from repl_plan.pool.skillbook import SkillBook
+from repl_plan.pool.store import Store
+from repl_plan.record import RunRecord
+
+
+@dataclass
+class _Effects:
+    """Of one open call, and of the children below it."""
+
+    inputs: Any
+    actions: list[str] = field(default_factory=list)
+    used_tools: bool = False
+
+
+class Learner:
+    """A listener. Skills are learned as calls end; the pool is written once, when the run does."""
+
+    def __init__(self, store: Store, book: SkillBook | None, shelf: str, emit: events.Listener) -> None:
+        self._store = store
+        self._book = book
+        self._shelf = shelf
+        self._emit = emit
+        self._record = RunRecord()
+        self._open: dict[str, _Effects] = {}
+
+    def __call__(self, event: events.Event) -> None:
+        self._record(event)
+        match event:
+            case events.CallStarted():
+                self._open[event.repl] = _Effects(event.values)
+            case events.Acted():
+                for effects in self._open.values():  # Nothing acts in parallel, so these are its callers.
+                    effects.actions.append(event.action.action)
+            case events.CallFinished():
+                self._weigh(self._record.call(event.repl, event.call), self._open.pop(event.repl))
+            case events.RunFinished():
+                self._save()
+
+    def _weigh(self, call: Call, effects: _Effects) -> None:
+        if not self._book or call.is_main or not call.cells or call.cells[0].origin == "skill":
+            return
+        first = call.cells[0]
+        is_clean = len(call.cells) == 1 and first.origin != "continued" and not (first.error or call.error)
+        sample = Sample(shape=shape(first.code) if is_clean else None, result=call.answer, **vars(effects))
+        candidate = Skill(
+            name=call.name,
+            description=call.description,
+            code=first.code,
+            state="learned",
+            caller=caller_name(call.repl),
+            recording=self._record.header.run,
+        )
+        if self._book.observe(candidate, sample):
+            self._emit(events.Notice(text=f"learned the skill {call.name}: its calls need no model now"))
+
+    def _save(self) -> None:
+        if self._store.is_temporary:
+            return
+        recording = replace(Recording.of(self._record), domain=self._shelf)
+        try:
+            with self._store.transaction():
+                self._store.put(recording)
+                if self._book:
+                    self._book.save(recording.id, run_failed=recording.failed)
+        except PoolError as error:  # The answer matters more than the lesson.
+            self._emit(events.Notice(text=f"the run was not added to the pool: {error}"))

@@ -1,0 +1,75 @@
+"""The skills of one run, and what the run learns about them."""
+
+from dataclasses import replace
+
+from repl_plan.pool.evidence import Sample, is_news, proves_skill
+from repl_plan.pool.recording import Skill
+from repl_plan.pool.starter import starter_recordings
+from repl_plan.pool.store import Store
+from repl_plan.settings import GENERAL
+
+Key = tuple[str, str]
+"""A name and its caller's name, which is empty for a skill that serves any caller."""
+
+
+def domain_skills(store: Store, domain: str) -> dict[Key, Skill]:
+    """What the user did to a starter skill overrides it."""
+    starter = [skill for recording in starter_recordings(domain) for skill in recording.skills]
+    return {(skill.name, skill.caller): replace(skill) for skill in (*starter, *store.skills(domain))}
+
+
+class SkillBook:
+    def __init__(self, store: Store, domain: str, withheld: tuple[str, ...]) -> None:
+        self._store = store
+        self._domain = domain
+        self._lasts = domain != GENERAL
+        self._withheld = withheld
+        self._skills = domain_skills(store, domain) if self._lasts else {}
+        self._loaded = {key: replace(skill) for key, skill in self._skills.items()}
+        self._samples: dict[Key, list[Sample]] = {}
+        self._new_samples: list[tuple[Key, Sample]] = []
+
+    def find(self, name: str, caller: str) -> Skill | None:
+        candidates = (self._skills.get(key) for key in ((name, ""), (name, caller)) if name not in self._withheld)
+        return next((skill for skill in candidates if skill and skill.runs), None)
+
+    def ready_functions(self) -> dict[str, str]:
+        """For the prompt. Learned skills stay out: the demonstrations show them, and the rules stay constant."""
+        listed = [skill for (name, _), skill in self._skills.items() if skill is self.find(name, "") and name != "main"]
+        return {f"{skill.name}({skill.parameters})": skill.description for skill in listed}
+
+    def observe(self, skill: Skill, sample: Sample) -> bool:
+        """Weigh one call that the model served with this code. Returns whether that promoted it."""
+        key = skill.name, skill.caller
+        if key not in self._samples:
+            self._samples[key] = self._store.samples(self._domain, *key) if self._lasts else []
+        samples = self._samples[key]
+        if not is_news(sample, samples):
+            return False
+        samples.append(sample)
+        self._new_samples.append((key, sample))
+        if key in self._skills or not proves_skill(skill.code, samples):
+            return False
+        self._skills[key] = replace(skill, pure=not any(each.actions or each.used_tools for each in samples))
+        return True
+
+    def save(self, run: str, *, run_failed: bool) -> None:
+        """Inside the store's transaction. Other processes may have changed a skill since we loaded it."""
+        if not self._lasts:
+            return
+        for key, sample in self._new_samples:
+            self._store.put_sample(self._domain, *key, run, replace(sample, counts=not run_failed))
+        current = domain_skills(self._store, self._domain)
+        for key, skill in self._skills.items():
+            before, now = self._loaded.get(key), current.get(key)
+            if before is None and now is None and (not run_failed or not skill.runs):
+                self._store.put_skill(self._domain, skill)
+            elif before and now and now.code == skill.code and _worth_saving(before, skill):
+                state = skill.state if skill.state != before.state else now.state
+                calls = now.calls + skill.calls - before.calls
+                self._store.put_skill(self._domain, replace(now, state=state, calls=calls, failures=skill.failures))
+
+
+def _worth_saving(before: Skill, after: Skill) -> bool:
+    """Only learned skills need their calls counted. A starter skill that works stays out of the user's file."""
+    return before != after if after.state == "learned" else replace(before, calls=after.calls) != after

@@ -1,0 +1,176 @@
+"""A user's pool: recordings, skills and the evidence for new ones. Many processes may share it."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Self
+
+from repl_plan.history import Action, Call, Cell
+from repl_plan.pool.database import Database
+from repl_plan.pool.evidence import Sample
+from repl_plan.pool.nearness import Entry, terms
+from repl_plan.pool.recording import Recording, Skill
+
+_TERMS_SEARCHED = 40
+_CALLS_PER_TERM = 24
+_CANDIDATES = 16
+
+_ENTRIES = """
+    SELECT recording || '#' || number, body, verified FROM calls JOIN recordings ON recordings.id = calls.recording
+"""
+
+
+@dataclass(frozen=True)
+class Listing:
+    id: str
+    domain: str
+    verified: bool
+    failed: bool
+    task: str
+
+
+class Store:
+    def __init__(self, path: Path | None, *, create: bool = True) -> None:
+        self._db = Database(path, create=create)
+        self.is_temporary = path is None
+        self.transaction = self._db.transaction
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._db.close()
+
+    # Recordings. Callers put their writes in one `transaction`.
+
+    def put(self, recording: Recording) -> None:
+        self._delete_recording(recording.id)
+        header = _dumps(replace(recording, calls=[], skills=[]))
+        row = recording.id, recording.domain, recording.verified, recording.failed, recording.task, header
+        self._db.rows("INSERT INTO recordings VALUES (?, ?, ?, ?, ?, ?)", *row)
+        for number, call in enumerate(recording.calls, start=1):
+            shown = not recording.failed and call.error is None and _teaches(call)
+            values = recording.id, number, recording.domain, call.name, shown, _dumps(call)
+            [(key,)] = self._db.rows("INSERT INTO calls VALUES (NULL, ?, ?, ?, ?, ?, ?) RETURNING id", *values)
+            self._db.rows("INSERT INTO call_text (rowid, text) VALUES (?, ?)", key, searchable(call))
+            if shown:
+                indexed = " ".join(_index_terms(recording.domain, call, verified=recording.verified))
+                self._db.rows("INSERT INTO call_terms (rowid, terms) VALUES (?, ?)", key, indexed)
+
+    def get(self, recording: str) -> Recording | None:
+        for (header,) in self._db.rows("SELECT header FROM recordings WHERE id = ?", recording):
+            bodies = self._db.rows("SELECT body FROM calls WHERE recording = ? ORDER BY number", recording)
+            return Recording(**json.loads(header) | {"calls": [_call(body) for (body,) in bodies]})
+        return None
+
+    def listings(self) -> list[Listing]:
+        rows = self._db.rows("SELECT id, domain, verified, failed, task FROM recordings ORDER BY rowid")
+        return [
+            Listing(key, domain, bool(verified), bool(failed), task) for key, domain, verified, failed, task in rows
+        ]
+
+    def erase(self, recording: str) -> None:
+        """Remove a recording and all that came of it, from the file's free pages and its log too."""
+        with self.transaction():
+            self._delete_recording(recording)
+            self._db.rows("DELETE FROM samples WHERE recording = ?", recording)
+            self._db.rows("DELETE FROM skills WHERE recording = ?", recording)
+            for index in ("call_terms", "call_text"):
+                self._db.rows(f"INSERT INTO {index} ({index}) VALUES ('optimize')")
+        self._db.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def _delete_recording(self, recording: str) -> None:
+        for index in ("call_terms", "call_text"):
+            self._db.rows(f"DELETE FROM {index} WHERE rowid IN (SELECT id FROM calls WHERE recording = ?)", recording)
+        self._db.rows("DELETE FROM calls WHERE recording = ?", recording)
+        self._db.rows("DELETE FROM recordings WHERE id = ?", recording)
+
+    # Finding calls.
+
+    def candidates(self, domain: str, like: Call) -> list[Entry]:
+        """Calls that share terms with this one. Each term yields only its newest few, so size does not matter."""
+        keys: list[int] = []
+        for verified in (True, False):
+            votes: Counter[int] = Counter()
+            for term in _index_terms(domain, like, verified=verified)[:_TERMS_SEARCHED]:
+                query = "SELECT rowid FROM call_terms WHERE call_terms MATCH ? ORDER BY rowid DESC LIMIT ?"
+                found = self._db.rows(query, term, _CALLS_PER_TERM)
+                votes.update({key: 1 + _CALLS_PER_TERM // len(found) for (key,) in found})
+            keys += [key for key, _ in votes.most_common(_CANDIDATES)]
+        return self._entries(
+            "WHERE calls.id IN (SELECT value FROM json_each(?)) ORDER BY calls.id DESC", json.dumps(keys)
+        )
+
+    def named(self, domain: str, name: str, limit: int) -> list[Entry]:
+        """The newest calls of one REPL name that may be shown."""
+        clause = "WHERE calls.domain = ? AND name = ? AND shown = 1 ORDER BY calls.id DESC LIMIT ?"
+        return self._entries(clause, domain, name, limit)
+
+    def search(self, words: Iterable[str], domain: str | None, limit: int) -> list[Entry]:
+        """Each word is quoted, so none is an operator."""
+        query = " ".join('"{}"'.format(word.replace('"', '""')) for word in words)
+        clause = """JOIN call_text ON call_text.rowid = calls.id
+            WHERE call_text MATCH ? AND calls.domain = coalesce(?, calls.domain) ORDER BY rank LIMIT ?"""
+        return self._entries(clause, query, domain, limit)
+
+    def _entries(self, clause: str, *values: object) -> list[Entry]:
+        rows = self._db.rows(_ENTRIES + clause, *values)
+        return [Entry(key, _call(body), bool(verified)) for key, body, verified in rows]
+
+    # Skills, and the samples that they are learned from.
+
+    def skills(self, domain: str) -> list[Skill]:
+        return [
+            Skill(**json.loads(body)) for (body,) in self._db.rows("SELECT body FROM skills WHERE domain = ?", domain)
+        ]
+
+    def domains(self) -> list[str]:
+        return [domain for (domain,) in self._db.rows("SELECT domain FROM skills UNION SELECT domain FROM recordings")]
+
+    def put_skill(self, domain: str, skill: Skill) -> None:
+        row = domain, skill.name, skill.caller, skill.recording, _dumps(skill)
+        self._db.rows("INSERT OR REPLACE INTO skills VALUES (?, ?, ?, ?, ?)", *row)
+
+    def forget_skill(self, domain: str, name: str) -> None:
+        self._db.rows("DELETE FROM skills WHERE domain = ? AND name = ?", domain, name)
+        self._db.rows("DELETE FROM samples WHERE domain = ? AND name = ?", domain, name)
+
+    def samples(self, domain: str, name: str, caller: str) -> list[Sample]:
+        rows = self._db.rows(
+            "SELECT body FROM samples WHERE domain = ? AND name = ? AND caller = ?", domain, name, caller
+        )
+        return [Sample(**json.loads(body)) for (body,) in rows]
+
+    def put_sample(self, domain: str, name: str, caller: str, recording: str, sample: Sample) -> None:
+        self._db.rows("INSERT INTO samples VALUES (?, ?, ?, ?, ?)", domain, name, caller, recording, _dumps(sample))
+
+
+def searchable(call: Call) -> str:
+    return "\n".join([call.name, call.description, call.arguments, *(cell.code for cell in call.cells)])
+
+
+def _teaches(call: Call) -> bool:
+    return any(cell.origin not in ("skill", "continued") for cell in call.cells)
+
+
+def _index_terms(domain: str, call: Call, *, verified: bool) -> list[str]:
+    """Hashed with all that a search filters by, so that it never reads an entry that it must skip."""
+    weights = terms(replace(call, cells=[]))
+    strongest_first = [call.description, *sorted(weights, key=lambda term: -weights[term])]
+    scope = f"{domain}\n{call.is_main}\n{verified}\n"
+    return [hashlib.blake2b((scope + term).encode(), digest_size=6).hexdigest() for term in strongest_first]
+
+
+def _dumps(value: object) -> str:
+    return json.dumps(value, default=vars)
+
+
+def _call(body: str) -> Call:
+    fields: dict[str, Any] = json.loads(body)
+    for cell in fields["cells"]:
+        cell["actions"] = [Action(**action) for action in cell["actions"]]
+    fields["cells"] = [Cell(**cell) for cell in fields["cells"]]
+    return Call(**fields)
