@@ -56,8 +56,8 @@ class Machine:
                 return self._advance(fiber)
             case protocol.RunItem(fiber, ticket, index):
                 batch = self._primitives.batches[ticket]
-                owner, work = batch.owner, partial(batch.run_item, index)
-                self._fibers[fiber] = Fiber(work, owner.module, owner.context.copy(), owner.call, is_item=True)
+                owner, item = batch.owner, partial(batch.run_item, index)
+                self._fibers[fiber] = Fiber(item, owner.module, owner.context.copy(), owner.call, is_item=True)
                 return self._advance(fiber)
             case protocol.Resume(fiber, value):
                 return self._advance(fiber, value)
