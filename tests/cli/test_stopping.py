@@ -15,6 +15,11 @@ os.rename('partial', 'started')
 """
 
 
+def wait_for_cell(process):
+    wait_until(lambda: Path("started").exists() or process.poll() is not None)
+    assert Path("started").exists(), "the command ended before its cell ran"
+
+
 @pytest.mark.parametrize(
     ("stop", "code", "status"),
     [(None, 0, "finished"), (signal.SIGINT, 130, "interrupted"), (signal.SIGKILL, -9, "killed")],
@@ -22,7 +27,7 @@ os.rename('partial', 'started')
 def test_k7_nothing_outlives_the_run(stop, code, status):
     model = script_file([LEAVE_A_PROCESS + ("time.sleep(600)" if stop else "answer()")])
     with start_cli("solve", "Go.", "--model", model) as process:
-        wait_until(Path("started").exists)
+        wait_for_cell(process)
         if stop:
             process.send_signal(stop)
     kernel, sleeper, folder = json.loads(Path("started").read_text())
@@ -35,7 +40,7 @@ def test_c4_ctrl_c_stops_the_model_calls():
     work = "import time\nif get_args() == 3:\n    open('started', 'w')\n    time.sleep(600)\nanswer()"
     main = "for n in range(100):\n    try:\n        work(n)\n    except:\n        pass"
     with start_cli("solve", "Go.", "--model", script_file(main, work=work), "--json") as process:
-        wait_until(Path("started").exists)
+        wait_for_cell(process)
         process.send_signal(signal.SIGINT)
         result = json.load(process.stdout)
     assert (process.returncode, result["status"], result["model_calls"]) == (130, "interrupted", 6)
