@@ -9,6 +9,7 @@ from __future__ import annotations
 import asyncio
 import atexit
 import json
+import os
 import queue
 import subprocess
 import sys
@@ -20,6 +21,8 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from typing import Any, ClassVar
 
+import psutil
+
 from repl_plan import errors
 from repl_plan.chat import Reply, Request
 from repl_plan.errors import ModelError
@@ -28,6 +31,15 @@ from repl_plan.models.redaction import safe_line
 
 Listeners = dict[str, Callable[[str], None]]
 """Who gets the child's `notice` and `text` messages."""
+
+MEMORY_SHARE = 0.5
+"""How much of the memory that is open to it the prefix cache may take."""
+_SETTINGS = {
+    "RUST_LOG": "error",
+    "HF_HUB_DISABLE_PROGRESS_BARS": "1",
+    # Threads that spin while they wait starve each other when another program wants a core.
+    "CANDLE_BARRIER_POOL_SPIN_LIMIT": "0",
+}
 
 
 class Engine:
@@ -38,6 +50,7 @@ class Engine:
     def __init__(self, source: str) -> None:
         self._source = source
         self._context: int | None = None
+        self._memory_when_loaded = 0
         self._jobs: queue.SimpleQueue[_Job] = queue.SimpleQueue()
         self._lock = threading.Lock()
         """Guards the three fields below."""
@@ -94,11 +107,18 @@ class Engine:
 
     def _run(self, job: _Job) -> Any:
         try:
-            child = self._child if self._child and self._child.is_alive else self._load(job)
+            child = self._child
+            if child is None or not child.is_alive or self._cache_is_full(child):
+                child = self._load(job)
             return self._context if job.order is None else child.ask(job.order, job.tell)
         finally:
             with self._lock:
                 self._current = None
+
+    def _cache_is_full(self, child: _Child) -> bool:
+        """On a CPU the engine never evicts from its prefix cache: only a new process frees that memory."""
+        cached = child.memory - self._memory_when_loaded
+        return cached > MEMORY_SHARE * (cached + psutil.virtual_memory().available)
 
     def _load(self, job: _Job) -> _Child:
         folder = weights.quantised_folder(self._source)
@@ -108,6 +128,7 @@ class Engine:
                 self._spawn(job).ask({"prepare": self._source, "folder": str(folder)}, job.tell)
             child = self._spawn(job)
             self._context = child.ask({"load": str(folder)}, job.tell)
+            self._memory_when_loaded = child.memory
         except Exception:
             if self._child:
                 self._child.kill()
@@ -150,6 +171,7 @@ class _Child:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._log,
+            env={**_SETTINGS, **os.environ},
             start_new_session=True,  # What Ctrl-C means is for the host to decide.
         )
         self._killed = False
@@ -158,6 +180,10 @@ class _Child:
     @property
     def is_alive(self) -> bool:
         return not self._killed and self._process.poll() is None
+
+    @property
+    def memory(self) -> int:
+        return psutil.Process(self._process.pid).memory_info().rss
 
     def ask(self, order: dict[str, Any], tell: Callable[[str, str], None]) -> Any:
         assert self._process.stdin and self._process.stdout

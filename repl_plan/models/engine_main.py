@@ -5,16 +5,15 @@ number of `["notice", TEXT]` and `["text", TEXT]` lines, and then `["result", VA
 `["error", CLASS_NAME, MESSAGE]`.
 """
 
+import hashlib
 import json
 import os
-import secrets
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, cast
 
-import psutil
 from mistralrs import ChatCompletionChunkResponse, ChatCompletionRequest, Runner, Which
 
 from repl_plan.chat import Reply
@@ -23,8 +22,6 @@ from repl_plan.models import weights
 
 
 def main() -> None:
-    os.environ.setdefault("RUST_LOG", "error")
-    os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
     host = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)  # The engine logs to stdout.
 
@@ -38,56 +35,70 @@ def main() -> None:
                     weights.prepare(source, Path(folder), lambda text: send("notice", text))
                     send("result", None)
                 case {"load": folder}:
-                    runner = _load(Path(folder))
-                    send("result", runner.max_sequence_length())
+                    model = LoadedModel(Path(folder))
+                    send("result", model.context)
                 case request:
-                    send("result", asdict(_generate(runner, request, lambda text: send("text", text))))
+                    send("result", asdict(model.reply(request, lambda text: send("text", text))))
         except ReplPlanError as error:
             send("error", type(error).__name__, str(error))
         except Exception as error:
-            send("error", ModelError.__name__, f"the local engine failed: {error}")
+            send("error", ModelError.__name__, f"the local engine failed: {_headline(error)}")
 
 
-def _load(folder: Path) -> Runner:
-    shards = sorted(str(shard) for shard in folder.glob("*.uqff"))
-    # A cached conversation of 2,000 tokens takes 0.4 GB with the default model: allow a fifth of the memory.
-    conversations = min(max(psutil.virtual_memory().total // 2**31, 2), 16)
-    try:
-        return Runner(
-            which=Which.Plain(model_id=str(folder), from_uqff=shards),
-            max_seqs=1,
-            prefix_cache_n=conversations,
-            token_source="none",
-            seed=secrets.randbits(32),
+class LoadedModel:
+    def __init__(self, folder: Path) -> None:
+        shards = sorted(str(shard) for shard in folder.glob("*.uqff"))
+        try:
+            self._runner = Runner(
+                which=Which.Plain(model_id=str(folder), from_uqff=shards),  # type: ignore[arg-type]
+                max_seqs=1,
+                token_source="none",
+            )
+        except ValueError as error:
+            raise ModelError(f"cannot load {folder}; delete it to have it made again: {_headline(error)}") from None
+        self.context = self._runner.max_sequence_length()
+        self._greedy_replies: dict[bytes, Reply] = {}
+
+    def reply(self, request: dict[str, Any], on_text: Callable[[str], None]) -> Reply:
+        if request["temperature"]:
+            return self._generate(request, on_text)
+        # The engine's prefix cache misses on a prompt that it holds in full, and would read all of it again.
+        key = hashlib.sha256(json.dumps(request).encode()).digest()
+        if key in self._greedy_replies:
+            on_text(self._greedy_replies[key].text)
+        else:
+            self._greedy_replies[key] = self._generate(request, on_text)
+        return self._greedy_replies[key]
+
+    def _generate(self, request: dict[str, Any], on_text: Callable[[str], None]) -> Reply:
+        order = ChatCompletionRequest(
+            model="default",
+            messages=request["messages"],
+            max_tokens=request["max_tokens"],
+            temperature=request["temperature"],
+            top_k=None if request["temperature"] else 1,
+            stop_seqs=request["stop"] or None,
+            stream=True,
         )
-    except ValueError as error:
-        raise ModelError(f"cannot load {folder}; delete it to have it made again: {error}") from None
+        text = ""
+        try:
+            chunks = self._runner.send_chat_completion_request(order)
+            for chunk in cast(Iterator[ChatCompletionChunkResponse], chunks):
+                if piece := chunk.choices[0].delta.content:
+                    text += piece
+                    on_text(piece)
+        except ValueError as error:
+            if "sequence length is greater" in str(error):
+                raise ContextOverflow(f"the prompt is longer than the model's {self.context:,} tokens") from None
+            raise
+        assert chunk.usage, "the last chunk carries the usage"
+        cut_off = chunk.choices[0].finish_reason == "length"
+        return Reply(text, cut_off, chunk.usage.prompt_tokens, chunk.usage.completion_tokens)
 
 
-def _generate(runner: Runner, request: dict[str, Any], on_text: Callable[[str], None]) -> Reply:
-    order = ChatCompletionRequest(
-        model="default",
-        messages=request["messages"],
-        max_tokens=request["max_tokens"],
-        temperature=request["temperature"],
-        top_k=None if request["temperature"] else 1,
-        stop_seqs=request["stop"] or None,
-        stream=True,
-    )
-    text = ""
-    try:
-        for chunk in cast(Iterator[ChatCompletionChunkResponse], runner.send_chat_completion_request(order)):
-            if piece := chunk.choices[0].delta.content:
-                text += piece
-                on_text(piece)
-    except ValueError as error:
-        if "sequence length is greater" in str(error):
-            longest = runner.max_sequence_length()
-            raise ContextOverflow(f"the prompt is longer than the local model's {longest:,} tokens") from None
-        raise
-    assert chunk.usage, "the last chunk carries the usage"
-    cut_off = chunk.choices[0].finish_reason == "length"
-    return Reply(text, cut_off, chunk.usage.prompt_tokens, chunk.usage.completion_tokens)
+def _headline(error: Exception) -> str:
+    """The engine appends a Rust backtrace to its errors."""
+    return str(error).partition("\n")[0]
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """A local model's weights: downloaded once, quantised once, and kept in the cache folder."""
 
 import hashlib
+import json
 import re
 import shutil
 from collections.abc import Callable
@@ -97,8 +98,14 @@ def _quantise(original: Path, folder: Path) -> None:
     shutil.rmtree(partial, ignore_errors=True)
     partial.mkdir()
     which = Which.Plain(model_id=str(original), write_uqff=str(partial / "model.uqff"))
-    Runner(which=which, in_situ_quant="Q4K", token_source="none")
+    Runner(which=which, in_situ_quant=_quantisation(original), token_source="none")  # type: ignore[arg-type]
     partial.rename(folder)
+
+
+def _quantisation(original: Path) -> str:
+    """Q4K works in blocks of 256. For other widths the engine's fallback is four times slower than Q8_0."""
+    config = json.loads((original / "config.json").read_bytes())
+    return "Q8_0" if config.get("hidden_size", 0) % 256 else "Q4K"
 
 
 def _engine_version() -> str:
