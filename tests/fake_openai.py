@@ -63,9 +63,7 @@ def completion(
     return body
 
 
-def error(
-    status: int, message: str = "failed", *, retry_after: float | None = None, **fields: object
-) -> Response:
+def error(status: int, message: str = "failed", *, retry_after: float | None = None, **fields: object) -> Response:
     """An error in OpenAI's form. `fields` are such as `code`, `param` and `type`."""
     headers = {} if retry_after is None else {"Retry-After": str(retry_after)}
     return Response(status, {"error": {"message": message, **fields}}, headers)
@@ -146,9 +144,7 @@ class _Connection(BaseHTTPRequestHandler):
             kind, data = "text/html", response.body.encode()
         else:
             kind, data = "application/json", json.dumps(response.body).encode()
-        self._begin(
-            response.status, {"Content-Type": kind, "Content-Length": str(len(data))} | response.headers
-        )
+        self._begin(response.status, {"Content-Type": kind, "Content-Length": str(len(data))} | response.headers)
         self.wfile.write(data)
 
     def _stream(self, stream: Stream) -> None:

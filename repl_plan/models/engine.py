@@ -34,12 +34,7 @@ Listeners = dict[str, Callable[[str], None]]
 
 MEMORY_SHARE = 0.5
 """How much of the memory that is open to it the prefix cache may take."""
-_SETTINGS = {
-    "RUST_LOG": "error",
-    "HF_HUB_DISABLE_PROGRESS_BARS": "1",
-    # Threads that spin while they wait starve each other when another program wants a core.
-    "CANDLE_BARRIER_POOL_SPIN_LIMIT": "0",
-}
+_QUIET = {"RUST_LOG": "error", "HF_HUB_DISABLE_PROGRESS_BARS": "1"}
 
 
 class Engine:
@@ -171,7 +166,7 @@ class _Child:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._log,
-            env={**_SETTINGS, **os.environ},
+            env=os.environ | _QUIET,
             start_new_session=True,  # What Ctrl-C means is for the host to decide.
         )
         self._killed = False

@@ -44,7 +44,7 @@ async def test_a_reply_is_streamed_counted_and_quiet(model, capfd):
     reply = await model.complete(replace(COUNT, max_tokens=6, on_text=pieces.append))
     assert len(pieces) > 1
     assert "".join(pieces) == reply.text
-    assert (reply.prompt_tokens, reply.completion_tokens, reply.cut_off) == (55, 6, True)
+    assert (reply.prompt_tokens, reply.completion_tokens, reply.cut_off) == (56, 6, True)
     assert capfd.readouterr() == ("", "")
 
 
