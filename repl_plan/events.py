@@ -5,6 +5,7 @@ Events are keyed by REPL path, call and step, never by their order: parallel chi
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Any
 
 from repl_plan.chat import Message, Purpose
@@ -26,13 +27,28 @@ class RunStarted:
     settings: dict[str, Any]
     seed: int
     """For the environment, `random` and `PYTHONHASHSEED`."""
+    folder: str
+    """The working folder."""
+    input_names: tuple[str, ...]
     inputs: dict[str, str] | None
     """The inputs if all are short texts, for the pool. In full they lie beside the journal."""
+    tools: tuple[str, ...] = ()
     env: EnvSpec | None = None
     """How to make the environment again."""
     observation: str | None = None
     kind: str | None = None
     """The type of task, if the environment names one. It is for reports, never for prompts."""
+    parent: str | None = None
+    """The run that this one forks or continues."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunResumed:
+    """What follows is the work of a later invocation."""
+
+    time: str
+    model: str | None
+    settings: dict[str, Any]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,6 +89,50 @@ class CellStarted:
     step: int
     code: str
     origin: Origin
+    refusal: str | None = None
+    """Why the cell was not run, if it was not."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Interjected:
+    """Before the cell at this step, a person ran code in another REPL."""
+
+    repl: str
+    step: int
+    number: int
+    into: str
+    code: str
+    output: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Marked:
+    """The cell is about to change the world outside the kernel, so it must not run again unasked."""
+
+    repl: str
+    call: int
+    step: int
+    what: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class ToolStarted:
+    repl: str
+    call: int
+    step: int
+    key: str
+    """Names this tool call within the run, whatever ran beside it."""
+    tool: str
+    args: list[Any]
+    kwargs: dict[str, Any]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ToolFinished:
+    repl: str
+    key: str
+    result: Any
+    error: str | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,6 +150,8 @@ class CellFinished:
     step: int
     output: str
     error: str | None
+    figures: tuple[str, ...] = ()
+    """PNG images, in base64."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -120,8 +182,26 @@ class Notice:
     text: str
 
 
-Recorded = RunStarted | CallStarted | Replied | CellStarted | Acted | CellFinished | CallFinished | RunFinished
+Recorded = (
+    RunStarted
+    | RunResumed
+    | RunFinished
+    | CallStarted
+    | CallFinished
+    | CellStarted
+    | CellFinished
+    | Replied
+    | Acted
+    | ToolStarted
+    | ToolFinished
+    | Marked
+    | Interjected
+)
 Live = Streamed | Notice
 Event = Recorded | Live
 
 Listener = Callable[[Event], None]
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds")

@@ -1,10 +1,10 @@
 """Reading the files that users hand us."""
 
 import math
-import os
 from pathlib import Path
 
 from repl_plan.errors import UsageError
+from repl_plan.folders import absolute
 
 MAX_FILE_BYTES = 1024**3
 
@@ -15,7 +15,7 @@ _MOST_CHAOS = 0.2
 
 def read_text(path: str | Path, encoding: str | None = None) -> str:
     """A file's text as its author saw it: no byte-order mark, and `\\n` at the end of lines."""
-    file = Path(os.path.expanduser(path))  # noqa: PTH111  (pathlib's raises on an unknown user.)
+    file = absolute(path)
     try:
         if file.stat().st_size > MAX_FILE_BYTES:
             raise UsageError(f"{path} is larger than the limit of 1 GiB")
@@ -44,6 +44,6 @@ def _detected(data: bytes) -> str | None:
 
 def write_text(path: Path, text: str) -> None:
     try:
-        path.expanduser().write_text(text, encoding="utf-8")
+        absolute(path).write_text(text, encoding="utf-8")
     except OSError as error:
         raise UsageError(f"cannot write {path}: {error.strerror}") from None

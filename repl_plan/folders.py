@@ -8,7 +8,7 @@ import platformdirs
 
 def home() -> Path:
     """The user's journals and pool."""
-    return Path(os.environ.get("REPL_PLAN_HOME") or platformdirs.user_data_dir("repl-plan")).expanduser()
+    return absolute(os.environ.get("REPL_PLAN_HOME") or platformdirs.user_data_dir("repl-plan"))
 
 
 def default_pool() -> Path:
@@ -18,3 +18,8 @@ def default_pool() -> Path:
 def cache() -> Path:
     """What can be made again, shared by every home."""
     return Path(platformdirs.user_cache_dir("repl-plan"))
+
+
+def absolute(path: str | Path) -> Path:
+    """With `~` expanded. Unlike `Path.expanduser`, an unknown user is left for the file system to refuse."""
+    return Path(os.path.expanduser(path)).absolute()  # noqa: PTH111

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-Origin = Literal["model", "skill", "person", "method", "continued"]
-"""Who wrote a cell. A `continued` cell is the rest of one that `answer` suspended."""
+Origin = Literal["model", "skill", "person", "method", "recalled", "continued"]
+"""Who wrote a cell. A `recalled` cell is an earlier run's; a `continued` one is the rest of a suspended cell."""
 
 
 @dataclass(kw_only=True)

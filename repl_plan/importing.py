@@ -7,11 +7,12 @@ from pathlib import Path
 from types import ModuleType
 
 from repl_plan.errors import UsageError
+from repl_plan.folders import absolute
 from repl_plan.text import one_line
 
 
 def import_file(path: str | Path) -> ModuleType:
-    file = Path(path).expanduser().resolve()
+    file = absolute(path)
     name = f"repl_plan_user_{hashlib.sha256(bytes(file)).hexdigest()[:8]}"
     spec = importlib.util.spec_from_file_location(name, file)
     if not file.is_file() or spec is None or spec.loader is None:

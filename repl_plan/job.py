@@ -9,13 +9,22 @@ import cloudpickle
 
 from repl_plan.envs import domain_of
 from repl_plan.errors import UsageError
-from repl_plan.events import Listener
+from repl_plan.events import Listener, RunStarted
 from repl_plan.runtime.episode import TextEnv
-from repl_plan.runtime.sources import Gate, Source
+from repl_plan.runtime.sources import Gate
 from repl_plan.runtime.tree import Tree
 from repl_plan.settings import GENERAL, EnvSpec, Settings
 
 _SHORT_INPUTS = 20_000
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """A run to go through again. Whoever asks for that also sees to the journal."""
+
+    header: RunStarted
+    inputs: bytes
+    tasks: Sequence[str]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,8 +39,9 @@ class Job:
     listeners: Sequence[Listener] = ()
     gate: Gate | None = None
     stream: bool = False
-    source: Callable[[Source, Tree], Source] = lambda usual, tree: usual
-    """Puts another source of cells before the pool and the model, or in their place."""
+    adapters: Sequence[Callable[[Tree], None]] = ()
+    """Each may change the tree before it starts, usually to put its own source of cells in front."""
+    earlier: Earlier | None = None
     author: str | None = None
     """Who writes the cells, if no model does."""
 
@@ -51,6 +61,8 @@ class Job:
         return domain_of(self.env) if isinstance(self.env, EnvSpec) else type(self.env).__name__.lower()
 
     def pickled_inputs(self) -> bytes:
+        if self.earlier:
+            return self.earlier.inputs
         try:
             return bytes(cloudpickle.dumps(dict(self.inputs)))
         except Exception as error:

@@ -55,6 +55,8 @@ class RunRecord:
             case events.CallFinished():
                 call = self.call(event.repl, event.call)
                 call.answer, call.error = event.answer, event.error
+            case events.RunResumed():
+                self.result = None
             case events.RunFinished():
                 self.result = event.result
 

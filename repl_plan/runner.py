@@ -3,7 +3,6 @@
 import asyncio
 import secrets
 from contextlib import AsyncExitStack, suppress
-from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
@@ -46,6 +45,8 @@ class _Run:
         self._settings = job.settings
         self._cleanup = cleanup
         self._seed = secrets.randbelow(2**31) if job.settings.seed is None else job.settings.seed
+        recorded_folder = Path(job.earlier.header.folder) if job.earlier else None
+        self._folder = recorded_folder.absolute() if recorded_folder and recorded_folder.is_dir() else Path.cwd()
         self._ledger = Ledger(job.settings)
         self._listeners = list(job.listeners)
 
@@ -60,15 +61,30 @@ class _Run:
         episode = await self._begin_episode()
 
         tree = Tree(kernel=kernel, emit=self._emit, settings=settings, seed=self._seed, episode=episode, gate=job.gate)
-        tree.source = job.source(self._source(tree, model, store), tree)
+        tree.source = self._source(tree, model, store)
+        for adapt in job.adapters:
+            adapt(tree)
         await tree.set_up()
 
+        if job.earlier:
+            header, tasks = job.earlier.header, job.earlier.tasks
+            self._emit(header)
+            self._emit(
+                events.RunResumed(
+                    time=events.now(), model=model.name if model else None, settings=settings.without_secrets()
+                )
+            )
+        else:
+            header = self._header(self._open_journal(inputs), model, episode)
+            tasks = [header.task]
+            self._emit(header)
+        return await conclude(header.run, tree.run_tasks(tasks), tree, self._ledger)
+
+    def _open_journal(self, inputs: bytes) -> str:
         journal = JournalWriter.create(inputs)
         self._cleanup.callback(journal.close)
         self._listeners.insert(0, journal)
-        header = self._header(journal.run, model, episode)
-        self._emit(header)
-        return await conclude(journal.run, tree.call(tree.open_main(header.task)), tree, self._ledger)
+        return journal.run
 
     def _emit(self, event: events.Event) -> None:
         for listener in self._listeners:
@@ -86,7 +102,9 @@ class _Run:
         return model
 
     async def _launch_kernel(self, inputs: bytes) -> Kernel:
-        kernel = Kernel(Launch(hash_seed=self._seed % 2**32, memory_mb=self._settings.max_memory), inputs)
+        kernel = Kernel(
+            Launch(hash_seed=self._seed % 2**32, folder=self._folder, memory_mb=self._settings.max_memory), inputs
+        )
         self._cleanup.push_async_callback(kernel.close)
         await kernel.launch()
         return kernel
@@ -119,21 +137,23 @@ class _Run:
         )
         from_model = ModelSource(asker, Prompter(briefing), retrieval.demonstrations, settings.max_turns)
         from_pool = PoolSource(from_model, retrieval, book, partial(aside.trial, tree), self._emit)
-        self._listeners.insert(0, from_pool)
+        self._listeners.append(from_pool)
         return from_pool
 
     def _header(self, run: str, model: Model | None, episode: Episode | None) -> events.RunStarted:
         job = self._job
         return events.RunStarted(
             run=run,
-            time=datetime.now(UTC).isoformat(timespec="milliseconds"),
+            time=events.now(),
             task=well_formed((job.task or "").strip()) or (episode.task if episode else ""),
             domain=job.domain,
             model=model.name if model else None,
             settings=self._settings.without_secrets(),
             seed=self._seed,
+            folder=str(self._folder),
+            input_names=tuple(job.inputs),
             inputs=job.short_inputs(),
-            env=job.env if isinstance(job.env, EnvSpec) else None,
+            env=job.env.anchored() if isinstance(job.env, EnvSpec) else None,
             observation=episode.observation if episode else None,
             kind=episode.kind if episode else None,
         )

@@ -7,9 +7,11 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from repl_plan.errors import UsageError
+from repl_plan.folders import absolute
 
 GENERAL = "general"
-METHODS = ("repl-plan", "react")
+_CHOICES = {"method": ("repl-plan", "react"), "sandbox": ("auto", "require", "off")}
+_PATHS = ("pool", "tools", "mcp", "allow_read", "allow_write")
 
 
 def _number(default: Any, kind: type, help: str, *, least: float = 1) -> Any:
@@ -37,6 +39,14 @@ class Settings:
     withhold: tuple[str, ...] = _setting((), tuple, "Hide this REPL name or demonstration from the run.")
     plant_bugs: bool = _setting(False, bool, "Show the demonstrations with bugs planted in them.")
 
+    tools: tuple[str, ...] = _setting((), tuple, "A Python file whose public functions are tools.", "FILE.py")
+    mcp: str | None = _setting(None, str, "A JSON file of `mcpServers`, whose tools are added.", "CONFIG")
+    packages: tuple[str, ...] = _setting((), tuple, "Install a package for the kernel.", "PACKAGE")
+    sandbox: str = _setting("auto", str, "auto, require or off.  [default: auto]", "MODE")
+    allow_read: tuple[str, ...] = _setting((), tuple, "Let cells read this file or folder too.", "PATH")
+    allow_write: tuple[str, ...] = _setting((), tuple, "Let cells write this file or folder too.", "PATH")
+    allow_net: bool = _setting(False, bool, "Let cells use the network.")
+
     max_calls: int = _number(1_000, int, "Most model calls.", least=0)
     max_tokens: int | None = _number(None, int, "Most tokens, prompts and replies together.", least=0)
     max_turns: int = _number(12, int, "Most model replies in one call of a REPL.")
@@ -57,8 +67,8 @@ class Settings:
             least = setting.metadata.get("least")
             if least is not None and not least <= value < math.inf:
                 raise UsageError(f"{flag(setting.name)} must be a number from {least:g} up, not {value}")
-        if self.method not in METHODS:
-            raise UsageError(f"unknown method {self.method!r}: use {' or '.join(METHODS)}")
+            if (choices := _CHOICES.get(setting.name)) and value not in choices:
+                raise UsageError(f"{flag(setting.name)} takes {' or '.join(choices)}, not {value!r}")
 
     def without_secrets(self) -> dict[str, Any]:
         url = urlsplit(self.base_url or "")
@@ -73,15 +83,18 @@ class Settings:
 
 
 def _plain(name: str, value: Any) -> Any:
-    if name == "pool" and isinstance(value, str | Path):
-        return str(Path(value).expanduser().absolute())
-    if name == "withhold" and isinstance(value, str | list):
-        return (value,) if isinstance(value, str) else tuple(value)
-    return value
+    """Paths become absolute, so that a journal's settings hold in any folder."""
+    if isinstance(getattr(Settings, name), tuple) and isinstance(value, str | Path | list | tuple):
+        return tuple(_plain_item(name, item) for item in (value if isinstance(value, list | tuple) else [value]))
+    return _plain_item(name, value)
+
+
+def _plain_item(name: str, value: Any) -> Any:
+    return str(absolute(value)) if name in _PATHS and isinstance(value, str | Path) else value
 
 
 def flag(setting: str) -> str:
-    return "--" + setting.replace("_", "-")
+    return "--with" if setting == "packages" else "--" + setting.replace("_", "-")
 
 
 @dataclass(frozen=True)
@@ -91,3 +104,10 @@ class EnvSpec:
     name: str
     data: str | None = None
     options: dict[str, Any] = field(default_factory=dict)
+
+    def anchored(self) -> "EnvSpec":
+        """The same, from any working folder."""
+        name = (
+            str(absolute(self.name)) if ".py:" in self.name and ":" not in self.name.partition(".py:")[0] else self.name
+        )
+        return EnvSpec(name, self.data and str(absolute(self.data)), self.options)

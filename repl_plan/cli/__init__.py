@@ -7,6 +7,7 @@ import click
 
 from repl_plan.cli.evaluate import evaluate
 from repl_plan.cli.pool import pool
+from repl_plan.cli.replay import export, fork, replay, resume
 from repl_plan.cli.runs import runs, show
 from repl_plan.cli.solve import solve
 from repl_plan.cli.teach import teach
@@ -15,7 +16,7 @@ from repl_plan.errors import ReplPlanError
 
 
 @click.group(
-    commands=[solve, runs, show, pool, teach, evaluate],
+    commands=[solve, runs, show, replay, resume, fork, export, pool, teach, evaluate],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(package_name="repl-plan")

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable, Iterable
 from dataclasses import Field, fields
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
@@ -15,6 +14,7 @@ from repl_plan.settings import EnvSpec, Settings, flag
 
 if TYPE_CHECKING:
     from repl_plan.job import Job
+    from repl_plan.replay.jobs import Again
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -36,7 +36,7 @@ def _option(setting: Field[Any]) -> Callable[[Command], Command]:
             f"{name}/--no-{setting.name}" if setting.default else name, is_flag=True, default=None, help=text
         )
     if kind in (str, tuple):
-        return click.option(name, multiple=kind is tuple, metavar=setting.metadata["metavar"], help=text)
+        return click.option(name, setting.name, multiple=kind is tuple, metavar=setting.metadata["metavar"], help=text)
     default = "" if setting.default is None else f"  [default: {setting.default:g}]"
     return click.option(name, type=kind, metavar="N", help=text + default)
 
@@ -59,6 +59,10 @@ task_options = all_of(
     click.option("--env", metavar="NAME", help="An environment: alfworld, minigrid:ID or FILE.py:Class."),
     env_options,
 )
+sandbox_options = all_of(*(_SETTINGS[name] for name in ("sandbox", "allow_read", "allow_write", "allow_net")))
+repeat_option = click.option(
+    "--repeat-effects", is_flag=True, help="Let cells that changed files or the like run again."
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
@@ -73,6 +77,12 @@ def job(flags: dict[str, Any], **defaults: Any) -> "Job":
         env=_env_spec(flags),
         settings=Settings.from_keywords({"pool": folders.default_pool(), **defaults, **given_settings(flags)}),
     )
+
+
+def again(flags: dict[str, Any]) -> "Again":
+    from repl_plan.replay.jobs import Again
+
+    return Again(model=flags.get("model"), settings=given_settings(flags), repeat_effects=flags["repeat_effects"])
 
 
 def given_settings(flags: dict[str, Any]) -> dict[str, Any]:
@@ -90,7 +100,7 @@ def _env_spec(flags: dict[str, Any]) -> EnvSpec | None:
     if name is None and (data or options):
         raise UsageError("--data and --env-option need --env")
     values = {key: _json_or_text(value) for key, value in options.items()}
-    return name and EnvSpec(name, data and str(Path(data).expanduser().resolve()), values)
+    return name and EnvSpec(name, data and str(folders.absolute(data)), values)
 
 
 def _pairs(option: str, form: str, bindings: Iterable[str]) -> dict[str, str]:

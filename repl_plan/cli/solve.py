@@ -1,16 +1,25 @@
 """`repl-plan solve`."""
 
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from repl_plan.cli import options
 from repl_plan.cli.running import RunCommand, run_and_report
+from repl_plan.errors import UsageError
+
+if TYPE_CHECKING:
+    from repl_plan.job import Job
 
 
 @click.command(cls=RunCommand)
 @click.argument("task", required=False)
 @options.task_options
+@click.option("--like", metavar="RUN", help="Run that run's main cells on the new inputs; the model mends errors.")
+@click.option("--continue", "earlier", metavar="RUN", help="Give a finished run one more task, with its variables.")
+@options.repeat_option
 @options.json_option
 @options.run_options
 def solve(as_json: bool, **flags: Any) -> int:
@@ -21,4 +30,26 @@ def solve(as_json: bool, **flags: Any) -> int:
       repl-plan solve "Which city has the most orders?" --input orders=orders.csv
       repl-plan solve --env minigrid:MiniGrid-DoorKey-8x8-v0 --seed 1
     """
-    return run_and_report(options.job(flags), as_json=as_json)
+    with _job(flags) as job:
+        return run_and_report(job, as_json=as_json)
+
+
+@contextmanager
+def _job(flags: dict[str, Any]) -> Iterator["Job"]:
+    from repl_plan.journal.runs import find_run, read_header
+
+    if flags["earlier"]:
+        from repl_plan.replay.jobs import follow_up
+
+        if flags["like"] or flags["inputs"] or flags["env"]:
+            raise UsageError("--continue keeps the run's inputs and environment: drop --like, --input and --env")
+        with follow_up(find_run(flags["earlier"]), flags["task"] or "", options.again(flags)) as job:
+            yield job
+    elif flags["like"]:
+        from repl_plan.replay.like import like
+
+        header = read_header(folder := find_run(flags["like"]))
+        task = flags["task"] or (None if flags["env"] else header.task)
+        yield like(folder, options.job(flags | {"task": task}, domain=header.domain))
+    else:
+        yield options.job(flags)

@@ -11,7 +11,6 @@ from repl_plan.cli.running import RunCommand, run_and_report
 from repl_plan.files import read_text
 
 if TYPE_CHECKING:
-    from repl_plan.runtime.sources import Source
     from repl_plan.runtime.tree import Tree
 
 
@@ -31,11 +30,12 @@ def teach(cells: str | None, as_json: bool, **flags: Any) -> int:
     """
     from repl_plan.methods.teaching import CellFile
 
-    def person(usual: "Source", tree: "Tree") -> "Source":
+    def let_person_write(tree: "Tree") -> None:
         if cells or not sys.stdin.isatty():
-            return CellFile(read_text(cells or "/dev/stdin"), cells or "standard input")
-        from repl_plan.cli.keyboard import Keyboard
+            tree.source = CellFile(read_text(cells or "/dev/stdin"), cells or "standard input")
+        else:
+            from repl_plan.cli.keyboard import Keyboard
 
-        return Keyboard(tree)
+            tree.source = Keyboard(tree)
 
-    return run_and_report(replace(options.job(flags), source=person, author="person"), as_json=as_json)
+    return run_and_report(replace(options.job(flags), adapters=[let_person_write], author="person"), as_json=as_json)

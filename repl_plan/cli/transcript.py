@@ -9,6 +9,7 @@ from repl_plan import events
 from repl_plan.history import lineage, name_of
 from repl_plan.kernel.protocol import MAIN
 from repl_plan.result import Result
+from repl_plan.runtime.toolbox import as_code
 from repl_plan.text import counted, one_line, printable
 
 Kind = Literal["call", "code", "output", "error", "answer", "note"]
@@ -73,6 +74,10 @@ class Transcript:
                 yield from self._block(depth, "code", ">>> ", event.code)
             case events.Acted():
                 yield from self._block(depth, "note", "act: ", event.action.action)
+            case events.ToolStarted():
+                yield from self._block(depth, "note", "tool: ", self._short(as_code(event)))
+            case events.Interjected():
+                yield from self._block(depth, "note", f"typed into {event.into}: ", event.code)
             case events.CellFinished():
                 yield from self._block(depth, "output", "", event.output)
                 yield from self._block(depth, "error", "! ", event.error or "")

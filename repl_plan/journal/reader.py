@@ -16,6 +16,14 @@ class JournalError(ReplPlanError):
     """A journal is damaged, too new, or in use."""
 
 
+def read_inputs(folder: Path) -> bytes:
+    """Still pickled: only a kernel ever loads them."""
+    try:
+        return (folder / INPUTS).read_bytes()
+    except OSError as error:
+        raise JournalError(f"cannot read the inputs of run {folder.name}: {error.strerror}") from None
+
+
 class JournalReader:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -53,6 +61,6 @@ class JournalReader:
             event = self.codec.decode(fields)
             if isinstance(event, RunStarted) == (self._lines == 0):
                 return event
-        except (ValueError, LookupError, TypeError):
+        except (ValueError, LookupError, TypeError, AttributeError):
             pass
         raise JournalError(f"the journal of run {run} is damaged at line {self._lines + 1}")

@@ -22,6 +22,10 @@ class RunSummary:
     domain: str = ""
 
 
+def is_run(prefix: str) -> bool:
+    return any(folder.name.startswith(prefix) for folder in _run_folders())
+
+
 def find_run(prefix: str) -> Path:
     matches = [folder for folder in _run_folders() if prefix and folder.name.startswith(prefix)]
     if not matches:

@@ -2,13 +2,18 @@
 
 import fcntl
 import secrets
+import shutil
+import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
 from repl_plan import folders
-from repl_plan.events import Event, Live
+from repl_plan.events import Event, Live, Recorded
 from repl_plan.journal.codec import Codec
-from repl_plan.journal.reader import INPUTS, JOURNAL, JournalError
+from repl_plan.journal.reader import INPUTS, JOURNAL, JournalError, JournalReader
+
+_LOCK_ATTEMPTS = 20
 
 
 class JournalWriter:
@@ -18,7 +23,23 @@ class JournalWriter:
         self.folder = folder
         self._codec = Codec()
         self._file = (folder / JOURNAL).open("ab")
-        fcntl.flock(self._file, fcntl.LOCK_EX)
+        self._lock()
+
+    def _lock(self) -> None:
+        for _ in range(_LOCK_ATTEMPTS):
+            with suppress(BlockingIOError):
+                return fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            time.sleep(0.01)  # A reader holds it for an instant, to see whether the run is alive.
+        self._file.close()
+        raise JournalError(f"run {self.run} is being written by another process")
+
+    def take_up(self) -> list[Recorded]:
+        """Read what is there, and go on from its last whole line."""
+        reader = JournalReader(self.folder)
+        history = list(reader.read())
+        self._codec = reader.codec
+        self._file.truncate(reader.offset)
+        return history
 
     @classmethod
     def create(cls, inputs: bytes) -> Self:
@@ -42,6 +63,10 @@ class JournalWriter:
             self._file.flush()
         except OSError as error:
             raise JournalError(f"cannot write the journal of run {self.run}: {error.strerror}") from None
+
+    def discard(self) -> None:
+        """For a run that never began."""
+        shutil.rmtree(self.folder)
 
     def close(self) -> None:
         self._file.close()

@@ -31,6 +31,8 @@ class Launch:
     """What is fixed when a kernel's process starts."""
 
     hash_seed: int
+    folder: Path
+    """The working folder."""
     memory_mb: int | None = None
 
 
@@ -59,7 +61,7 @@ class KernelProcess:
         command = [sys.executable, "-P", "-m", "repl_plan.kernel.guest", "{connection_file}", str(memory)]
         self.manager.spec = KernelSpec(argv=command, language="python")
         with (self._folder / "log").open("wb") as log:
-            await self.manager.start_kernel(env=self._environment(), stdout=log, stderr=log)
+            await self.manager.start_kernel(cwd=self._launch.folder, env=self._environment(), stdout=log, stderr=log)
         self._watchdog = subprocess.Popen(
             ["/bin/sh", "-c", _WATCHDOG, "repl-plan-watchdog", str(self.pid), str(self._folder)],
             stdin=subprocess.PIPE,
@@ -112,5 +114,6 @@ class KernelProcess:
             "PYTHONUTF8": "1",
             "TMPDIR": str(scratch),
             "IPYTHONDIR": str(scratch / "ipython"),
-            "MPLBACKEND": "Agg",
+            "MPLBACKEND": "module://repl_plan.kernel.guest.matplotlib_backend",
+            "MPLCONFIGDIR": str(scratch / "matplotlib"),
         }

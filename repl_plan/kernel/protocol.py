@@ -50,7 +50,7 @@ class Resume:
 @dataclass
 class Throw:
     fiber: str
-    error: Literal["SubtaskError", "ToolError", "RuntimeError", "KeyboardInterrupt"]
+    error: Literal["SubtaskError", "ToolError", "NameError", "RuntimeError", "KeyboardInterrupt"]
     message: str = ""
 
 
@@ -112,8 +112,21 @@ class NeedsParallel:
     count: int
 
 
+@dataclass
+class NeedsMark:
+    """The cell is about to write a file, start a process or open a connection: journal that first."""
+
+    what: str
+
+
+@dataclass
+class NeedsFigure:
+    png: str
+    """In base64."""
+
+
 Ending = Finished | Answered | Failed
-Effect = NeedsChild | NeedsAction | NeedsTool | NeedsParallel
+Effect = NeedsChild | NeedsAction | NeedsTool | NeedsParallel | NeedsMark | NeedsFigure
 Stop = Ready | Ending | Effect
 
 MAIN_TICKET = 0

@@ -14,7 +14,7 @@ from repl_plan.text import clip
 _TOKENS_PER_MESSAGE = 5
 _DEMONSTRATIONS_SHARE = 0.4
 _DEMONSTRATION_TEXT = 600
-_SHORTEST_TEXT = 120
+_SHORTEST_TEXT = 60
 
 Turns = list[Message]
 

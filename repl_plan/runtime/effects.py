@@ -28,6 +28,7 @@ class Fiber:
     family: Family
     output: str = ""
     interrupts: int = 0
+    tool_calls: int = 0
 
     def write(self, text: str) -> None:
         self.output = clip(self.output + text, MAX_OUTPUT)
@@ -35,6 +36,7 @@ class Fiber:
 
 class RunningCell:
     def __init__(self, tree: "Tree", call: OpenCall, cell: Cell) -> None:
+        self.figures: list[str] = []
         self._tree = tree
         self._call = call
         self._cell = cell
@@ -83,7 +85,7 @@ class RunningCell:
     async def _serve(self, fiber: Fiber, effect: Effect) -> Resume | Throw:
         match effect:
             case protocol.NeedsChild(name) if not self._tree.settings.children:
-                return Throw(fiber.name, "RuntimeError", f"name {name!r} is not defined")
+                return Throw(fiber.name, "NameError", f"name {name!r} is not defined")
             case protocol.NeedsChild():
                 ending = await self._tree.call_child(self._call, fiber.family, effect)
                 if isinstance(ending, Answered):
@@ -95,7 +97,20 @@ class RunningCell:
                 await self._run_items(fiber, ticket, count)
                 return Resume(fiber.name) if self._seconds_left > 0 else self._interrupt(fiber)
             case protocol.NeedsTool():
-                raise NotImplementedError
+                return await self._use_tool(fiber, effect)
+            case protocol.NeedsMark(what):
+                self._tree.emit(events.Marked(**self._call.place, what=what))
+                return Resume(fiber.name)
+            case protocol.NeedsFigure(png):
+                self.figures.append(png)
+                return Resume(fiber.name)
+
+    async def _use_tool(self, fiber: Fiber, need: protocol.NeedsTool) -> Resume | Throw:
+        fiber.tool_calls += 1
+        key = f"{fiber.name}@{self._cell.step}.{fiber.tool_calls}"
+        use = events.ToolStarted(**self._call.place, key=key, tool=need.name, args=need.args, kwargs=need.kwargs)
+        outcome = await self._tree.toolbox.use(use, self._tree.gate, self._tree.emit)
+        return Throw(fiber.name, "ToolError", outcome.error) if outcome.error else Resume(fiber.name, outcome.result)
 
     async def _act(self, fiber: Fiber, action: str) -> Resume | Throw:
         call, episode = self._call, self._tree.episode
@@ -105,7 +120,7 @@ class RunningCell:
             return Throw(fiber.name, "RuntimeError", "cannot call act() inside parallel()")
         taken = await episode.step(action)
         self._cell.actions.append(taken)
-        self._tree.emit(events.Acted(repl=call.repl, call=call.number, step=self._cell.step, action=taken))
+        self._tree.emit(events.Acted(**call.place, action=taken))
         if taken.terminated or taken.truncated:
             fiber.write(taken.observation + "\n")
             raise EpisodeOver

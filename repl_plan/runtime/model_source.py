@@ -1,6 +1,7 @@
 """The model as a source of cells."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from repl_plan.history import Call
@@ -34,7 +35,9 @@ class ModelSource:
     async def next_cell(self, call: OpenCall) -> Draft:
         _give_up_if_stuck(call)
         rejected: list[Rejected] = []
-        prompt = partial(self._prompter.for_cell, call, call.owner.earlier_calls, self._examples(call), rejected)
+        prompt = partial(
+            self._prompter.for_cell, _with_hint(call), call.owner.earlier_calls, self._examples(call), rejected
+        )
         question = Question(call=call, step=call.next_step, subject=call.name, prompt=prompt, stop=STOP_SEQUENCES)
         while call.turns < self._max_turns:
             call.turns += 1
@@ -50,6 +53,10 @@ class ModelSource:
         if key not in self._demonstrations:
             self._demonstrations[key] = self._retrieve(call)
         return self._demonstrations[key]
+
+
+def _with_hint(call: OpenCall) -> Call:
+    return replace(call, description=f"{call.description}\nHint: {call.hint}") if call.hint else call
 
 
 def _give_up_if_stuck(call: OpenCall) -> None:

@@ -2,7 +2,7 @@
 
 from collections import deque
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypedDict
 
 from repl_plan.history import Call
 
@@ -49,6 +49,12 @@ class Repl:
                 self.earlier_calls.popleft()
 
 
+class Place(TypedDict):
+    repl: str
+    call: int
+    step: int
+
+
 @dataclass(kw_only=True)
 class OpenCall(Call):
     """A call that has not answered yet."""
@@ -57,8 +63,15 @@ class OpenCall(Call):
     number: int
     ticket: int
     values: Any = None
+    hint: str | None = None
+    """A person's advice. Even an empty one sends the call to the model, past any skill."""
     turns: int = 0
     """Model replies in this invocation."""
+
+    @property
+    def place(self) -> Place:
+        """The key of the events of its latest cell."""
+        return Place(repl=self.repl, call=self.number, step=self.owner.steps)
 
     @property
     def next_step(self) -> int:

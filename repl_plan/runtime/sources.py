@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
 from repl_plan.errors import ReplPlanError
 from repl_plan.history import Origin
@@ -13,6 +13,9 @@ from repl_plan.runtime.repls import OpenCall
 class Draft:
     code: str
     origin: Origin
+    refusal: str | None = None
+    """Record the cell with this as its error, and do not run it."""
+    replayed: bool = False
 
 
 class Source(Protocol):
@@ -33,5 +36,8 @@ class NoSource:
         raise ReplPlanError(f"{call.repl} needs another cell, and this run has no model")
 
 
-Gate = Callable[[OpenCall, Draft], Awaitable[str | None]]
-"""Awaited before each cell, to pause or to confirm. A string refuses the cell, and gives the reason."""
+Gate = Callable[[str, str], Awaitable[bool]]
+"""Awaited before each new cell and tool call, with where it is and its code. False refuses it."""
+
+Review = Callable[[OpenCall, Any], Awaitable[str | None]]
+"""Judges an answer of `main`. A string rejects it, and gives the reason."""

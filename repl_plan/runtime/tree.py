@@ -1,7 +1,8 @@
 """The core loop: a call asks its source for a cell, runs it, and goes on until it has an answer."""
 
 import asyncio
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 from repl_plan import events
 from repl_plan.history import Cell, lineage
@@ -11,9 +12,12 @@ from repl_plan.kernel.protocol import MAIN, MAIN_TICKET, Answered, Ending, Faile
 from repl_plan.runtime.effects import RunningCell
 from repl_plan.runtime.episode import Episode
 from repl_plan.runtime.repls import Family, OpenCall, Repl
-from repl_plan.runtime.sources import Draft, Gate, Source
+from repl_plan.runtime.sources import Draft, Gate, Review, Source
 from repl_plan.runtime.stops import Crash, EpisodeOver, GiveUp, LimitReached, OutOfTurns
+from repl_plan.runtime.toolbox import Toolbox
 from repl_plan.settings import Settings
+
+REJECTED = "Your answer was rejected: "
 
 
 @dataclass(kw_only=True)
@@ -25,7 +29,9 @@ class Tree:
     settings: Settings
     seed: int
     episode: Episode | None = None
+    toolbox: Toolbox = field(default_factory=Toolbox)
     gate: Gate | None = None
+    review: Review | None = None
 
     main: Repl = field(default_factory=lambda: Repl(Family(MAIN), description=""))
     repls: int = 1
@@ -36,7 +42,9 @@ class Tree:
 
     async def set_up(self) -> None:
         observation = self.episode.observation if self.episode else None
-        previews = await self.kernel.set_up(protocol.Setup(observation, [], self.settings.paper, self.seed))
+        previews = await self.kernel.set_up(
+            protocol.Setup(observation, self.toolbox.names, self.settings.paper, self.seed)
+        )
         self._inputs = "\n".join(f"{name} = {preview}" for name, preview in previews.items())
 
     async def call(self, call: OpenCall) -> Answered | Failed:
@@ -58,26 +66,33 @@ class Tree:
         return ending
 
     async def run_cell(self, call: OpenCall, draft: Draft) -> Ending:
-        refusal = await self.gate(call, draft) if self.gate and draft.origin != "continued" else None
-        call.owner.steps += 1
-        cell = Cell(code=draft.code, origin=draft.origin, step=call.owner.steps)
-        call.cells.append(cell)
-        self.emit(
-            events.CellStarted(repl=call.repl, call=call.number, step=cell.step, code=cell.code, origin=cell.origin)
-        )
+        is_new = not draft.replayed and draft.origin != "continued"
+        if is_new and self.gate and not await self.gate(f"{call.repl}:{call.next_step}", draft.code):
+            draft = replace(draft, refusal="The user did not allow this cell to run.")
+        cell = self._begin(call, draft)
+        running = RunningCell(self, call, cell)
         try:
-            ending = Finished(refusal) if refusal else await RunningCell(self, call, cell).run()
+            ending = Finished(draft.refusal) if draft.refusal else await running.run()
         except EpisodeOver:
-            self._finish(call, cell, None)
+            self._finish(call, running, None)
             raise
         except Crash as crash:
             if not call.is_main:
-                self._finish(call, cell, str(crash))
+                self._finish(call, running, str(crash))
                 raise
             await self._replace_kernel()
             ending = Finished(f"{crash}\nThis is a new kernel: your variables are gone, except the inputs.")
-        self._finish(call, cell, ending.error if isinstance(ending, Finished) else None)
+        if isinstance(ending, Answered) and call.is_main and self.review:
+            ending = Finished(f"{REJECTED}{reason}") if (reason := await self.review(call, ending.value)) else ending
+        self._finish(call, running, ending.error if isinstance(ending, Finished) else None)
         return ending
+
+    async def run_tasks(self, tasks: Sequence[str]) -> Answered | Failed:
+        """Each follow-up is one more call of `main`, with the variables of those before."""
+        *earlier, last = tasks
+        for task in earlier:
+            await self.call(self.open_main(task))
+        return await self.call(self.open_main(last))
 
     def open_main(self, task: str) -> OpenCall:
         self.main.description = task
@@ -127,11 +142,16 @@ class Tree:
         )
         return call
 
-    def _finish(self, call: OpenCall, cell: Cell, error: str | None) -> None:
+    def _begin(self, call: OpenCall, draft: Draft) -> Cell:
+        call.owner.steps += 1
+        call.cells.append(cell := Cell(code=draft.code, origin=draft.origin, step=call.owner.steps))
+        self.emit(events.CellStarted(**call.place, code=draft.code, origin=draft.origin, refusal=draft.refusal))
+        return cell
+
+    def _finish(self, call: OpenCall, running: RunningCell, error: str | None) -> None:
+        cell = call.cells[-1]
         cell.error = error
-        self.emit(
-            events.CellFinished(repl=call.repl, call=call.number, step=cell.step, output=cell.output, error=error)
-        )
+        self.emit(events.CellFinished(**call.place, output=cell.output, error=error, figures=tuple(running.figures)))
 
     def _close(self, call: OpenCall, ending: Answered | Failed) -> None:
         if isinstance(ending, Answered):

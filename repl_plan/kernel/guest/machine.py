@@ -13,7 +13,7 @@ from functools import partial
 from typing import Any
 
 from repl_plan.kernel import protocol
-from repl_plan.kernel.guest import hooks, ipython, values
+from repl_plan.kernel.guest import figures, hooks, ipython, marks, values
 from repl_plan.kernel.guest.capture import Capture
 from repl_plan.kernel.guest.cells import Namespace
 from repl_plan.kernel.guest.fibers import Fiber, current_fiber, running_fiber
@@ -22,7 +22,7 @@ from repl_plan.kernel.guest.rewrite import PRIMITIVES
 from repl_plan.kernel.guest.tracebacks import format_error, summary
 from repl_plan.kernel.protocol import MAIN, Command, Ending, Finished, Ready, Stop
 
-_ERRORS = {error.__name__: error for error in (SubtaskError, ToolError, RuntimeError, KeyboardInterrupt)}
+_ERRORS = {error.__name__: error for error in (SubtaskError, ToolError, NameError, RuntimeError, KeyboardInterrupt)}
 
 
 class Machine:
@@ -83,10 +83,17 @@ class Machine:
             "ToolError": ToolError,
             "get_ipython": ipython.get_ipython,
             "display": print,
+            "__show_variables__": self._show_variables,
         }
         self._namespaces[MAIN] = Namespace(MAIN, self._given_names)
         vars(self._namespaces[MAIN].module).update(inputs)
+        marks.watch()
         return Ready({name: values.preview_input(value) for name, value in inputs.items()})
+
+    def _show_variables(self, variables: dict[str, Any]) -> None:
+        for name, value in list(variables.items()):
+            if not name.startswith("_") and value is not self._given_names.get(name, self):
+                print(f"{name} = {values.preview_input(value)}")
 
     def _advance(self, name: str, reply: Any = None) -> Stop:
         fiber = self._fibers[name]
@@ -99,7 +106,11 @@ class Machine:
         fiber = current_fiber("a cell")
         observation = self._primitives.observation
         try:
-            value = namespace.run(code, step, stopped=lambda: fiber.verdict is not None)
+            try:
+                value = namespace.run(code, step, stopped=lambda: fiber.verdict is not None)
+            finally:
+                marks.report_threads()
+                figures.send_changed()
             act_showed_it = value is self._primitives.observation is not observation
             if value is not None and not act_showed_it:
                 print(value if value is observation else repr(value))

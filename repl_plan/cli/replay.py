@@ -1,0 +1,90 @@
+"""`repl-plan replay`, `resume`, `fork` and `export`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from repl_plan.cli import options
+from repl_plan.cli.pool import open_catalogue
+from repl_plan.cli.running import RunCommand, report, run_and_report
+from repl_plan.cli.terminal import say
+from repl_plan.errors import UsageError
+from repl_plan.files import read_text, write_text
+
+
+@click.command(cls=RunCommand, epilog="Example: repl-plan replay spam")
+@click.argument("run", metavar="RUN_OR_DEMO")
+@options.repeat_option
+@options.json_option
+@options.pool_option
+@options.sandbox_options
+def replay(run: str, as_json: bool, **flags: Any) -> int:
+    """Run a run, a pooled demonstration or a pool file again with no model, and check it against the record."""
+    from repl_plan.journal.runs import find_run, is_run
+    from repl_plan.pool.yaml_files import read_recordings
+    from repl_plan.replay.jobs import replay_demonstration, replay_run
+
+    again = options.again(flags)
+    if is_run(run):
+        jobs = [replay_run(find_run(run), again)]
+    elif run.endswith((".yaml", ".yml")):
+        jobs = [replay_demonstration(each, again) for each in read_recordings(Path(run))[: 1 if as_json else None]]
+    else:
+        with open_catalogue(flags["pool"]) as catalogue:
+            jobs = [replay_demonstration(catalogue.recording(run), again)]
+    return next(filter(None, (run_and_report(job, as_json=as_json) for job in jobs)), 0)
+
+
+@click.command(cls=RunCommand, epilog="Example: repl-plan resume 3f2a --max-calls 200")
+@click.argument("run")
+@options.repeat_option
+@options.json_option
+@options.run_options
+def resume(run: str, as_json: bool, **flags: Any) -> int:
+    """Go on with a run that stopped. No reply is paid for twice, and limits start afresh."""
+    from repl_plan.journal.reader import JournalReader
+    from repl_plan.journal.runs import find_run
+    from repl_plan.replay import jobs
+    from repl_plan.replay.past import Past
+
+    folder = find_run(run)
+    if result := Past(JournalReader(folder).read()).final_result:
+        say(f"Run {folder.name} is already over.")
+        return report(result, as_json=as_json)
+    with jobs.resume(folder, options.again(flags)) as job:
+        return run_and_report(job, as_json=as_json)
+
+
+@click.command(cls=RunCommand, epilog='Example: repl-plan fork 3f2a --at main:2 --hint "Prices are in cents."')
+@click.argument("run")
+@click.option("--at", "cell", required=True, metavar="CELL", help="A cell's id, as `show` prints it.")
+@click.option("--code", metavar="CODE", help="Run this in its place. @FILE reads a file.")
+@click.option("--hint", default="", metavar="TEXT", help="Ask the model again, with this advice.")
+@options.repeat_option
+@options.json_option
+@options.run_options
+def fork(run: str, cell: str, code: str | None, hint: str, as_json: bool, **flags: Any) -> int:
+    """Start a new run that is the same up to a cell, and from there has new code, a hint or another model."""
+    from repl_plan.journal.runs import find_run
+    from repl_plan.replay import jobs
+
+    if code and hint:
+        raise UsageError("give --code or --hint, not both")
+    if code and code.startswith("@") and "\n" not in code:
+        code = read_text(code[1:])
+    with jobs.fork(find_run(run), cell, options.again(flags), code=code, hint=hint) as job:
+        return run_and_report(job, as_json=as_json)
+
+
+@click.command(epilog="Example: repl-plan export 3f2a -o run.ipynb")
+@click.argument("run")
+@click.option("-o", "--output", required=True, type=click.Path(path_type=Path), metavar="FILE.ipynb")
+def export(run: str, output: Path) -> None:
+    """Write a run as a Jupyter notebook."""
+    from repl_plan.journal.reader import JournalReader
+    from repl_plan.journal.runs import find_run
+    from repl_plan.replay.notebook import to_notebook
+
+    write_text(output, to_notebook(list(JournalReader(find_run(run)).read())))
+    say(f"Wrote {output}.")

@@ -1,0 +1,1 @@
+"""Replay, resume, fork and follow-up are one mechanism: run the recorded cells again, and compare as you go."""

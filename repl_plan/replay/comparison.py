@@ -1,0 +1,110 @@
+"""Checking a second pass against the record."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+from repl_plan import events
+from repl_plan.errors import ReplPlanError
+from repl_plan.replay.past import Past
+from repl_plan.text import one_line
+
+_INCIDENTAL = re.compile(r"(?<= at )0x[0-9a-f]+|(?<=/repl-plan-)\w+|^line \d+: .*\n", re.M)
+"""Addresses, the scratch folder's name, and where an interrupt happened to land."""
+
+_DIFFERENCES_REPORTED = 10
+
+
+class Diverged(ReplPlanError):
+    def __init__(self, cell: str, how: str) -> None:
+        super().__init__(f"cell {cell} differs from the record: {how}")
+
+
+class Comparison:
+    """A listener, and the first, so that nothing is written about a pass that went astray."""
+
+    def __init__(self, past: Past, notify: Callable[[str], None], *, go_on: bool) -> None:
+        self._past = past
+        self._notify = notify
+        self._go_on = go_on
+        self._steps: dict[str, int] = {}
+        self._differences = 0
+        self._expected = Counter[str]()
+        self._seen = Counter[str]()
+        """For each cell, its actions, tool calls and children."""
+        steps: dict[str, int] = {}
+        for event in past.history:
+            _count_effects(event, steps, self._expected)
+
+    def __call__(self, event: events.Event) -> None:
+        _count_effects(event, self._steps, self._seen)
+        match event:
+            case events.CallStarted(caller=str(caller)):
+                self._compare_arguments(event, caller)
+            case events.Acted():
+                self._compare_action(event)
+            case events.ToolStarted() if use := self._past.twin(event):
+                self._require(
+                    event.repl, "its tool call", *([each.tool, each.args, each.kwargs] for each in (use, event))
+                )
+            case events.CellFinished() if cell := self._past.twin(event):
+                self._require(event.repl, "its error", cell.error, event.error)
+                if self._seen[name := self._cell(event.repl)] < self._expected[name]:
+                    raise Diverged(name, "it left out an action, a tool call or a child")
+                self._report(event.repl, "its output", cell.output, event.output)
+            case events.CallFinished() if ending := self._past.twin(event):
+                self._require(event.repl, "its failure", ending.error, event.error)
+                self._require(event.repl, "its answer", ending.answer, event.answer)
+
+    def _compare_arguments(self, event: events.CallStarted, caller: str) -> None:
+        if call := self._past.twin(event):
+            # A recorded judgement was about the recorded arguments, so new work cannot build on it.
+            check = self._require if self._go_on else self._report
+            check(caller, f"its call of {event.repl}", call.arguments, event.arguments)
+        elif self._past.find(events.CellFinished, caller, self._steps[caller]):
+            raise Diverged(self._cell(caller), f"it makes one more call of {event.repl}")
+
+    def _compare_action(self, event: events.Acted) -> None:
+        if acted := self._past.twin(event):
+            self._require(event.repl, "its action", acted.action.action, event.action.action)
+            self._require(event.repl, "the episode's end", acted.action.terminated, event.action.terminated)
+            self._report(event.repl, "its observation", acted.action.observation, event.action.observation)
+        elif self._past.find(events.CellFinished, event.repl, event.step):
+            raise Diverged(self._cell(event.repl), f"it takes one more action, {event.action.action!r}")
+
+    def _require(self, repl: str, what: str, recorded: Any, now: Any) -> None:
+        if _essence(recorded) != _essence(now):
+            raise Diverged(self._cell(repl), _contrast(what, recorded, now))
+
+    def _report(self, repl: str, what: str, recorded: str, now: str) -> None:
+        if recorded != now and self._differences < _DIFFERENCES_REPORTED:
+            self._differences += 1
+            self._notify(f"cell {self._cell(repl)} differs only in text: {_contrast(what, recorded, now)}")
+
+    def _cell(self, repl: str) -> str:
+        return f"{repl}:{self._steps.get(repl, 0)}"
+
+
+def _count_effects(event: events.Event, steps: dict[str, int], effects: Counter[str]) -> None:
+    match event:
+        case events.CellStarted():
+            steps[event.repl] = event.step
+        case events.Acted(repl=repl) | events.ToolStarted(repl=repl) | events.CallStarted(caller=str(repl)):
+            effects[f"{repl}:{steps.get(repl, 0)}"] += 1
+
+
+def _essence(value: Any) -> str:
+    return (
+        _INCIDENTAL.sub("", value if isinstance(value, str) else json.dumps(value, sort_keys=True))
+        + type(value).__name__
+    )
+
+
+def _contrast(what: str, recorded: Any, now: Any) -> str:
+    """From just before the first difference."""
+    before, after = repr(recorded), repr(now)
+    same = next((index for index, (a, b) in enumerate(zip(before, after, strict=False)) if a != b), 0)
+    start, dots = (same - 20, "...") if same > 60 else (0, "")
+    return f"{what} was {dots}{one_line(before[start:])} and is now {dots}{one_line(after[start:])}"

@@ -1,0 +1,126 @@
+"""A run's events, indexed by their keys."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import replace
+from typing import TypeVar
+
+from repl_plan import events
+from repl_plan.history import lineage
+from repl_plan.kernel.protocol import MAIN
+from repl_plan.pool.recording import Recording
+from repl_plan.result import Result
+from repl_plan.settings import Settings
+
+E = TypeVar("E", bound=events.Recorded)
+
+
+def key_of(event: events.Event) -> tuple[Hashable, ...] | None:
+    """What makes two events the same one, in any two passes over a run."""
+    match event:
+        case events.RunStarted():
+            return ()
+        case events.CallStarted() | events.CallFinished():
+            return event.repl, event.call
+        case events.CellStarted() | events.CellFinished() | events.Marked():
+            return event.repl, event.step
+        case events.Interjected():
+            return event.repl, event.step, event.number
+        case events.Acted():
+            return (event.action.number,)
+        case events.ToolStarted() | events.ToolFinished():
+            return (event.key,)
+    return None
+
+
+class Past:
+    def __init__(self, history: Iterable[events.Recorded]) -> None:
+        self.history = list(history)
+        header = self.history[0]
+        assert isinstance(header, events.RunStarted)
+        self.header = header
+        self._by_key: dict[object, events.Recorded] = {(type(event), key_of(event)): event for event in self.history}
+        self.descriptions = {lineage(event.repl): event.description for event in self.every(events.CallStarted)}
+        self.replies = {
+            (reply.repl, reply.step) if reply.purpose == "cell" else (*lineage(reply.repl), reply.subject): reply
+            for reply in self.every(events.Replied)
+        }
+        """The latest for each cell, by REPL and step, and for each description, by lineage."""
+
+    def every(self, kind: type[E]) -> list[E]:
+        return [event for event in self.history if isinstance(event, kind)]
+
+    def find(self, kind: type[E], *key: Hashable) -> E | None:
+        found = self._by_key.get((kind, key))
+        return found if isinstance(found, kind) else None
+
+    def twin(self, event: E) -> E | None:
+        key = key_of(event)
+        return None if key is None else self.find(type(event), *key)
+
+    @property
+    def tasks(self) -> list[str]:
+        return [call.description for call in self.every(events.CallStarted) if call.repl == MAIN] or [self.header.task]
+
+    @property
+    def latest(self) -> events.RunStarted | events.RunResumed:
+        """The model and settings of the last invocation."""
+        return next(reversed(self.every(events.RunResumed)), self.header)
+
+    @property
+    def is_over(self) -> bool:
+        return self.find(events.CallFinished, MAIN, len(self.tasks)) is not None
+
+    @property
+    def final_result(self) -> Result | None:
+        """Of a run that is over, with the counters of an invocation that has nothing to do."""
+        last = self.history[-1]
+        if not (self.is_over and isinstance(last, events.RunFinished)):
+            return None
+        return replace(last.result, model_calls=0, prompt_tokens=0, completion_tokens=0, seconds=0.0)
+
+    def side_effects(self) -> Iterator[str]:
+        """What would happen twice if the recorded cells ran again."""
+        for mark in self.every(events.Marked):
+            yield f"cell {mark.repl}:{mark.step} {mark.what}"
+        for use in self.every(events.ToolStarted):
+            if not self.find(events.ToolFinished, use.key):
+                yield f"cell {use.repl}:{use.step} was calling the tool {use.tool} when the run stopped"
+
+
+def events_of(recording: Recording) -> Iterator[events.Recorded]:
+    """A demonstration as a journal. It keeps no tool results and no marks."""
+    yield events.RunStarted(
+        run=recording.id,
+        time=events.now(),
+        task=recording.task,
+        domain=recording.domain,
+        model=None,
+        settings=Settings(
+            paper=recording.paper, children=not recording.domain.endswith(".no-children")
+        ).without_secrets(),
+        seed=recording.seed,
+        folder=".",
+        input_names=tuple(recording.inputs or ()),
+        inputs=recording.inputs,
+        observation=recording.observation,
+    )
+    calls: dict[str, int] = {}
+    steps: dict[str, int] = {}
+    for call in recording.calls:
+        repl = call.repl
+        number = calls[repl] = calls.get(repl, 0) + 1
+        yield events.CallStarted(
+            repl=repl,
+            call=number,
+            caller=None,
+            description=call.description,
+            arguments=call.arguments,
+            values=None,
+            observation=call.observation,
+        )
+        for cell in call.cells:
+            step = steps[repl] = steps.get(repl, 0) + 1
+            yield events.CellStarted(repl=repl, call=number, step=step, code=cell.code, origin=cell.origin)
+            yield from (events.Acted(repl=repl, call=number, step=step, action=action) for action in cell.actions)
+            yield events.CellFinished(repl=repl, call=number, step=step, output=cell.output, error=cell.error)
+        yield events.CallFinished(repl=repl, call=number, answer=call.answer, error=call.error)
