@@ -9,8 +9,10 @@ from collections.abc import Iterator
 
 from IPython.core.inputtransformer2 import TransformerManager
 from prompt_toolkit import PromptSession
+from prompt_toolkit.application import get_app
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
+from prompt_toolkit.filters import Condition
 from prompt_toolkit.history import FileHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.lexers import PygmentsLexer
@@ -28,6 +30,7 @@ from repl_plan.runtime.tree import Tree
 class Keyboard:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
+        self._run = asyncio.current_task()
         self._output = create_output(sys.stderr)
         self._names = _Names()
         folders.home().mkdir(parents=True, exist_ok=True)
@@ -37,7 +40,7 @@ class Keyboard:
             complete_while_typing=False,
             lexer=PygmentsLexer(PythonLexer),
             multiline=True,
-            key_bindings=_enter_runs_complete_code(),
+            key_bindings=_keys(),
             prompt_continuation=lambda width, *_: "... ".rjust(width),
             output=self._output,
             erase_when_done=True,  # The transcript shows the cell as it runs.
@@ -47,7 +50,9 @@ class Keyboard:
     async def describe(self, name: str, arguments: str, caller: OpenCall) -> str:
         async with self._turn:
             question = f"What should {name} do and return? "
-            return (await _read(PromptSession(output=self._output, erase_when_done=True), question)).strip() or name
+            return (
+                await self._read(PromptSession(output=self._output, erase_when_done=True), question)
+            ).strip() or name
 
     async def next_cell(self, call: OpenCall) -> Draft:
         async with self._turn:
@@ -56,16 +61,18 @@ class Keyboard:
             elif self._tree.episode and call.is_main and not call.cells:
                 say(f"{self._tree.episode.instructions}\n{self._tree.episode.observation}")
             self._names.known = [*await aside.names(self._tree, call), *call.owner.family.children]
-            while not (code := (await _read(self._cells, f"{call.name}> ")).rstrip()):
+            while not (code := (await self._read(self._cells, f"{call.name}> ")).rstrip()):
                 pass
         return Draft(code, "person")
 
-
-async def _read(session: PromptSession[str], question: str) -> str:
-    try:
-        return await session.prompt_async(question)
-    except (KeyboardInterrupt, EOFError):
-        raise asyncio.CancelledError from None
+    async def _read(self, session: PromptSession[str], question: str) -> str:
+        try:
+            # The toolkit would remove the run's own handler, and Ctrl-C could no longer stop a cell.
+            return await session.prompt_async(question, handle_sigint=False)
+        except (KeyboardInterrupt, EOFError):
+            assert self._run
+            self._run.cancel()  # The whole run: this task may be only an item of a `parallel`.
+            return await asyncio.Future[str]()
 
 
 class _Names(Completer):
@@ -79,11 +86,15 @@ class _Names(Completer):
                     yield Completion(name, -len(typed[0]))
 
 
-def _enter_runs_complete_code() -> KeyBindings:
+def _keys() -> KeyBindings:
     keys = KeyBindings()
 
+    @keys.add("c-c", filter=Condition(lambda: bool(get_app().current_buffer.text)))
+    def drop_the_cell(event: KeyPressEvent) -> None:
+        event.current_buffer.reset()
+
     @keys.add("enter")
-    def _(event: KeyPressEvent) -> None:
+    def run_if_complete(event: KeyPressEvent) -> None:
         buffer = event.current_buffer
         state, indent = TransformerManager().check_complete(buffer.text)  # type: ignore[no-untyped-call]
         if state == "incomplete":

@@ -74,10 +74,13 @@ def show(entry: str, **where: Any) -> None:
             Recording(id=each.id, domain=domain, verified=each.verified, calls=[each.call])
             for domain, each in catalogue.calls_named(entry)[:3]
         ]
-        put(dump_recordings(shown or [catalogue.recording(entry)]).rstrip())
+        put(dump_recordings(shown or [catalogue.recording(entry)]).removesuffix("\n"))
 
 
-@pool.command(epilog="Example: repl-plan pool search average rain", context_settings={"ignore_unknown_options": True})
+@pool.command(
+    epilog="Example: repl-plan pool search average rain",
+    context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]},
+)
 @click.argument("words", nargs=-1, required=True)
 @_where
 def search(words: tuple[str, ...], **where: Any) -> None:
@@ -157,4 +160,4 @@ def export(entries: tuple[str, ...], output: Path | None, **where: Any) -> None:
     if output:
         write_text(output, text)
     else:
-        put(text.rstrip())
+        put(text.removesuffix("\n"))

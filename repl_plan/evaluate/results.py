@@ -75,6 +75,8 @@ class ResultsFile:
     def _check(self, header: dict[str, Any]) -> None:
         if header["version"] > FORMAT_VERSION:
             raise UsageError(f"{self.path} has format {header['version']}, which is newer: upgrade repl-plan")
+        if not (header.keys() & self._header.keys()) - {"version"}:
+            raise ValueError("some other JSON")
         if differing := [key for key, value in header.items() if self._header.get(key) != value]:
             raise UsageError(f"{self.path} holds an evaluation with another {differing[0]}; choose another --out")
 

@@ -8,9 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from repl_plan.errors import ReplPlanError
+from repl_plan.text import one_line, well_formed
 
 APPLICATION_ID = int.from_bytes(b"RPLN")
 _BUSY_SECONDS = 60
+_SMALLEST_PAGE = 512
+_CHECKED_UP_TO = 4_000_000  # Bytes. The check reads it all, so a larger file's damage is found only when it is met.
 
 # A database's version is the number of these that it has had.
 _MIGRATIONS = [
@@ -43,9 +46,14 @@ class Database:
             if path and on_disk and not path.exists():
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.touch(mode=0o600)
+            size = path.stat().st_size if path and on_disk else 0
+            if 0 < size < _SMALLEST_PAGE:  # SQLite would take a single byte for a new database.
+                raise self.damaged("file is not a database")
             name = str(path) if on_disk else ":memory:"
             self._connection = sqlite3.connect(name, timeout=_BUSY_SECONDS, isolation_level=None)
             try:
+                if 0 < size <= _CHECKED_UP_TO:
+                    self._check()
                 self._migrate()
             except BaseException:
                 self.close()
@@ -53,7 +61,8 @@ class Database:
 
     def rows(self, query: str, *values: object) -> list[Any]:
         with self._errors_explained():
-            return self._connection.execute(query, values).fetchall()
+            storable = [well_formed(value) if isinstance(value, str) else value for value in values]
+            return self._connection.execute(query, storable).fetchall()
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -63,6 +72,15 @@ class Database:
 
     def close(self) -> None:
         self._connection.close()
+
+    def damaged(self, problem: object) -> PoolError:
+        return PoolError(f"the pool {self.path} is damaged ({one_line(str(problem))}); move it away, or use --pool")
+
+    def _check(self) -> None:
+        self._version()  # A newer format may not pass for sound.
+        [(verdict,)] = self.rows("PRAGMA quick_check(1)")
+        if verdict != "ok":
+            raise self.damaged(verdict)
 
     def _migrate(self) -> None:
         if self._version() < len(_MIGRATIONS):
@@ -80,7 +98,7 @@ class Database:
         [(application, version, tables)] = self.rows(
             "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
         )
-        if tables and application != APPLICATION_ID:
+        if (tables or application or version) and application != APPLICATION_ID:
             raise PoolError(f"{self.path} is a database, but not a repl-plan pool")
         if version > len(_MIGRATIONS):
             raise PoolError(
@@ -108,4 +126,4 @@ class Database:
         except (sqlite3.OperationalError, OSError) as error:
             raise PoolError(f"cannot use the pool {self.path}: {error}") from None
         except sqlite3.DatabaseError as error:
-            raise PoolError(f"the pool {self.path} is damaged ({error}); move it away, or use --pool") from None
+            raise self.damaged(error) from None

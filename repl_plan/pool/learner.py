@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from repl_plan import events
-from repl_plan.history import Call, caller_name
+from repl_plan.history import Call, caller_name, name_of
 from repl_plan.pool.database import PoolError
 from repl_plan.pool.evidence import Sample
 from repl_plan.pool.recording import Recording, Skill
@@ -33,22 +33,32 @@ class Learner:
         self._emit = emit
         self._record = RunRecord()
         self._open: dict[str, _Effects] = {}
+        self._with_skill: set[str] = set()
+        """Open calls that are no evidence: a skill serves them, or a spot check, which judges by result."""
 
     def __call__(self, event: events.Event) -> None:
         self._record(event)
         match event:
             case events.CallStarted():
                 self._open[event.repl] = _Effects(event.values)
+                if self._book and self._book.find(name_of(event.repl), caller_name(event.repl)):
+                    self._with_skill.add(event.repl)
             case events.Acted():
                 for effects in self._open.values():  # Nothing acts in parallel, so these are its callers.
                     effects.actions.append(event.action.action)
+            case events.ToolStarted():
+                for repl, effects in self._open.items():
+                    effects.used_tools |= f"{event.repl}/".startswith(f"{repl}/")
             case events.CallFinished():
                 self._weigh(self._record.call(event.repl, event.call), self._open.pop(event.repl))
+                self._with_skill.discard(event.repl)
             case events.RunFinished():
                 self._save()
 
     def _weigh(self, call: Call, effects: _Effects) -> None:
-        if not self._book or call.is_main or not call.cells or call.cells[0].origin == "skill":
+        if not self._book or call.is_main or not call.cells:
+            return
+        if call.repl in self._with_skill or call.cells[0].origin == "skill":
             return
         first = call.cells[0]
         is_clean = len(call.cells) == 1 and first.origin != "continued" and not (first.error or call.error)
@@ -61,8 +71,11 @@ class Learner:
             caller=caller_name(call.repl),
             recording=self._record.header.run,
         )
-        if self._book.observe(candidate, sample):
-            self._emit(events.Notice(text=f"learned the skill {call.name}: its calls need no model now"))
+        match self._book.observe(candidate, sample):
+            case "learned":
+                self._emit(events.Notice(text=f"learned the skill {call.name}: its calls need no model now"))
+            case "demoted":
+                self._emit(events.Notice(text=f"demoted the skill {call.name}: another call of it disagreed"))
 
     def _save(self) -> None:
         if self._store.is_temporary:

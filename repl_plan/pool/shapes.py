@@ -3,39 +3,87 @@
 import ast
 import builtins
 import hashlib
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
-_REACHES_VARIABLES = {"globals", "locals", "vars", "dir", "eval", "exec", "get_ipython", "NameError"}
-_HARMLESS = {*vars(builtins), "get_args", "get_obs"}
+_REACHES_VARIABLES = {"globals", "locals", "vars", "dir", "eval", "exec", "get_ipython", "NameError", "setattr"}
+_HOLDS_STATE = {"builtins", "__builtins__", "__main__", "__dict__", "__import__", "modules", "environ"}
+_VARIES_BY_ITSELF = {"random", "secrets", "uuid", "time", "now", "utcnow", "today", "id", "hash"}
+_UNREPEATABLE = _REACHES_VARIABLES | _HOLDS_STATE | _VARIES_BY_ITSELF
+_MUTATORS = {"append", "extend", "insert", "add", "update", "setdefault", "pop", "write"}
+_HARMLESS = {*vars(builtins), "get_args", "get_obs"} - {"next"}
 
 
 def shape(code: str) -> str | None:
-    """A digest that ignores comments, prints and local names. None if the cell may use an earlier call's variables."""
+    """A digest that ignores comments, prints and local names. None if the cell does not stand on its own."""
     try:
         tree = ast.parse(code)
-    except SyntaxError:
+    except (SyntaxError, ValueError, RecursionError):
         return None  # Magics and shell commands.
-    names = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
-    if any(name.id in _REACHES_VARIABLES for name in names) or _Flow(tree).reads_too_early:
+    if _outside_names(tree) & _UNREPEATABLE or _Flow(tree).reads_too_early or _writes_outside(tree):
         return None
     tree = _WithoutRemarks().visit(tree)
     return hashlib.sha256(ast.dump(_Renamer(tree).visit(tree)).encode()).hexdigest()[:32]
 
 
-def literal_words(code: str) -> set[str]:
-    texts = (node.value for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Constant))
-    return {word for text in texts if isinstance(text, str) for word in re.findall(r"\w+", text.casefold())}
+def literals(code: str) -> list[object]:
+    tree = _WithoutRemarks().visit(ast.parse(code))
+    return [node.value for node in ast.walk(tree) if isinstance(node, ast.Constant)]
+
+
+def _outside_names(tree: ast.AST) -> set[str]:
+    """The builtins, modules and attributes that a cell uses."""
+    names = _read(tree) - _stored([tree]) - {node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)}
+    for node in ast.walk(tree):
+        match node:
+            case ast.Attribute(attr=name) | ast.alias(name=name) | ast.ImportFrom(module=str(name)):
+                names.update(name.split("."))
+    return names
+
+
+def _writes_outside(tree: ast.Module) -> bool:
+    """A verdict stored in an argument, or a count kept on a module, does not show in the result."""
+    outside = _read(tree) - _stored([tree]) - {"self"}
+    for node in ast.walk(tree):
+        match node:
+            case ast.Assign(targets=targets, value=value) if _is_part_of(value, outside):
+                outside |= _stored(targets)
+            case ast.For(target=target, iter=value) if _is_part_of(value, outside):
+                outside |= _stored([target])
+    return any(_is_part_of(changed, outside) for changed in _changed(tree))
+
+
+def _is_part_of(node: ast.expr, outside: set[str]) -> bool:
+    match node:
+        case ast.Subscript(value=value) | ast.Attribute(value=value):
+            return _is_part_of(value, outside)
+        case ast.Call(func=ast.Name(id="get_args")):
+            return True
+    return isinstance(node, ast.Name) and node.id in outside
+
+
+def _changed(tree: ast.AST) -> Iterator[ast.expr]:
+    for node in ast.walk(tree):
+        match node:
+            case ast.Subscript(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()):
+                yield node.value
+            case ast.Call(func=ast.Attribute(value=value, attr=method)) if method in _MUTATORS:
+                yield value
 
 
 class _WithoutRemarks(ast.NodeTransformer):
     def visit_Expr(self, node: ast.Expr) -> ast.Expr | None:
         if isinstance(node.value, ast.Constant):
             return None
-        called = [
-            each.func.id for each in ast.walk(node) if isinstance(each, ast.Call) and isinstance(each.func, ast.Name)
-        ]
-        return None if _callee(node) == "print" and _HARMLESS.issuperset(called) else node
+        return None if _callee(node) == "print" and not any(map(_has_effect, ast.walk(node))) else node
+
+
+def _has_effect(node: ast.AST) -> bool:
+    match node:
+        case ast.Call(func=ast.Name(id=name)):
+            return name not in _HARMLESS
+        case ast.Call(func=ast.Attribute(attr=method)):
+            return method in _MUTATORS
+    return isinstance(node, ast.NamedExpr) or (isinstance(node, ast.keyword) and node.arg == "file")
 
 
 class _Renamer(ast.NodeTransformer):
@@ -83,8 +131,15 @@ class _Flow:
                 ]
                 return set.intersection(*paths) | self._block(node.finalbody, sure)
             case ast.With() | ast.AsyncWith():
-                return self._block(node.body, self._expressions(node.items, sure))
-            case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef() | ast.Match():
+                sure = self._expressions(node.items, sure)
+                after = self._block(node.body, sure)
+                return sure if any("suppress" in ast.unparse(item) for item in node.items) else after
+            case ast.Match():
+                sure = self._expressions([node.subject], sure)
+                for case in node.cases:
+                    self._block(case.body, self._expressions([case.guard] if case.guard else [], sure))
+                return sure
+            case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
                 self._expressions([node], sure | _stored([node]))
                 self.reads_too_early |= any(isinstance(each, ast.Global) for each in ast.walk(node))
                 return sure
@@ -96,11 +151,17 @@ class _Flow:
 
     def _expressions(self, nodes: Iterable[ast.AST], sure: set[str]) -> set[str]:
         every = [each for node in nodes for each in ast.walk(node)]
-        inner = _stored(each.target for each in every if isinstance(each, ast.comprehension | ast.NamedExpr))
+        looped = _stored(each.target for each in every if isinstance(each, ast.comprehension))
+        named = [each for each in every if isinstance(each, ast.NamedExpr)]
+        inner = looped | {each.target.id for each in named if each.target.id not in _read(each.value)}
         inner |= {each.arg for each in every if isinstance(each, ast.arg)}
-        read = {each.id for each in every if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Load)}
-        self.reads_too_early |= bool(read & self._variables - sure - inner)
-        return sure | _stored(nodes)
+        self.reads_too_early |= any(_read(node) & self._variables - sure - inner for node in nodes)
+        assigned = _stored(target for each in every if isinstance(each, ast.Assign) for target in each.targets)
+        return sure | assigned | _stored(nodes) - looped
+
+
+def _read(node: ast.AST) -> set[str]:
+    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Load)}
 
 
 def _stored(nodes: Iterable[ast.AST]) -> set[str]:

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from repl_plan.pool.evidence import Sample, is_news, proves_skill
-from repl_plan.pool.recording import Skill
+from repl_plan.pool.evidence import Sample, is_blocked, is_news, proves_skill
+from repl_plan.pool.recording import Skill, SkillState
 from repl_plan.pool.starter import starter_recordings
 from repl_plan.pool.store import Store
 from repl_plan.settings import GENERAL
@@ -38,20 +38,24 @@ class SkillBook:
         listed = [skill for (name, _), skill in self._skills.items() if skill is self.find(name, "") and name != "main"]
         return {f"{skill.name}({skill.parameters})": skill.description for skill in listed}
 
-    def observe(self, skill: Skill, sample: Sample) -> bool:
-        """Weigh one call that the model served with this code. Returns whether that promoted it."""
+    def observe(self, skill: Skill, sample: Sample) -> SkillState | None:
+        """Weigh one call that the model served with this code. Returns the skill's state if that changed."""
         key = skill.name, skill.caller
         if key not in self._samples:
             self._samples[key] = self._store.samples(self._domain, *key) if self._lasts else []
         samples = self._samples[key]
         if not is_news(sample, samples):
-            return False
+            return None
         samples.append(sample)
         self._new_samples.append((key, sample))
-        if key in self._skills or not proves_skill(skill.code, samples):
-            return False
-        self._skills[key] = replace(skill, pure=not any(each.actions or each.used_tools for each in samples))
-        return True
+        known = self._skills.get(key)
+        if known is None and proves_skill(skill.code, samples):
+            self._skills[key] = replace(skill, pure=all(each.is_pure for each in samples))
+            return "learned"
+        if known and known.state == "learned" and is_blocked(samples):  # A slower item of a `parallel` disagrees.
+            known.state = "demoted"
+            return "demoted"
+        return None
 
     def save(self, run: str, *, run_failed: bool) -> None:
         """Inside the store's transaction. Other processes may have changed a skill since we loaded it."""
@@ -68,6 +72,18 @@ class SkillBook:
                 state = skill.state if skill.state != before.state else now.state
                 calls = now.calls + skill.calls - before.calls
                 self._store.put_skill(self._domain, replace(now, state=state, calls=calls, failures=skill.failures))
+        self._demote_contradicted()
+
+    def _demote_contradicted(self) -> None:
+        """A run beside this one may have seen other code under the same name."""
+        for skill in self._store.skills(self._domain):
+            key = skill.name, skill.caller
+            if (
+                skill.state == "learned"
+                and key in self._samples
+                and is_blocked(self._store.samples(self._domain, *key))
+            ):
+                self._store.put_skill(self._domain, replace(skill, state="demoted"))
 
 
 def _worth_saving(before: Skill, after: Skill) -> bool:

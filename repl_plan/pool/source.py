@@ -47,7 +47,7 @@ class PoolSource:
         return self._retrieval.description(name) or await self._model.describe(name, arguments, caller)
 
     async def next_cell(self, call: OpenCall) -> Draft:
-        is_fresh = all(cell.origin == "continued" and not cell.error for cell in call.cells)
+        is_fresh = call.hint is None and all(cell.origin == "continued" and not cell.error for cell in call.cells)
         skill = self._book.find(call.name, caller_name(call.repl)) if self._book and is_fresh else None
         if skill is None:
             return await self._model.next_cell(call)

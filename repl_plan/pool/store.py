@@ -63,7 +63,7 @@ class Store:
     def get(self, recording: str) -> Recording | None:
         for (header,) in self._db.rows("SELECT header FROM recordings WHERE id = ?", recording):
             bodies = self._db.rows("SELECT body FROM calls WHERE recording = ? ORDER BY number", recording)
-            return Recording(**json.loads(header) | {"calls": [_call(body) for (body,) in bodies]})
+            return Recording(**self._loads(header) | {"calls": [_call(self._loads(body)) for (body,) in bodies]})
         return None
 
     def listings(self) -> list[Listing]:
@@ -118,13 +118,13 @@ class Store:
 
     def _entries(self, clause: str, *values: object) -> list[Entry]:
         rows = self._db.rows(_ENTRIES + clause, *values)
-        return [Entry(key, _call(body), bool(verified)) for key, body, verified in rows]
+        return [Entry(key, _call(self._loads(body)), bool(verified)) for key, body, verified in rows]
 
     # Skills, and the samples that they are learned from.
 
     def skills(self, domain: str) -> list[Skill]:
         return [
-            Skill(**json.loads(body)) for (body,) in self._db.rows("SELECT body FROM skills WHERE domain = ?", domain)
+            Skill(**self._loads(body)) for (body,) in self._db.rows("SELECT body FROM skills WHERE domain = ?", domain)
         ]
 
     def domains(self) -> list[str]:
@@ -142,10 +142,16 @@ class Store:
         rows = self._db.rows(
             "SELECT body FROM samples WHERE domain = ? AND name = ? AND caller = ?", domain, name, caller
         )
-        return [Sample(**json.loads(body)) for (body,) in rows]
+        return [Sample(**self._loads(body)) for (body,) in rows]
 
     def put_sample(self, domain: str, name: str, caller: str, recording: str, sample: Sample) -> None:
         self._db.rows("INSERT INTO samples VALUES (?, ?, ?, ?, ?)", domain, name, caller, recording, _dumps(sample))
+
+    def _loads(self, body: str) -> Any:
+        try:
+            return json.loads(body)
+        except (ValueError, TypeError):
+            raise self._db.damaged("an entry cannot be read") from None
 
 
 def searchable(call: Call) -> str:
@@ -161,15 +167,16 @@ def _index_terms(domain: str, call: Call, *, verified: bool) -> list[str]:
     weights = terms(replace(call, cells=[]))
     strongest_first = [call.description, *sorted(weights, key=lambda term: -weights[term])]
     scope = f"{domain}\n{call.is_main}\n{verified}\n"
-    return [hashlib.blake2b((scope + term).encode(), digest_size=6).hexdigest() for term in strongest_first]
+    return [
+        hashlib.blake2b((scope + term).encode(errors="replace"), digest_size=6).hexdigest() for term in strongest_first
+    ]
 
 
 def _dumps(value: object) -> str:
     return json.dumps(value, default=vars)
 
 
-def _call(body: str) -> Call:
-    fields: dict[str, Any] = json.loads(body)
+def _call(fields: dict[str, Any]) -> Call:
     for cell in fields["cells"]:
         cell["actions"] = [Action(**action) for action in cell["actions"]]
     fields["cells"] = [Cell(**cell) for cell in fields["cells"]]

@@ -1,6 +1,7 @@
 """Recordings as text: YAML, one document each."""
 
 import dataclasses
+import json
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -12,13 +13,14 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 from repl_plan.errors import UsageError
 from repl_plan.files import read_text
 from repl_plan.pool.recording import FORMAT_VERSION, Recording
+from repl_plan.text import well_formed
 
 
 def read_recordings(path: Path) -> list[Recording]:
     """All of a file, or a `UsageError` that names the line."""
     text = read_text(path)
     try:
-        documents = list(yaml.load_all(text, yaml.CSafeLoader))
+        documents = list(yaml.load_all(text, _Loader))
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise UsageError(f"{path}, line {line}: {error.problem}") from None
@@ -28,7 +30,7 @@ def read_recordings(path: Path) -> list[Recording]:
     if not any(documents):
         raise UsageError(f"{path}, line 1: the file holds no demonstration")
     try:
-        return [_recording(document, index) for index, document in enumerate(documents) if document is not None]
+        return _recordings(documents)
     except _Invalid as error:
         raise UsageError(f"{path}, line {_line_of(text, error.place)}: {error}") from None
 
@@ -44,6 +46,16 @@ class _Invalid(Exception):
         self.place = place
 
 
+def _recordings(documents: list[Any]) -> list[Recording]:
+    by_id: dict[str, Recording] = {}
+    for index, document in enumerate(documents):
+        if document is not None:
+            recording = _recording(document, index)
+            if by_id.setdefault(recording.id, recording) is not recording:
+                raise _Invalid(f"id: {recording.id!r} is used twice", index, "id")
+    return list(by_id.values())
+
+
 def _recording(document: Any, index: int) -> Recording:
     version = document.get("version") if isinstance(document, dict) else None
     if not isinstance(version, int):
@@ -52,12 +64,20 @@ def _recording(document: Any, index: int) -> Recording:
         problem = f"pool format {version} is newer than this repl-plan reads ({FORMAT_VERSION}): upgrade repl-plan"
         raise _Invalid(problem, index, "version")
     try:
-        return _validator().validate_python([document])[0]
+        recording = _validator().validate_python([document])[0]
     except ValidationError as error:
         first = error.errors()[0]
         place = first["loc"][1:]
         problem = "no such field" if first["type"] == "unexpected_keyword_argument" else first["msg"]
         raise _Invalid(f"{'.'.join(map(str, place))}: {problem}", index, *place) from None
+    if not recording.id or "#" in recording.id:
+        raise _Invalid("id: must not be empty or hold a #", index, "id")
+    for number, call in enumerate(recording.calls):
+        try:
+            json.dumps(call.answer)
+        except (TypeError, ValueError):
+            raise _Invalid("answer: must be plain data, as in JSON", index, "calls", number, "answer") from None
+    return recording
 
 
 @cache
@@ -93,9 +113,24 @@ def _without_defaults(value: Any) -> Any:
     }
 
 
+class _Loader(yaml.CSafeLoader):
+    def construct_object(self, node: yaml.Node, deep: bool = False) -> Any:
+        try:
+            return super().construct_object(node, deep)
+        except (ValueError, LookupError):  # PyYAML lets these out for a value such as `!!int five`.
+            raise yaml.MarkedYAMLError(
+                problem="this value does not fit its type", problem_mark=node.start_mark
+            ) from None
+
+
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)  # A date is text, as in JSON.
+
+
 class _Dumper(yaml.SafeDumper):
     def represent_str(self, data: str) -> yaml.ScalarNode:
-        return self.represent_scalar("tag:yaml.org,2002:str", data, style="|" if "\n" in data else None)
+        has_other_breaks = any(character in data for character in "\x85\u2028\u2029")  # Only quotes keep them.
+        style = '"' if has_other_breaks else "|" if "\n" in data else None
+        return self.represent_scalar("tag:yaml.org,2002:str", well_formed(data), style=style)
 
     def ignore_aliases(self, data: object) -> bool:
         return True

@@ -1,0 +1,81 @@
+"""`repl-plan eval`."""
+
+import json
+import signal
+from pathlib import Path
+
+import pytest
+
+from tests.support import cli, script_file, start_cli, wait_until
+
+DOORS = """
+import gymnasium
+
+class Doors(gymnasium.Env):
+    episodes = 6
+
+    def reset(self, *, seed=None, options=None):
+        if seed == 5:
+            raise OSError("no such room")
+        self.seed = seed
+        return str(seed), {"task": "Open the door.", "kind": "odd" if seed % 2 else "even"}
+
+    def step(self, action):
+        if self.seed == 4:
+            raise OSError("the handle broke")
+        return "opened", float(self.seed != 3), True, False, {}
+"""
+PLAN = """
+import os, time
+if get_obs() == "1" and os.path.exists("hold"):
+    open("held", "w").close()
+    time.sleep(100)
+act("open")
+"""
+
+
+@pytest.fixture
+def evaluate():
+    Path("doors.py").write_text(DOORS)
+    return ["eval", "doors.py:Doors", "--model", script_file([PLAN])]
+
+
+def test_crashes_count_as_failed_and_the_pool_is_frozen(evaluate, home):
+    done = cli(*evaluate, "--seed", 2, "--json")
+    summary = json.loads(done.stdout)
+    expected = {"episodes": 4, "success_rate": 0.25, "mean_reward": 0.25, "errors": 2, "model_calls": 3, "actions": 2}
+    assert summary | expected == summary
+    assert {kind: each["successes"] for kind, each in summary["by_type"].items()} == {"even": 1, "odd": 0}
+    assert done.returncode == 0
+    assert all(text in done.stderr for text in ("left", "the handle broke", "no such room"))
+    assert not (home / "pool.sqlite").exists()
+
+
+def test_learn(evaluate):
+    assert "1/1" in cli(*evaluate, "--limit", 1, "--learn").stdout
+    [learned] = json.loads(cli("pool", "list", "--domain", "doors", "--json").stdout)["demonstrations"]
+    assert learned["verified"]
+
+
+@pytest.mark.parametrize(("stop", "code"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+def test_the_same_command_continues(evaluate, home, stop, code):
+    command = [*evaluate, "--limit", 2, "--json"]
+    Path("hold").touch()
+    with start_cli(*command) as process:
+        wait_until(Path("held").exists)
+        process.send_signal(stop)
+        assert process.wait() == code
+    Path("hold").unlink()
+    [results] = home.glob("evals/*.jsonl")
+    before = results.read_text()
+    assert before.count("\n") == 2
+    summary = json.loads(cli(*command).stdout)
+    assert (summary["episodes"], summary["success_rate"]) == (2, 1)
+    assert results.read_text().startswith(before)
+
+
+@pytest.mark.parametrize("flags", [["--limit", 0], ["--seed", 6], ["--split", "x"], ["--out", "."], ["--model", "x"]])
+def test_a_wrong_request_plays_nothing(evaluate, flags):
+    done = cli(*evaluate, *flags)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert done.stderr.splitlines()[-1].startswith("error:")
