@@ -62,6 +62,19 @@ calls:
   answer: 10751
 ---
 version: 1
+id: circle
+author: model-written
+verified: true
+calls:
+- repl: main
+  description: What is the area of a circle with a radius of 3.5, rounded to 3 decimals?
+  cells:
+  - code: |-
+      import math
+      answer(round(math.pi * 3.5 ** 2, 3))
+  answer: 38.485
+---
+version: 1
 id: digits
 author: model-written
 verified: true

@@ -128,5 +128,6 @@ calls:
   - code: |-
       import csv
       rows = list(csv.DictReader(peaks.splitlines(), delimiter=";"))
-      answer(max(rows, key=lambda row: float(row["height"]))["name"])
+      highest = max(rows, key=lambda row: float(row["height"]))
+      answer(highest["name"])
   answer: Old Tooth

@@ -46,7 +46,8 @@ calls:
   - code: |-
       import json
       data = json.loads(garage)
-      answer(max(data["cars"], key=lambda car: car["speed"])["model"])
+      fastest = max(data["cars"], key=lambda car: car["speed"])
+      answer(fastest["model"])
   answer: B2
 ---
 version: 1

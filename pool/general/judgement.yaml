@@ -84,6 +84,63 @@ calls:
   answer: true
 ---
 version: 1
+id: requests
+author: model-written
+verified: true
+inputs:
+  notes: |
+    Could you send me the file?
+    The office is closed on Friday.
+calls:
+- repl: main
+  description: List the notes that are requests.
+  arguments: 'notes = ''Could you send me the file?\nThe office is closed on Friday.\n''  # str, 2 lines'
+  cells:
+  - code: answer([note for note in notes.splitlines() if is_request(note)])
+  answer:
+  - Could you send me the file?
+- repl: main/is_request
+  description: Return True if the note is a request, else False.
+  arguments: '''Could you send me the file?'''
+  cells:
+  - code: answer(True)
+  answer: true
+- repl: main/is_request
+  description: Return True if the note is a request, else False.
+  arguments: '''The office is closed on Friday.'''
+  cells:
+  - code: answer(False)
+  answer: false
+---
+version: 1
+id: rivers
+author: model-written
+verified: true
+inputs:
+  entries: |
+    Everest
+    Nile
+calls:
+- repl: main
+  description: How many of the entries name a river?
+  arguments: 'entries = ''Everest\nNile\n''  # str, 2 lines'
+  cells:
+  - code: answer(sum(1 for entry in entries.splitlines() if is_river(entry)))
+  answer: 1
+- repl: main/is_river
+  description: Return True if the entry names a river, else False.
+  arguments: '''Everest'''
+  cells:
+  - code: answer(False)
+  answer: false
+- repl: main/is_river
+  description: Return True if the entry names a river, else False.
+  arguments: '''Nile'''
+  cells:
+  - code: answer(True)
+  answer: true
+---
+version: 1
 id: topics
 author: model-written
 verified: true

@@ -96,22 +96,20 @@ calls:
   - http://example.com
 ---
 version: 1
-id: comment-lines
+id: todo-lines
 author: model-written
 verified: true
 inputs:
   script: |
-    # setup
-    x = 1
-    # run
+    x = 1  # TODO check
     print(x)
 calls:
 - repl: main
-  description: 'How many lines of the script start with #?'
-  arguments: 'script = ''# setup\nx = 1\n# run\nprint(x)\n''  # str, 4 lines'
+  description: How many lines of the script contain TODO?
+  arguments: 'script = ''x = 1  # TODO check\nprint(x)\n''  # str, 2 lines'
   cells:
-  - code: answer(sum(1 for line in script.splitlines() if line.startswith("#")))
-  answer: 2
+  - code: answer(sum(1 for line in script.splitlines() if "TODO" in line))
+  answer: 1
 ---
 version: 1
 id: median

@@ -10,12 +10,22 @@ from itertools import pairwise
 
 from repl_plan.history import Call
 
-_WORD = re.compile(r"[^\W\d_]+")
+_WORD = re.compile(r"[^\W\d_]+|\d+(?:[./:-]\d+)*%?")
 _LITERAL = re.compile(r""""[^"\n]*"|'[^'\n]*'""")
 _TEXT_READ = 600
 
+_PREVIEW = re.compile(r"^\w+ = (.*)", re.M)
+_FORMS = {
+    "json": re.compile(r"""['"](?:\s|\\n)*[\[{]"""),
+    "table": re.compile(r"""['"](?:[\w "]{0,30}(?:[,;|]|\\t)(?! ))+[\w "]{0,30}\\n"""),
+    "lines": re.compile(r".*# str, [\d,]+ lines$"),
+    "text": re.compile(r".*# str, "),
+    "object": re.compile(""),
+}
+
 _ARGUMENT_WEIGHT = 0.3
 _PARAMETER_WEIGHT = 0.2
+_OTHER_FORM = 0.35
 _UNVERIFIED = 0.7
 _WITH_ERRORS = 0.9
 
@@ -36,20 +46,24 @@ class Entry:
     def terms(self) -> dict[str, float]:
         return terms(self.call)
 
+    @cached_property
+    def forms(self) -> set[str]:
+        return _input_forms(self.call)
+
 
 def nearest(call: Call, entries: Sequence[Entry], count: int) -> list[Entry]:
     """By TF-IDF cosine over words and pairs of words; the nearest comes last, next to the task."""
     vectors = [entry.terms for entry in entries]
     spread = Counter(term for vector in vectors for term in vector)
     rarity = {term: math.log(1 + len(entries) / seen) for term, seen in spread.items()}
-    query = terms(call)
+    query, forms = terms(call), _input_forms(call)
 
     def score(index: int) -> float:
         entry, vector = entries[index], vectors[index]
         shared = sum(weight * query[term] * rarity[term] ** 2 for term, weight in vector.items() if term in query)
         length = math.hypot(*(weight * rarity[term] for term, weight in vector.items())) or 1
         trust = (1 if entry.verified else _UNVERIFIED) * (_WITH_ERRORS if _has_errors(entry.call) else 1)
-        return (shared / length + 1e-6) * trust
+        return (shared / length + 1e-6) * trust * (1 if entry.forms == forms else _OTHER_FORM)
 
     chosen: dict[tuple[str, ...], Entry] = {}
     for index in sorted(range(len(entries)), key=score, reverse=True):
@@ -64,14 +78,22 @@ def terms(call: Call) -> dict[str, float]:
     """A word that the code copies into a string is a parameter, and says little about the kind of task."""
     parameters = {word for cell in call.cells for text in _LITERAL.findall(cell.code) for word in _words(text)}
     words = _words(call.description if call.is_main else f"{call.name} {call.description}")
-    weights = dict.fromkeys(_words(call.arguments), _ARGUMENT_WEIGHT)
+    weights = dict.fromkeys(_words(call.arguments.replace(r"\n", " ")), _ARGUMENT_WEIGHT)
     for group in (*zip(words), *pairwise(words)):
         weights[" ".join(group)] = 1.0 if parameters.isdisjoint(group) else _PARAMETER_WEIGHT
-    return weights
+    return weights | dict.fromkeys(_input_forms(call), 1.0)
+
+
+def _input_forms(call: Call) -> set[str]:
+    """How a task is solved depends as much on the form of its data as on its words."""
+    previews = _PREVIEW.findall(call.arguments) if call.is_main else []
+    return {next(f"<{form}>" for form, looks in _FORMS.items() if looks.match(text)) for text in previews}
 
 
 def _words(text: str) -> list[str]:
-    return [word.removesuffix("s") if len(word) > 3 else word for word in _WORD.findall(text[:_TEXT_READ].lower())]
+    """Numbers keep only their form, so that one date or percentage is near another."""
+    words = _WORD.findall(re.sub(r"\d+", "0", text[:_TEXT_READ].lower()))
+    return [word.removesuffix("s") if len(word) > 3 else word for word in words]
 
 
 def _has_errors(call: Call) -> bool:
