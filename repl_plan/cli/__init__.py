@@ -12,11 +12,12 @@ from repl_plan.cli.runs import runs, show
 from repl_plan.cli.solve import solve
 from repl_plan.cli.teach import teach
 from repl_plan.cli.terminal import exit_code_of, say
+from repl_plan.cli.tui import tui
 from repl_plan.errors import ReplPlanError
 
 
 @click.group(
-    commands=[solve, runs, show, replay, resume, fork, export, pool, teach, evaluate],
+    commands=[solve, tui, runs, show, replay, resume, fork, export, pool, teach, evaluate],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(package_name="repl-plan")

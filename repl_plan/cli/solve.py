@@ -8,6 +8,7 @@ import click
 
 from repl_plan.cli import options
 from repl_plan.cli.running import RunCommand, run_and_report
+from repl_plan.cli.tui import watch_and_report
 from repl_plan.errors import UsageError
 
 if TYPE_CHECKING:
@@ -19,10 +20,11 @@ if TYPE_CHECKING:
 @options.task_options
 @click.option("--like", metavar="RUN", help="Run that run's main cells on the new inputs; the model mends errors.")
 @click.option("--continue", "earlier", metavar="RUN", help="Give a finished run one more task, with its variables.")
+@click.option("--tui", is_flag=True, help="Watch and steer the run in the terminal app.")
 @options.repeat_option
 @options.json_option
 @options.run_options
-def solve(as_json: bool, **flags: Any) -> int:
+def solve(as_json: bool, tui: bool, **flags: Any) -> int:
     """Solve a task. Progress goes to stderr, the answer to stdout.
 
     \b
@@ -30,6 +32,8 @@ def solve(as_json: bool, **flags: Any) -> int:
       repl-plan solve "Which city has the most orders?" --input orders=orders.csv
       repl-plan solve --env minigrid:MiniGrid-DoorKey-8x8-v0 --seed 1
     """
+    if tui:
+        return watch_and_report(_job(flags), flags, as_json=as_json)
     with _job(flags) as job:
         return run_and_report(job, as_json=as_json)
 

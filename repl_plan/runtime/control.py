@@ -1,6 +1,7 @@
 """Driving a live tree from outside: pause, step, look and type."""
 
 import asyncio
+from collections import Counter
 from dataclasses import dataclass, field
 
 from repl_plan import events
@@ -16,7 +17,6 @@ class _Held:
     call: OpenCall
     release: asyncio.Future[str | None] = field(default_factory=lambda: asyncio.get_running_loop().create_future())
     """Resolves to a person's cell, or to None for the source's own."""
-    interjections: int = 0
 
 
 class Control:
@@ -24,16 +24,25 @@ class Control:
 
     _tree: Tree
     _inner: Source
+    _emit: events.Listener
 
     def __init__(self, *, paused: bool = False) -> None:
         self.paused = paused
         self._steps = 0
         self._held: dict[str, _Held] = {}
         self._turn = asyncio.Lock()
+        self._interjections: Counter[tuple[str, int]] = Counter()
 
     def attach(self, tree: Tree) -> None:
         """For `Job.adapters`."""
         self._tree, self._inner, tree.source = tree, tree.source, self
+        self._emit, tree.emit = tree.emit, self._overhear
+
+    def _overhear(self, event: events.Event) -> None:
+        """A resumed run repeats what was typed before, and new cells must be numbered after those."""
+        if isinstance(event, events.Interjected):
+            self._interjections[event.repl, event.step] = event.number
+        self._emit(event)
 
     @property
     def held(self) -> list[str]:
@@ -69,13 +78,12 @@ class Control:
         async with self._turn:
             held = self._any_held()
             output = await aside.run_in(self._tree, repl, held.call, code)
-            held.interjections += 1
             place = held.call
             self._tree.emit(
                 events.Interjected(
                     repl=place.repl,
                     step=place.next_step,
-                    number=held.interjections,
+                    number=self._interjections[place.repl, place.next_step] + 1,
                     into=repl,
                     code=code,
                     output=output,

@@ -1,0 +1,108 @@
+"""The forms that begin a run: a new task, a fork, a resume and a follow-up."""
+
+import shlex
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from repl_plan import events, folders
+from repl_plan.errors import ReplPlanError, UsageError
+from repl_plan.files import read_text
+from repl_plan.job import Job
+from repl_plan.replay import jobs
+from repl_plan.replay.jobs import Again
+from repl_plan.settings import EnvSpec, Settings
+from repl_plan.text import printable
+
+from .live import LiveRun
+from .look import plain
+from .screens.dialogs import Field, Filled, Form, Question
+
+if TYPE_CHECKING:
+    from .app import ReplPlanApp
+
+Opener = Callable[[Filled, Again], AbstractContextManager[Job]]
+
+_CONSENT = "; --repeat-effects allows that"
+
+
+class Launcher:
+    def __init__(self, app: "ReplPlanApp", flags: Again) -> None:
+        self._app = app
+        self._flags = flags
+
+    def new_task(self) -> None:
+        fields = [
+            Field("task", "Task", hint="what to do; an environment may set it"),
+            Field("inputs", "Inputs", hint="NAME=FILE ..."),
+            Field("env", "Env", hint="alfworld, minigrid:ID or FILE.py:Class"),
+        ]
+        self._ask("New task", "Start", fields, _new_job, usual_model="the default")
+
+    def fork(self, folder: Path, cell: events.CellStarted) -> None:
+        at = f"{cell.repl}:{cell.step}"
+
+        def open_fork(filled: Filled, again: Again) -> AbstractContextManager[Job]:
+            code, hint = filled.values["code"], filled.values["hint"]
+            is_edited = code not in ("", printable(cell.code).rstrip())
+            if is_edited and hint:
+                raise UsageError("change the code or give a hint, not both")
+            return jobs.fork(folder, at, again, code=code if is_edited else None, hint=hint)
+
+        fields = [
+            Field("code", "Code", cell.code, is_code=True),
+            Field("hint", "Hint", hint="or leave the code, and the model is asked again"),
+        ]
+        self._ask(f"Fork at {at}", "Fork", fields, open_fork)
+
+    def resume(self, folder: Path) -> None:
+        self._ask(f"Resume {folder.name}", "Resume", [], lambda _, again: jobs.resume(folder, again))
+
+    def follow_up(self, folder: Path) -> None:
+        def open_follow_up(filled: Filled, again: Again) -> AbstractContextManager[Job]:
+            return jobs.follow_up(folder, filled.values["task"], again)
+
+        self._ask("Follow-up task", "Start", [Field("task", "Task", hint="main keeps its variables")], open_follow_up)
+
+    def _ask(self, title: str, verb: str, fields: list[Field], opener: Opener, usual_model: str = "the run's") -> None:
+        model = Field("model", "Model", str(self._flags.model or ""), f"{usual_model}, or openai:NAME, local, ...")
+        self._app.push_screen(Form(title, [*fields, model], partial(self._open, opener), verb=verb, starts_run=True))
+
+    def _open(self, opener: Opener, filled: Filled) -> Callable[[], object]:
+        again = replace(self._flags, model=filled.values["model"] or None)
+
+        def repeat_effects(is_allowed: bool | None) -> None:
+            if is_allowed:
+                with self._app.reporting():
+                    self._app.start(LiveRun(opener(filled, replace(again, repeat_effects=True)), paused=filled.paused))
+
+        try:
+            return partial(self._app.start, LiveRun(opener(filled, again), paused=filled.paused))
+        except ReplPlanError as error:
+            effect, needs_consent, _ = str(error).partition(_CONSENT)
+            if not needs_consent:
+                raise
+            return partial(self._app.push_screen, Question("Repeat side effects?", plain(effect)), repeat_effects)
+
+
+def _new_job(filled: Filled, flags: Again) -> AbstractContextManager[Job]:
+    values = filled.values
+    job = Job(
+        task=values["task"],
+        model=flags.model,
+        inputs=_read_inputs(values["inputs"]),
+        env=EnvSpec(values["env"]) if values["env"] else None,
+        settings=Settings.from_keywords({"pool": folders.default_pool(), **flags.settings}),
+    )
+    return nullcontext(job)
+
+
+def _read_inputs(bindings: str) -> dict[str, str]:
+    try:
+        files = dict(binding.split("=", 1) for binding in shlex.split(bindings))
+    except ValueError:
+        raise UsageError("inputs are NAME=FILE, with quotes around a path that has spaces") from None
+    return {name: read_text(file) for name, file in files.items()}

@@ -1,0 +1,78 @@
+"""Events as text for the reader."""
+
+from collections.abc import Iterator
+
+from rich.text import Text
+
+from repl_plan import events
+from repl_plan.result import Result
+from repl_plan.runtime.toolbox import as_code
+from repl_plan.text import clip, counted
+
+from .look import MUTED, line, plain, python, reply, status_colour
+from .story import Story
+
+_ROLES = {"system": "yellow", "user": "blue", "assistant": "magenta"}
+
+
+def passage(story: Story, event: events.Recorded, limit: int) -> Iterator[Text]:
+    """No single text in it is longer than `limit`."""
+
+    def brief(text: str) -> str:
+        return clip(text.rstrip(), limit)
+
+    match event:
+        case events.CallStarted():
+            if event.call > 1:
+                yield Text()
+            yield Text.assemble((f"call {event.call}  ", "bold blue"), plain(brief(event.description), "bold"))
+            if event.arguments:
+                yield plain(brief(event.arguments), "cyan")
+        case events.CellStarted():
+            paid = story.reply_for(event) if event.origin == "model" else None
+            cost = f" · {counted(paid.prompt_tokens + paid.completion_tokens, 'token')}" if paid else ""
+            yield Text()
+            yield Text.assemble((f"cell {event.step}", "bold"), (f" · {event.origin}{cost}", MUTED))
+            if event.code:
+                yield python(brief(event.code))
+            elif paid:
+                yield reply(brief(paid.text))
+        case events.Acted():
+            reward = f"  reward {event.action.reward:g}" if event.action.reward else ""
+            yield Text.assemble((f"act {event.action.number} ", MUTED), line(event.action.action, "cyan"), reward)
+        case events.ToolStarted():
+            yield Text.assemble(("tool ", MUTED), line(as_code(event), "cyan"))
+        case events.ToolFinished():
+            yield line(event.error, "red") if event.error else line(f"gave {event.result!r}", MUTED)
+        case events.Marked():
+            yield line(f"side effect: {event.what}", "yellow")
+        case events.Interjected():
+            yield Text("\ntyped while paused", MUTED)
+            yield python(brief(event.code))
+            yield plain(brief(event.output), MUTED)
+        case events.CellFinished():
+            if event.output.strip():
+                yield plain(brief(event.output), MUTED)
+            if event.figures:
+                yield Text(f"{counted(len(event.figures), 'figure')}, in `repl-plan export`", "yellow")
+            if event.error:
+                yield plain(brief(event.error), "red")
+        case events.CallFinished(error=str(reason)):
+            yield plain(f"✗ {brief(reason)}", "bold red")
+        case events.CallFinished(answer=answer):
+            yield plain("✓ done" if answer is None else f"✓ {brief(repr(answer))}", "bold green")
+
+
+def ending(result: Result) -> Text:
+    verdict = {None: "", True: ", with success", False: ", with no success"}[result.success]
+    reason = f": {result.error}" if result.error and result.status != "interrupted" else ""
+    return plain(f"\nrun {result.status}{verdict}{reason}", status_colour(result.status))
+
+
+def exchange(paid: events.Replied) -> Iterator[Text]:
+    """Every message that the model was sent, and all that it sent back."""
+    for message in paid.prompt:
+        yield Text(f" {message.role} ", f"bold reverse {_ROLES[message.role]}")
+        yield plain(message.content + "\n")
+    yield Text(" reply, cut off " if paid.cut_off else " reply ", "bold reverse green")
+    yield plain(paid.text + "\n")

@@ -1,0 +1,23 @@
+"""What the full screens share."""
+
+from typing import TYPE_CHECKING, ClassVar, cast
+
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+
+if TYPE_CHECKING:
+    from ..app import ReplPlanApp
+
+
+class FullScreen(Screen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("question_mark", "app.help", "Help"),
+        Binding("q", "app.quit", "Quit"),
+        Binding("n", "app.new_task", "New", show=False),
+        Binding("d", "app.switch_theme", show=False),
+    ]
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]  # noqa: RUF012  (Textual's own declaration.)
+
+    @property
+    def shell(self) -> "ReplPlanApp":
+        return cast("ReplPlanApp", self.app)

@@ -1,0 +1,175 @@
+"""Past runs and the pool: search them, open them, and manage the pool's entries."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import replace
+from typing import ClassVar
+
+from rich.text import Text
+from textual import on, work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.widgets import Footer, Input, Tab, Tabs
+
+from repl_plan.errors import UsageError
+from repl_plan.journal.runs import list_runs
+from repl_plan.pool.catalogue import Catalogue
+from repl_plan.text import one_line
+
+from ..look import MUTED, plain
+from ..shelves import Item, code_of, pool_items, run_item
+from ..widgets.page import Page
+from ..widgets.rows import Rows
+from .base import FullScreen
+from .dialogs import Field, Filled, Form, Question
+from .reading import Reader
+
+_RELIST_SECONDS = 3
+
+
+class Browser(FullScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("n", "app.new_task", "New task"),
+        Binding("slash", "search", "Search"),
+        Binding("1", "shelf('runs')", "Runs", show=False),
+        Binding("2", "shelf('pool')", "Pool", show=False),
+        Binding("p", "pin", "Pin"),
+        Binding("u", "unpin", "Unpin"),
+        Binding("a", "accept", "Accept"),
+        Binding("x,delete", "remove", "Remove"),
+        Binding("escape,down", "leave_search", show=False),
+    ]
+    AUTO_FOCUS = "Rows"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.rows = Rows(Item.row)
+        self._tabs = Tabs(Tab("1 Runs", id="runs"), Tab("2 Pool", id="pool"))
+        self._tabs.can_focus = False
+        self._search = Input(placeholder="/ to search", compact=True)
+        self._preview = Page(id="preview")
+
+    def compose(self) -> ComposeResult:
+        with Horizontal(id="top"):
+            yield self._tabs
+            yield self._search
+        yield self.rows
+        yield self._preview
+        yield Footer(compact=True)
+
+    def on_mount(self) -> None:
+        self.set_interval(_RELIST_SECONDS, self._keep_runs_fresh)
+
+    def _keep_runs_fresh(self) -> None:
+        is_listing = any(worker.node is self and worker.is_running for worker in self.workers)
+        if self._tabs.active == "runs" and not is_listing:
+            self.on_screen_resume()
+
+    @on(Tabs.TabActivated)
+    @on(Input.Changed)
+    def on_screen_resume(self) -> None:
+        if self.is_active:
+            self._relist()
+
+    @work(exclusive=True)
+    async def _relist(self) -> None:
+        items: list[Item] = []
+        with self.shell.reporting():
+            items = await asyncio.to_thread(self._list, self._tabs.active, self._search.value)
+        references, current = [item.reference for item in items], self.rows.current
+        self.rows.show(items, references.index(current.reference) if current and current.reference in references else 0)
+        self.rows.border_subtitle = f"{len(items):,} found" if self._search.value else f"{len(items):,}"
+        self._show_preview()
+
+    def _list(self, shelf: str, query: str) -> list[Item]:
+        if shelf == "pool":
+            with self.shell.catalogue() as catalogue:
+                return pool_items(catalogue, query)
+        return [item for item in map(run_item, list_runs()) if item.fits(query)]
+
+    @on(Rows.Moved)
+    def _show_preview(self) -> None:
+        self.refresh_bindings()
+        if not (item := self.rows.current):
+            self._preview.show([Text("Nothing found." if self._search.value else "No runs yet: n starts one.", MUTED)])
+            return
+        if item.kind == "demonstration":
+            with self.shell.reporting(), self.shell.catalogue() as catalogue:
+                item = replace(item, code="".join(map(code_of, catalogue.recording(item.reference).calls[:1])))
+        self._preview.show(item.preview())
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        kinds = {
+            "pin": ("demonstration", "call", "skill"),
+            "unpin": ("skill",),
+            "accept": ("demonstration", "call"),
+            "remove": ("demonstration", "call", "skill"),
+        }
+        return action not in kinds or (self.rows.current is not None and self.rows.current.kind in kinds[action])
+
+    def action_shelf(self, shelf: str) -> None:
+        self._tabs.active = shelf
+
+    def action_search(self) -> None:
+        self._search.focus()
+
+    @on(Input.Submitted)
+    def action_leave_search(self) -> None:
+        if self.rows.has_focus:
+            self._search.clear()
+        self.rows.focus()
+
+    def on_rows_chosen(self) -> None:
+        match self.rows.current:
+            case Item(kind="run", reference=run):
+                self.shell.open_run(run)
+            case Item(kind="skill") as skill:
+                self.app.push_screen(Reader(skill.reference, skill.preview()))
+            case Item(reference=entry):
+                self.shell.play_demonstration(entry)
+
+    def action_pin(self) -> None:
+        if not (item := self.rows.current):
+            return
+        if item.kind != "demonstration":
+            self._change(item, lambda catalogue: f"Pinned {catalogue.pin(item.reference)[1].name}.")
+            return
+        with self.shell.reporting(), self.shell.catalogue() as catalogue:
+            calls = catalogue.recording(item.reference).calls
+            self._ask_which_to_pin(item, {call.name: number for number, call in enumerate(calls, start=1)})
+
+    def _ask_which_to_pin(self, item: Item, last_calls: dict[str, int]) -> None:
+        def submit(filled: Filled) -> Callable[[], object]:
+            if not (number := last_calls.get(filled.values["name"])):
+                raise UsageError(f"its REPLs are {one_line(', '.join(last_calls), 200)}")
+            call = f"{item.reference}#{number}"
+            return lambda: self._change(item, lambda catalogue: f"Pinned {catalogue.pin(call)[1].name}.")
+
+        field = Field("name", "REPL", list(last_calls)[-1])
+        self.app.push_screen(Form("Pin a REPL's last call as a skill", [field], submit, verb="Pin"))
+
+    def action_unpin(self) -> None:
+        if item := self.rows.current:
+            self._change(item, lambda catalogue: f"Unpinned {item.reference} in {catalogue.unpin(item.reference)}.")
+
+    def action_accept(self) -> None:
+        if item := self.rows.current:
+            self._change(item, lambda catalogue: f"Accepted {catalogue.accept(item.reference).id}.")
+
+    def action_remove(self) -> None:
+        if not (item := self.rows.current):
+            return
+
+        def remove(is_sure: bool | None) -> None:
+            if is_sure:
+                self._change(item, lambda catalogue: f"Removed {catalogue.remove(item.reference)}.")
+
+        name = item.reference.partition("#")[0]
+        what = f"The skill {name}." if item.kind == "skill" else f"The demonstration {name}, and the skills from it."
+        self.app.push_screen(Question("Remove from the pool?", plain(what)), remove)
+
+    def _change(self, item: Item, change: Callable[[Catalogue], str]) -> None:
+        with self.shell.reporting(), self.shell.catalogue(domain=item.domain or None, write=True) as catalogue:
+            self.shell.tell(change(catalogue))
+        self._relist()

@@ -1,0 +1,88 @@
+"""The runs and the pool as lists of like items."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from rich.text import Text
+
+from repl_plan.history import Call
+from repl_plan.journal.runs import RunSummary
+from repl_plan.pool.catalogue import Catalogue
+from repl_plan.text import clip
+
+from .look import MUTED, line, plain, python, status_colour
+
+_LONGEST_PREVIEW = 2_000
+
+
+@dataclass(frozen=True)
+class Item:
+    kind: Literal["run", "demonstration", "call", "skill"]
+    reference: str
+    """What the command line calls it."""
+    domain: str
+    status: str
+    text: str
+    time: str = ""
+    code: str = ""
+
+    def fits(self, query: str) -> bool:
+        searched = f"{self.kind} {self.reference} {self.domain} {self.status} {self.text} {self.code}".casefold()
+        return all(word in searched for word in query.casefold().split())
+
+    def row(self, width: int) -> Text:
+        def column(text: str, style: str, size: int) -> Text:
+            cell = line(text, style)
+            cell.truncate(size, overflow="ellipsis", pad=True)
+            return cell
+
+        is_run = self.kind == "run"
+        status = f"★ {self.status}" if self.kind == "skill" else self.status
+        columns = [
+            column(self.reference, "cyan", 10 if is_run else width // 4),
+            column(status, status_colour(self.status), 11),
+            column(self.time if is_run else self.domain, MUTED, 12 if is_run else width // 7),
+        ]
+        return Text("  ").join([*columns, line(self.text)])
+
+    def preview(self) -> Iterator[Text]:
+        yield line(" · ".join(filter(None, [self.kind, self.reference, self.domain])), MUTED)
+        yield plain(clip(self.text, _LONGEST_PREVIEW), "bold")
+        if self.code:
+            yield python(clip(self.code, _LONGEST_PREVIEW))
+
+
+def run_item(run: RunSummary) -> Item:
+    try:
+        time = f"{datetime.fromisoformat(run.time).astimezone():%b %d %H:%M}"
+    except ValueError:
+        time = ""
+    return Item("run", run.run, run.domain, run.status, run.task, time)
+
+
+def pool_items(catalogue: Catalogue, query: str) -> list[Item]:
+    """The user's newest first. A search finds single calls too, by their code."""
+    items = [
+        Item("demonstration", e.id, e.domain, "failed" if e.failed else "verified" if e.verified else "", e.task)
+        for e in reversed(catalogue.listings())
+    ]
+    domains = {item.reference: item.domain for item in items}
+    skills = [Item("skill", s.name, domain, s.state, s.description, code=s.code) for domain, s in catalogue.skills()]
+    calls = [
+        Item(
+            "call",
+            entry.id,
+            domains.get(entry.recording, ""),
+            "verified" if entry.verified else "",
+            f"{entry.call.name}: {entry.call.description}",
+            code=code_of(entry.call),
+        )
+        for entry in (catalogue.search(query) if query.strip() else ())
+    ]
+    return [item for item in skills + items if item.fits(query)] + calls
+
+
+def code_of(call: Call) -> str:
+    return "\n".join(cell.code for cell in call.cells if cell.code)

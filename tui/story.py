@@ -1,0 +1,218 @@
+"""A run as it stood at any moment. A moment is a count of events, so going back in time is a look-up."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
+
+from repl_plan import events
+from repl_plan.history import lineage, name_of
+from repl_plan.kernel.protocol import MAIN
+from repl_plan.result import Result
+
+T = TypeVar("T")
+
+State = Literal["thinking", "running", "waiting", "answered", "failed", "skill", "paused", "stopped"]
+UNDER_WAY: tuple[State, ...] = ("thinking", "running", "waiting")
+
+_STOPS = (events.CellStarted, events.Acted, events.CellFinished, events.CallFinished, events.RunFinished)
+
+
+class Track(Generic[T]):
+    """A value that changes over time."""
+
+    __slots__ = ("_moments", "_values")
+
+    def __init__(self, first: T) -> None:
+        self._moments = [0]
+        self._values = [first]
+
+    @property
+    def latest(self) -> T:
+        return self._values[-1]
+
+    def set(self, moment: int, value: T) -> None:
+        self._moments.append(moment)
+        self._values.append(value)
+
+    def at(self, moment: int) -> T:
+        return self._values[bisect_right(self._moments, moment) - 1]
+
+
+class Standing(NamedTuple):
+    state: State = "thinking"
+    calls: int = 0
+    tokens: int = 0
+
+
+class Spent(NamedTuple):
+    """Calls and tokens count per invocation, as their limits do."""
+
+    calls: int = 0
+    tokens: int = 0
+    actions: int = 0
+
+
+@dataclass(eq=False, slots=True)
+class Node:
+    path: str
+    parent: "Node | None"
+    born: int
+    next_sibling: "Node | None" = None
+    children: list["Node"] = field(default_factory=list)
+    standing: Track[Standing] = field(default_factory=lambda: Track(Standing()))
+    entries: list[int] = field(default_factory=list)
+    """The moments of its own events."""
+    cells: list[int] = field(default_factory=list)
+    """The moments at which its cells began."""
+    open_children: int = 0
+
+    @property
+    def label(self) -> str:
+        """Its name, after its place in any `parallel`."""
+        items = self.path.removeprefix(caller_of(self.path)).split("/")[1:-1]
+        return "".join(f"#{item.partition('.')[2]} " for item in items) + name_of(self.path)
+
+
+def caller_of(repl: str) -> str:
+    """The path of the REPL that calls this one; empty for `main`."""
+    parts = repl.split("/")[:-1]
+    while parts and not lineage(parts[-1]):
+        parts.pop()
+    return "/".join(parts)
+
+
+class Story:
+    def __init__(self, history: Iterable[events.Event] = ()) -> None:
+        self.header: events.RunStarted | None = None
+        self.nodes: dict[str, Node] = {}
+        self.roots: list[Node] = []
+        self.stops: list[int] = []
+        """The moments that a step of the timeline lands on."""
+        self.replies: defaultdict[tuple[str, int], list[events.Replied]] = defaultdict(list)
+        self.arriving: dict[str, str] = {}
+        """The replies that are streaming in, by REPL."""
+        self.notice = ""
+        self.revision = 0
+        """Changes with every event, even one that is no moment."""
+
+        self.population = Track(0)
+        self.spotlight = Track(MAIN)
+        self.spent = Track(Spent())
+        self.settings: Track[dict[str, Any]] = Track({})
+        self.model: Track[str | None] = Track(None)
+        self.observation: Track[str | None] = Track(None)
+        self.result: Track[Result | None] = Track(None)
+        self._events: list[events.Recorded] = []
+        for event in history:
+            self.add(event)
+
+    @property
+    def now(self) -> int:
+        return len(self._events)
+
+    @property
+    def is_over(self) -> bool:
+        """Whether `main` has answered or failed, so that there is nothing to resume."""
+        return MAIN in self.nodes and self.nodes[MAIN].standing.latest.state not in UNDER_WAY
+
+    def event(self, moment: int) -> events.Recorded:
+        return self._events[moment - 1]
+
+    def cell(self, moment: int) -> events.CellStarted:
+        cell = self.event(moment)
+        assert isinstance(cell, events.CellStarted)
+        return cell
+
+    def reply_for(self, cell: events.CellStarted) -> events.Replied | None:
+        replies = self.replies.get((cell.repl, cell.step), [])
+        return next((reply for reply in reversed(replies) if reply.purpose == "cell"), None)
+
+    def add(self, event: events.Event) -> None:
+        self.revision += 1
+        match event:
+            case events.Streamed():
+                self.arriving[event.repl] = self.arriving.get(event.repl, "") + event.text
+            case events.Notice():
+                self.notice = event.text
+            case _:
+                self._events.append(event)
+                self._apply(event)
+                if isinstance(event, _STOPS):
+                    self.stops.append(self.now)
+
+    def _apply(self, event: events.Recorded) -> None:
+        now, spent = self.now, self.spent.latest
+        match event:
+            case events.RunStarted():
+                self.header = event
+                self.observation.set(now, event.observation)
+                self._begin_invocation(event)
+            case events.RunResumed():
+                self._begin_invocation(event)
+            case events.RunFinished():
+                self.arriving.clear()
+                self.result.set(now, event.result)
+                self.spotlight.set(now, MAIN)
+            case events.CallStarted():
+                if event.repl not in self.nodes:
+                    self._plant(event.repl)
+                node = self._enter(event.repl)
+                self._update(node, state="thinking", calls=event.call)
+                self._count_child(node.parent, +1)
+            case events.Replied():
+                node, tokens = self.nodes[event.repl], event.prompt_tokens + event.completion_tokens
+                self.arriving.pop(event.repl, None)
+                self.replies[event.repl, event.step].append(event)
+                self._update(node, tokens=node.standing.latest.tokens + tokens)
+                self.spent.set(now, Spent(spent.calls + 1, spent.tokens + tokens, spent.actions))
+            case events.CellStarted():
+                node = self._enter(event.repl)
+                node.cells.append(now)
+                self._update(node, state="running")
+            case events.Acted():
+                self._enter(event.repl)
+                self.observation.set(now, event.action.observation)
+                self.spent.set(now, spent._replace(actions=event.action.number))
+            case events.CellFinished():
+                self._update(self._enter(event.repl), state="thinking")
+            case events.CallFinished():
+                node = self._enter(event.repl)
+                by_skill = bool(node.cells) and self.cell(node.cells[-1]).origin == "skill"
+                self._update(node, state="failed" if event.error is not None else "skill" if by_skill else "answered")
+                self._count_child(node.parent, -1)
+            case events.Interjected():
+                self._enter(event.into)
+            case _:
+                self._enter(event.repl)
+
+    def _begin_invocation(self, event: events.RunStarted | events.RunResumed) -> None:
+        self.settings.set(self.now, event.settings)
+        self.model.set(self.now, event.model)
+        self.spent.set(self.now, Spent(actions=self.spent.latest.actions))
+        self.result.set(self.now, None)
+
+    def _plant(self, path: str) -> None:
+        parent = self.nodes.get(caller_of(path))
+        node = self.nodes[path] = Node(path, parent, self.now)
+        siblings = parent.children if parent else self.roots
+        if siblings:
+            siblings[-1].next_sibling = node
+        siblings.append(node)
+        self.population.set(self.now, len(self.nodes))
+
+    def _enter(self, path: str) -> Node:
+        node = self.nodes[path]
+        node.entries.append(self.now)
+        if self.spotlight.latest != path:
+            self.spotlight.set(self.now, path)
+        return node
+
+    def _update(self, node: Node, **changes: Any) -> None:
+        node.standing.set(self.now, node.standing.latest._replace(**changes))
+
+    def _count_child(self, parent: Node | None, change: int) -> None:
+        if parent:
+            parent.open_children += change
+            self._update(parent, state="waiting" if parent.open_children else "running")

@@ -1,0 +1,1 @@
+"""Panes that draw only the lines in view, so that their cost does not grow with the run."""

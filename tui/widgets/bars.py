@@ -1,0 +1,116 @@
+"""The one-line displays: the headline, the budget and the timeline."""
+
+from rich.text import Text
+from textual import events
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+
+from ..feeds import Feed
+from ..look import MUTED, compact, line, status_colour
+from ..playhead import Playhead
+from ..story import Story
+from .page import strip_of
+
+_GAUGE_WIDTH = 6
+_NEARLY_SPENT = 0.8
+
+
+class Bar(Widget):
+    ALLOW_SELECT = False
+    text = Text()
+
+    def show(self, text: Text) -> None:
+        if text != self.text:
+            self.text = text
+            self.refresh()
+
+    def render_line(self, y: int) -> Strip:
+        row = self.text.copy()
+        row.truncate(self.size.width, overflow="ellipsis", pad=True)
+        return strip_of(row).apply_style(self.rich_style)
+
+
+def headline(feed: Feed, playhead: Playhead) -> Text:
+    header, status = feed.story.header, feed.status
+    text = Text(f" {status} ", f"bold reverse {status_colour(status)}")
+    if not header:
+        return text
+    origin = f" from {header.parent}" if header.parent else ""
+    rewound = ("" if playhead.is_at_end else " rewound", "yellow")
+    return Text.assemble(text, rewound, " ", line(header.run + origin, MUTED), "  ", line(header.task, "bold"))
+
+
+def budget(story: Story, moment: int) -> Text:
+    spent, limits = story.spent.at(moment), story.settings.at(moment)
+    parts = [
+        _gauge("model calls", spent.calls, limits.get("max_calls")),
+        _gauge("tokens", spent.tokens, limits.get("max_tokens")),
+    ]
+    if story.observation.latest is not None:
+        parts.append(_gauge("actions", spent.actions, limits.get("max_actions")))
+    if result := story.result.at(moment):
+        parts.append(Text(f"{result.seconds:.1f} s"))
+    model = story.model.at(moment) or ""
+    return Text("   ").join([*parts, line("script" if model.startswith("script:") else model, MUTED)])
+
+
+def _gauge(name: str, used: int, limit: int | None) -> Text:
+    text = Text.assemble((f"{name} ", MUTED), compact(used))
+    if limit:
+        share = min(used / limit, 1)
+        filled = round(share * _GAUGE_WIDTH)
+        text.append(f"/{compact(limit)} ", MUTED)
+        text.append("■" * filled, "red" if share >= _NEARLY_SPENT else "green")
+        text.append("·" * (_GAUGE_WIDTH - filled), MUTED)
+    return text
+
+
+class Timeline(Bar):
+    """A click on the button plays or pauses; a click or a drag on the track seeks."""
+
+    class Moved(Message):
+        """The user moved the playhead."""
+
+    _BUTTON_WIDTH = 2
+    _LABEL_WIDTH = 20
+
+    def __init__(self, story: Story, playhead: Playhead) -> None:
+        super().__init__()
+        self._story = story
+        self._playhead = playhead
+
+    @property
+    def _track_width(self) -> int:
+        return max(self.size.width - self._BUTTON_WIDTH - self._LABEL_WIDTH, 2)
+
+    def redraw(self) -> None:
+        playhead, total, last = self._playhead, len(self._story.stops), self._track_width - 1
+        passed = last * playhead.position // total if total else 0
+        self.show(
+            Text.assemble(
+                ("‖ " if playhead.is_playing else "▶ ", "blue"),
+                ("━" * passed + "●", "blue"),
+                ("─" * (last - passed), MUTED),
+                (f"{playhead.position}/{total}  {playhead.speed:g}x".rjust(self._LABEL_WIDTH), MUTED),
+            )
+        )
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+    def on_mouse_down(self, mouse: events.MouseDown) -> None:
+        if mouse.x < self.gutter.left + self._BUTTON_WIDTH:
+            self._playhead.toggle()
+            self.post_message(self.Moved())
+        else:
+            self._seek(mouse)
+
+    def on_mouse_move(self, mouse: events.MouseMove) -> None:
+        if mouse.button:
+            self._seek(mouse)
+
+    def _seek(self, mouse: events.MouseEvent) -> None:
+        share = (mouse.x - self.gutter.left - self._BUTTON_WIDTH) / (self._track_width - 1)
+        self._playhead.seek(round(share * len(self._story.stops)))
+        self.post_message(self.Moved())

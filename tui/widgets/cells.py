@@ -1,0 +1,173 @@
+"""One REPL's cells and outputs. Only those near the cursor are laid out."""
+
+import sys
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import groupby
+from typing import ClassVar
+
+from rich.text import Text
+from textual.binding import Binding, BindingType
+from textual.events import Click
+from textual.geometry import Region
+from textual.strip import Strip
+
+from repl_plan import events
+from repl_plan.text import clip, counted
+
+from ..feeds import Feed
+from ..look import MUTED, plain, reply
+from ..passages import ending, passage
+from ..story import Node
+from .page import Page, strip_of, wrapped
+
+_CELLS_AROUND = 12
+_STEPS_SHOWN = 12
+_LONGEST_TEXT = 2_500
+_STEPS = (events.Acted, events.ToolStarted, events.ToolFinished)
+_GUTTER, _CURSOR = strip_of(Text(" ")), strip_of(Text("▎", "blue"))
+
+
+class Cells(Page):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up,k", "move(-1)", show=False),
+        Binding("down,j", "move(1)", show=False),
+        Binding("home", "edge(-1)", show=False),
+        Binding("end", "edge(1)", show=False),
+        Binding("enter", "screen.whole_cell", show=False),
+    ]
+
+    def __init__(self, feed: Feed) -> None:
+        super().__init__()
+        self._feed = feed
+        self._story = feed.story
+        self._node: Node | None = None
+        self._moment = 0
+        self._chosen: int | None = None
+        """An index into the node's cells. None keeps to the latest."""
+        self._owners: list[int | None] = []
+        """For each line, the index of its cell."""
+        self._shown: object = None
+        self._passage = lru_cache(maxsize=1_000)(self._wrap_passage)
+
+    @property
+    def cell(self) -> events.CellStarted | None:
+        return self._story.cell(self._node.cells[self._cursor]) if self._node and self._count else None
+
+    @property
+    def _count(self) -> int:
+        return bisect_right(self._node.cells, self._moment) if self._node else 0
+
+    @property
+    def _cursor(self) -> int:
+        return self._count - 1 if self._chosen is None else min(self._chosen, self._count - 1)
+
+    def whole_cell(self) -> Iterator[Text]:
+        if self._node and self._count:
+            for moment in self._entries(self._node, self._cursor, self._cursor + 1):
+                yield from passage(self._story, event := self._story.event(moment), sys.maxsize)
+                if isinstance(event, events.Acted):
+                    yield plain(event.action.observation, MUTED)
+
+    def show_moment(self, node: Node | None, moment: int) -> None:
+        if node is not self._node:
+            self._chosen = None
+        keeps_to_end = node is not self._node or (self._chosen is None and self.is_vertical_scroll_end)
+        self._node, self._moment = node, moment
+        shown = node, node and bisect_right(node.entries, moment), list(self._tail())
+        if shown != self._shown:
+            self._shown = shown
+            self._fill()
+            if keeps_to_end:
+                self._reveal_cursor()
+
+    def lay_out(self) -> None:
+        self._fill()
+        self._reveal_cursor()
+
+    def action_move(self, cells: int) -> None:
+        self._choose(self._cursor + cells)
+        self._reveal_cursor()
+
+    def action_edge(self, direction: int) -> None:
+        self.action_move(direction * self._count)
+
+    def on_click(self, click: Click) -> None:
+        offset = click.get_content_offset(self)
+        index = len(self._owners) if offset is None else self.scroll_offset.y + offset.y
+        if index < len(self._owners) and (owner := self._owners[index]) is not None:
+            self._choose(owner)
+            self._reveal_cursor()
+
+    def _choose(self, index: int) -> None:
+        self._chosen = None if index >= self._count - 1 else max(index, 0)
+        self._fill()
+
+    def _reveal_cursor(self) -> None:
+        if self._chosen is None:
+            self.scroll_to(y=self.max_scroll_y, animate=False, force=True, immediate=True)
+        elif (cursor := self._cursor) in self._owners:
+            top = self._owners.index(cursor) if cursor else 0
+            lines = Region(
+                0, top, 1, min(self._owners.index(cursor) + self._owners.count(cursor) - top, self.size.height)
+            )
+            self.scroll_to_region(lines, animate=False, force=True, immediate=True, x_axis=False)
+
+    def _fill(self) -> None:
+        if (width := self.scrollable_content_region.width - 1) < 1:
+            return
+        lines = [(owner, strip) for owner, strips in self._blocks(width) for strip in strips]
+        cursor = self._cursor
+        self._owners = [owner for owner, _ in lines]
+        self.set_strips([Strip.join([_CURSOR if owner == cursor else _GUTTER, strip]) for owner, strip in lines])
+        self.border_subtitle = f"cell {cursor + 1:,} of {self._count:,}" if self._count else ""
+
+    def _blocks(self, width: int) -> Iterator[tuple[int | None, list[Strip]]]:
+        def left_out(count: int, noun: str) -> list[Strip]:
+            return wrapped([Text(f"… {counted(count, noun)}", f"italic {MUTED}")], width) if count > 0 else []
+
+        if node := self._node:
+            first, last = max(self._cursor - _CELLS_AROUND, 0), self._cursor + _CELLS_AROUND + 1
+            yield None, left_out(first, "earlier cell")
+            for are_steps, group in groupby(self._entries(node, first, last), self._is_step):
+                moments = list(group)
+                if are_steps and len(moments) > _STEPS_SHOWN:
+                    yield bisect_right(node.cells, moments[0]) - 1, left_out(len(moments) - _STEPS_SHOWN, "step")
+                    moments = moments[-_STEPS_SHOWN:]
+                for moment in moments:
+                    event, strips = self._story.event(moment), self._passage(moment, width)
+                    if isinstance(event, events.CellStarted):  # Its blank line belongs to no cell.
+                        yield None, strips[:1]
+                        strips = strips[1:]
+                    is_apart = isinstance(event, events.CallStarted | events.Interjected) or not self._count
+                    yield None if is_apart else bisect_right(node.cells, moment) - 1, strips
+            yield None, left_out(self._count - last, "later cell")
+        yield None, wrapped(self._tail(), width)
+
+    def _entries(self, node: Node, first_cell: int, last_cell: int) -> list[int]:
+        start = node.cells[first_cell] if first_cell else 0
+        end = node.cells[last_cell] - 1 if last_cell < self._count else self._moment
+        return node.entries[bisect_left(node.entries, start) : bisect_right(node.entries, end)]
+
+    def _is_step(self, moment: int) -> bool:
+        return isinstance(self._story.event(moment), _STEPS)
+
+    def _wrap_passage(self, moment: int, width: int) -> list[Strip]:
+        return wrapped(passage(self._story, self._story.event(moment), _LONGEST_TEXT), width)
+
+    def _tail(self) -> Iterator[Text]:
+        """What comes after the last event."""
+        feed, story, node = self._feed, self._story, self._node
+        if self._moment < story.now:
+            return
+        if node and node.path in story.arriving:
+            yield Text.assemble("\n", reply(clip(story.arriving[node.path], _LONGEST_TEXT)), ("▌", "magenta"))
+        elif node and node.path in feed.held:
+            yield Text("\npaused before the next cell", "yellow")
+        elif feed.is_growing and not story.stops:
+            yield plain(f"\n{story.notice}", MUTED)
+        if (result := story.result.latest) and not (node and node.parent):
+            yield ending(result)
+        if feed.error:
+            yield plain(f"\nerror: {feed.error}", "bold red")

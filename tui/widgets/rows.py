@@ -1,0 +1,99 @@
+"""A list with a cursor."""
+
+from collections.abc import Callable, Sequence
+from typing import ClassVar, Generic, TypeVar
+
+from rich.text import Text
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.geometry import Region, Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from .page import strip_of
+
+T = TypeVar("T")
+
+
+class Rows(ScrollView, Generic[T], can_focus=True):
+    ALLOW_MAXIMIZE = True
+    COMPONENT_CLASSES: ClassVar[set[str]] = {"rows--cursor"}
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up,k", "move(-1)", show=False),
+        Binding("down,j", "move(1)", show=False),
+        Binding("pageup", "turn(-1)", show=False),
+        Binding("pagedown", "turn(1)", show=False),
+        Binding("home", "edge(-1)", show=False),
+        Binding("end", "edge(1)", show=False),
+        Binding("enter", "choose", show=False),
+    ]
+
+    class Moved(Message):
+        """The user moved the cursor."""
+
+    class Chosen(Message):
+        """By Enter or a double click."""
+
+    def __init__(self, draw: Callable[[T, int], Text], *, id: str | None = None) -> None:
+        """`draw` gets an item and the width."""
+        super().__init__(id=id)
+        self.items: Sequence[T] = ()
+        self.cursor = 0
+        self._draw = draw
+
+    @property
+    def current(self) -> T | None:
+        return self.items[self.cursor] if self.items else None
+
+    def show(self, items: Sequence[T], cursor: int = 0) -> None:
+        self.items = items
+        self.virtual_size = Size(0, len(items))
+        self.point_at(cursor)
+
+    def point_at(self, index: int) -> None:
+        index = max(min(index, len(self.items) - 1), 0)
+        if index != self.cursor:  # Or each redraw would undo the mouse wheel.
+            self.cursor = index
+            self._reveal_cursor()
+        self.refresh()
+
+    def on_resize(self) -> None:
+        self._reveal_cursor()
+
+    def _reveal_cursor(self) -> None:
+        self.scroll_to_region(Region(0, self.cursor, 1, 1), animate=False, force=True, immediate=True, x_axis=False)
+
+    def action_move(self, rows: int) -> None:
+        self.point_at(self.cursor + rows)
+        self.moved()
+
+    def action_turn(self, pages: int) -> None:
+        self.action_move(pages * self.size.height)
+
+    def action_edge(self, direction: int) -> None:
+        self.action_move(direction * len(self.items))
+
+    def action_choose(self) -> None:
+        if self.items:
+            self.post_message(self.Chosen())
+
+    def moved(self) -> None:
+        self.post_message(self.Moved())
+
+    def on_click(self, click: events.Click) -> None:
+        if (offset := click.get_content_offset(self)) is None:
+            return
+        if (index := self.scroll_offset.y + offset.y) < len(self.items):
+            self.action_move(index - self.cursor)
+            if click.chain == 2:
+                self.action_choose()
+
+    def render_line(self, y: int) -> Strip:
+        index, width = self.scroll_offset.y + y, self.scrollable_content_region.width
+        if index >= len(self.items):
+            return Strip.blank(width, self.rich_style)
+        style = self.get_component_rich_style("rows--cursor") if index == self.cursor else self.rich_style
+        row = self._draw(self.items[index], width)
+        row.truncate(width, overflow="ellipsis", pad=True)
+        return strip_of(row).apply_style(style)

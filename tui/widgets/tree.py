@@ -1,0 +1,106 @@
+"""The tree of REPLs."""
+
+from collections.abc import Iterator
+
+from rich.text import Text
+
+from ..feeds import Feed
+from ..look import MUTED, STATES, compact, line
+from ..story import UNDER_WAY, Node, State
+from .rows import Rows
+
+_WIDE_ENOUGH_FOR_WORDS = 42
+
+
+class ReplTree(Rows[Node]):
+    def __init__(self, feed: Feed) -> None:
+        super().__init__(self._row)
+        self.is_following = True
+        """Whether the cursor goes where the work is."""
+        self._feed = feed
+        self._moment = 0
+        self._population = 0
+        self._folded: set[Node] = set()
+
+    def show_moment(self, moment: int) -> None:
+        story = self._feed.story
+        self._moment = moment
+        wanted = self.current
+        if self.is_following:
+            held = self._feed.held if moment == story.now else ()
+            wanted = story.nodes.get(held[0] if held else story.spotlight.at(moment))
+        if (population := story.population.at(moment)) != self._population:
+            self._population = population
+            self._list_nodes()
+        self._point_near(wanted)
+
+    def state_of(self, node: Node) -> State:
+        feed, state = self._feed, node.standing.at(self._moment).state
+        if state not in UNDER_WAY or self._moment < feed.story.now:
+            return state
+        if not feed.is_growing:
+            return "stopped"
+        return "paused" if node.path in feed.held else "thinking" if node.path in feed.story.arriving else state
+
+    def find(self, text: str) -> bool:
+        """Go to the next REPL with this in its name, or in this state."""
+        nodes = list(self._walk(skipping=set()))
+        start = nodes.index(self.current) + 1 if self.current else 0
+        for node in nodes[start:] + nodes[:start]:
+            if text.casefold() in node.label.casefold() or text.casefold() == self.state_of(node):
+                self._folded -= set(_ancestors(node))
+                self._list_nodes()
+                self._point_near(node)
+                self.moved()
+                return True
+        return False
+
+    def moved(self) -> None:
+        self.is_following = False
+        super().moved()
+
+    def action_choose(self) -> None:
+        if (node := self.current) and node.children:
+            self._folded ^= {node}
+            self._list_nodes()
+
+    def _list_nodes(self) -> None:
+        self.show(list(self._walk(skipping=self._folded)), self.cursor)
+
+    def _walk(self, skipping: set[Node]) -> Iterator[Node]:
+        pending = self._feed.story.roots[::-1]
+        while pending:
+            if (node := pending.pop()).born <= self._moment:
+                yield node
+                if node.children and node not in skipping:
+                    pending += reversed(node.children)
+
+    def _point_near(self, node: Node | None) -> None:
+        """At the node, or at its nearest ancestor that is on show."""
+        while node and (node.born > self._moment or not self._folded.isdisjoint(_ancestors(node))):
+            node = node.parent
+        self.point_at(self.items.index(node) if node and node is not self.current else self.cursor)
+
+    def _row(self, node: Node, width: int) -> Text:
+        state, standing = self.state_of(node), node.standing.at(self._moment)
+        mark, colour = STATES[state]
+        figures = Text.assemble(
+            (f" {state:<8}" if width >= _WIDE_ENOUGH_FOR_WORDS else "", colour),
+            (f" {compact(standing.calls):>2}x {compact(standing.tokens):>5}", MUTED),
+        )
+        folded = f" +{len(node.children):,}" if node in self._folded else ""
+        name = Text.assemble((self._guides(node), MUTED), (f"{mark} ", colour), line(node.label), (folded, "yellow"))
+        name.truncate(max(width - figures.cell_len, 1), overflow="ellipsis", pad=True)
+        return name + figures
+
+    def _guides(self, node: Node) -> str:
+        def has_more(each: Node) -> bool:
+            return each.next_sibling is not None and each.next_sibling.born <= self._moment
+
+        above = ["│ " if has_more(each) else "  " for each in _ancestors(node) if each.parent]
+        return "".join(reversed(above)) + ("" if not node.parent else "├ " if has_more(node) else "└ ")
+
+
+def _ancestors(node: Node) -> Iterator[Node]:
+    while node.parent:
+        yield (node := node.parent)
