@@ -2,10 +2,12 @@
 
 import asyncio
 import os
-from collections.abc import Coroutine, Mapping
+from collections.abc import Callable, Coroutine, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from typing import Any, TypeVar
 
+from repl_plan.acceptance import Acceptance
 from repl_plan.events import Listener
 from repl_plan.job import Job
 from repl_plan.result import Result
@@ -24,6 +26,9 @@ async def asolve(
     env: str | TextEnv | None = None,
     data: str | os.PathLike[str] | None = None,
     env_options: Mapping[str, Any] | None = None,
+    tools: Iterable[object] = (),
+    output_type: Any = None,
+    check: Callable[[Any], Any] | None = None,
     on_event: Listener | None = None,
     **settings: Any,
 ) -> Result:
@@ -31,15 +36,22 @@ async def asolve(
 
     A run that fails or reaches a limit is a `Result` too; a wrong request raises `UsageError`.
     """
+    tools = [tools] if isinstance(tools, str | os.PathLike) else list(tools)
+    tool_files = [each for each in tools if isinstance(each, str | os.PathLike)]
+    acceptance = Acceptance(output_type, check)
     job = Job(
         task=task,
         model=model,
         inputs=inputs or {},
         env=EnvSpec(env, os.fspath(data) if data else None, dict(env_options or {})) if isinstance(env, str) else env,
-        settings=Settings.from_keywords(settings),
+        tools=[each for each in tools if not isinstance(each, str | os.PathLike)],
+        acceptance=acceptance,
+        settings=Settings.from_keywords(settings | {"tools": tool_files}),
         listeners=[on_event] if on_event else [],
     )
-    return await run_job(job)
+    result = await run_job(job)
+    has_answer = result.status == "finished" and not (env and result.answer is None)
+    return replace(result, answer=acceptance.convert(result.answer)) if has_answer else result
 
 
 def solve(task: str | None = None, **options: Any) -> Result:

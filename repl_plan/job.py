@@ -7,6 +7,7 @@ from typing import Any
 
 import cloudpickle
 
+from repl_plan.acceptance import Acceptance
 from repl_plan.envs import domain_of
 from repl_plan.errors import UsageError
 from repl_plan.events import Listener, RunStarted
@@ -15,6 +16,7 @@ from repl_plan.runtime.sources import Gate
 from repl_plan.runtime.tree import Tree
 from repl_plan.settings import GENERAL, EnvSpec, Settings
 
+MAX_INPUT_BYTES = 1024**3
 _SHORT_INPUTS = 20_000
 
 
@@ -34,6 +36,8 @@ class Job:
     model: object = None
     inputs: Mapping[str, Any] = field(default_factory=dict)
     env: EnvSpec | TextEnv | None = None
+    tools: Sequence[object] = ()
+    acceptance: Acceptance | None = None
     settings: Settings = field(default_factory=Settings)
 
     listeners: Sequence[Listener] = ()
@@ -64,9 +68,12 @@ class Job:
         if self.earlier:
             return self.earlier.inputs
         try:
-            return bytes(cloudpickle.dumps(dict(self.inputs)))
+            pickled = bytes(cloudpickle.dumps(dict(self.inputs)))
         except Exception as error:
             raise UsageError(f"the inputs cannot be sent to the kernel: {error}") from error
+        if len(pickled) > MAX_INPUT_BYTES:
+            raise UsageError("the inputs are larger than the limit of 1 GiB; let cells read a file instead")
+        return pickled
 
     def short_inputs(self) -> dict[str, str] | None:
         texts = self.inputs.values()

@@ -2,17 +2,22 @@
 
 import asyncio
 import secrets
+from collections.abc import Sequence
 from contextlib import AsyncExitStack, suppress
 from functools import partial
 from pathlib import Path
 
 from repl_plan import events
+from repl_plan.briefing import brief
 from repl_plan.chat import Model
+from repl_plan.confirming import TerminalGate
 from repl_plan.envs import make_env
 from repl_plan.job import Job
 from repl_plan.journal.writer import JournalWriter
+from repl_plan.kernel import packages
 from repl_plan.kernel.client import Kernel
 from repl_plan.kernel.process import Launch
+from repl_plan.kernel.sandbox import Sandbox, plan_sandbox
 from repl_plan.methods.react import ReactSource
 from repl_plan.models import load_model
 from repl_plan.pool.learner import Learner
@@ -20,7 +25,7 @@ from repl_plan.pool.retrieval import Retrieval, shelf
 from repl_plan.pool.skillbook import SkillBook
 from repl_plan.pool.source import PoolSource
 from repl_plan.pool.store import Store
-from repl_plan.prompt.builder import Briefing, Prompter
+from repl_plan.prompt.builder import Prompter
 from repl_plan.result import Result
 from repl_plan.runtime import aside
 from repl_plan.runtime.asking import Asker
@@ -29,9 +34,11 @@ from repl_plan.runtime.ledger import Ledger
 from repl_plan.runtime.model_source import ModelSource
 from repl_plan.runtime.outcome import conclude
 from repl_plan.runtime.sources import NoSource, Source
+from repl_plan.runtime.toolbox import Toolbox
 from repl_plan.runtime.tree import Tree
 from repl_plan.settings import EnvSpec
 from repl_plan.text import well_formed
+from repl_plan.tools import load_tools
 
 
 async def run_job(job: Job) -> Result:
@@ -53,32 +60,37 @@ class _Run:
     async def run(self) -> Result:
         job, settings = self._job, self._settings
         inputs = job.pickled_inputs()
-        store = self._cleanup.enter_context(
-            Store(Path(settings.pool) if settings.pool else None, create=settings.learn)
-        )
+        pool = Path(settings.pool) if settings.pool else None
+        store = self._cleanup.enter_context(Store(pool, create=settings.learn))
         model = None if job.author else self._load_model()
-        kernel = await self._launch_kernel(inputs)
-        episode = await self._begin_episode()
-
-        tree = Tree(kernel=kernel, emit=self._emit, settings=settings, seed=self._seed, episode=episode, gate=job.gate)
-        tree.source = self._source(tree, model, store)
+        sandbox = plan_sandbox(settings, self._folder, self._notify)
+        tree = Tree(
+            kernel=await self._launch_kernel(inputs, sandbox),  # First: it boots while the rest is made.
+            episode=await self._begin_episode(),
+            toolbox=Toolbox(await load_tools(job.tools, settings, self._cleanup)),
+            emit=self._emit,
+            settings=settings,
+            seed=self._seed,
+            gate=job.gate or (TerminalGate() if settings.confirm else None),
+            review=job.acceptance.review if job.acceptance else None,
+        )
+        tree.source = self._source(tree, model, store, sandbox)
         for adapt in job.adapters:
             adapt(tree)
         await tree.set_up()
+        run, tasks = self._announce(tree, model.name if model else None, inputs)
+        is_checked = bool(job.acceptance and job.acceptance.check)
+        return await conclude(run, tree.run_tasks(tasks), tree, self._ledger, is_checked=is_checked)
 
+    def _announce(self, tree: Tree, model: str | None, inputs: bytes) -> tuple[str, Sequence[str]]:
+        """Returns the run's id, and what `main` is to do."""
+        job = self._job
         if job.earlier:
-            header, tasks = job.earlier.header, job.earlier.tasks
-            self._emit(header)
-            self._emit(
-                events.RunResumed(
-                    time=events.now(), model=model.name if model else None, settings=settings.without_secrets()
-                )
-            )
-        else:
-            header = self._header(self._open_journal(inputs), model, episode)
-            tasks = [header.task]
-            self._emit(header)
-        return await conclude(header.run, tree.run_tasks(tasks), tree, self._ledger)
+            self._emit(job.earlier.header)
+            self._emit(events.RunResumed(time=events.now(), model=model, settings=self._settings.without_secrets()))
+            return job.earlier.header.run, job.earlier.tasks
+        self._emit(header := self._header(self._open_journal(inputs), model, tree))
+        return header.run, [header.task + (job.acceptance.note if job.acceptance else "")]
 
     def _open_journal(self, inputs: bytes) -> str:
         journal = JournalWriter.create(inputs)
@@ -101,10 +113,10 @@ class _Run:
         self._cleanup.callback(asyncio.create_task(_warm_up(model)).cancel)
         return model
 
-    async def _launch_kernel(self, inputs: bytes) -> Kernel:
-        kernel = Kernel(
-            Launch(hash_seed=self._seed % 2**32, folder=self._folder, memory_mb=self._settings.max_memory), inputs
-        )
+    async def _launch_kernel(self, inputs: bytes, sandbox: Sandbox | None) -> Kernel:
+        settings = self._settings
+        extra = await packages.install(settings.packages, self._notify) if settings.packages else None
+        kernel = Kernel(Launch(self._seed % 2**32, self._folder, settings.max_memory, sandbox, extra), inputs)
         self._cleanup.push_async_callback(kernel.close)
         await kernel.launch()
         return kernel
@@ -118,7 +130,7 @@ class _Run:
         await episode.reset(self._seed, self._settings.max_actions)
         return episode
 
-    def _source(self, tree: Tree, model: Model | None, store: Store) -> Source:
+    def _source(self, tree: Tree, model: Model | None, store: Store, sandbox: Sandbox | None) -> Source:
         settings, episode = self._settings, tree.episode
         domain = shelf(self._job.domain, settings)
         retrieval = Retrieval(store, self._job.domain, settings)
@@ -130,29 +142,26 @@ class _Run:
         asker = Asker(model, self._ledger, settings, self._emit, stream=self._job.stream)
         if settings.method == "react" and episode:
             return ReactSource(asker, retrieval, episode)
-        briefing = Briefing(
-            environment=episode.instructions if episode else None,
-            children=settings.children,
-            functions=book.ready_functions() if book else {},
-        )
+        briefing = brief(tree, sandbox, self._folder, book.ready_functions() if book else {})
         from_model = ModelSource(asker, Prompter(briefing), retrieval.demonstrations, settings.max_turns)
         from_pool = PoolSource(from_model, retrieval, book, partial(aside.trial, tree), self._emit)
         self._listeners.append(from_pool)
         return from_pool
 
-    def _header(self, run: str, model: Model | None, episode: Episode | None) -> events.RunStarted:
-        job = self._job
+    def _header(self, run: str, model: str | None, tree: Tree) -> events.RunStarted:
+        job, episode = self._job, tree.episode
         return events.RunStarted(
             run=run,
             time=events.now(),
             task=well_formed((job.task or "").strip()) or (episode.task if episode else ""),
             domain=job.domain,
-            model=model.name if model else None,
+            model=model,
             settings=self._settings.without_secrets(),
             seed=self._seed,
             folder=str(self._folder),
             input_names=tuple(job.inputs),
             inputs=job.short_inputs(),
+            tools=tuple(tree.toolbox.names),
             env=job.env.anchored() if isinstance(job.env, EnvSpec) else None,
             observation=episode.observation if episode else None,
             kind=episode.kind if episode else None,

@@ -46,6 +46,7 @@ class Settings:
     allow_read: tuple[str, ...] = _setting((), tuple, "Let cells read this file or folder too.", "PATH")
     allow_write: tuple[str, ...] = _setting((), tuple, "Let cells write this file or folder too.", "PATH")
     allow_net: bool = _setting(False, bool, "Let cells use the network.")
+    confirm: bool = _setting(False, bool, "Ask before each cell and tool call.")
 
     max_calls: int = _number(1_000, int, "Most model calls.", least=0)
     max_tokens: int | None = _number(None, int, "Most tokens, prompts and replies together.", least=0)

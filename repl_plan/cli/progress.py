@@ -11,9 +11,9 @@ from repl_plan.result import Result
 class Progress:
     """A listener. A terminal gets colours and a status line; anything else gets plain lines."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, plain: bool = False) -> None:
         self.result: Result | None = None
-        self.is_live = sys.stderr.isatty()
+        self.is_live = sys.stderr.isatty() and not plain
         self._transcript = Transcript(full=False)
         self._screen = None
         if self.is_live:

@@ -1,8 +1,9 @@
 """Running a job at the terminal: progress, Ctrl-C, the answer and the exit code."""
 
 import signal
+import sys
 from collections.abc import Coroutine, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -47,7 +48,8 @@ def run_and_report(job: "Job", *, as_json: bool) -> int:
     from repl_plan.cli.progress import Progress
     from repl_plan.runner import run_job
 
-    with Progress() as progress, suppress(KeyboardInterrupt):
+    # What a tool or an environment prints must not mix with the answer.
+    with Progress(plain=job.settings.confirm) as progress, redirect_stdout(sys.stderr), suppress(KeyboardInterrupt):
         interruptibly(run_job(replace(job, listeners=[*job.listeners, progress], stream=progress.is_live)))
     if progress.result is None:
         raise KeyboardInterrupt

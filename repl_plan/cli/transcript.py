@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from repl_plan import events
+from repl_plan import events, folders
 from repl_plan.history import lineage, name_of
+from repl_plan.journal.writer import figure_paths
 from repl_plan.kernel.protocol import MAIN
 from repl_plan.result import Result
 from repl_plan.runtime.toolbox import as_code
@@ -35,6 +36,7 @@ class Transcript:
 
     def __init__(self, *, full: bool) -> None:
         self._full = full
+        self._run = ""
         self._described: set[tuple[str, ...]] = set()
         self._held: dict[str, list[Line]] = {}
 
@@ -57,6 +59,8 @@ class Transcript:
         names = lineage(getattr(event, "repl", MAIN))
         depth = len(names)
         match event:
+            case events.RunStarted():
+                self._run = event.run
             case events.CallStarted(repl="main"):
                 yield from self._block(0, "call", "main: ", event.description)
                 yield from self._block(1, "note", "", event.arguments)
@@ -80,6 +84,8 @@ class Transcript:
                 yield from self._block(depth, "note", f"typed into {event.into}: ", event.code)
             case events.CellFinished():
                 yield from self._block(depth, "output", "", event.output)
+                for path in figure_paths(folders.home() / "runs" / self._run, event):
+                    yield Line(depth, "note", "figure: ", printable(str(path)))
                 yield from self._block(depth, "error", "! ", event.error or "")
             case events.CallFinished(error=str(reason)):
                 yield from self._block(depth, "error", "failed: ", reason)

@@ -1,5 +1,6 @@
 """Appending to a journal."""
 
+import base64
 import fcntl
 import secrets
 import shutil
@@ -9,11 +10,16 @@ from pathlib import Path
 from typing import Self
 
 from repl_plan import folders
-from repl_plan.events import Event, Live, Recorded
+from repl_plan.events import CellFinished, Event, Live, Recorded
 from repl_plan.journal.codec import Codec
 from repl_plan.journal.reader import INPUTS, JOURNAL, JournalError, JournalReader
 
 _LOCK_ATTEMPTS = 20
+
+
+def figure_paths(folder: Path, cell: CellFinished) -> list[Path]:
+    stem = f"{cell.repl.replace('/', '-')[-150:]}-{cell.step}"
+    return [folder / "figures" / f"{stem}-{number}.png" for number in range(1, len(cell.figures) + 1)]
 
 
 class JournalWriter:
@@ -59,10 +65,17 @@ class JournalWriter:
         if isinstance(event, Live):
             return
         try:
+            if isinstance(event, CellFinished):
+                self._save_figures(event)
             self._file.write(self._codec.encode(event))
             self._file.flush()
         except OSError as error:
             raise JournalError(f"cannot write the journal of run {self.run}: {error.strerror}") from None
+
+    def _save_figures(self, cell: CellFinished) -> None:
+        for path, png in zip(figure_paths(self.folder, cell), cell.figures, strict=True):
+            path.parent.mkdir(exist_ok=True)
+            path.write_bytes(base64.b64decode(png))
 
     def discard(self) -> None:
         """For a run that never began."""

@@ -1,5 +1,6 @@
 """A kernel's lifecycle: its private folder, its environment, and the promise that it dies with its run."""
 
+import json
 import os
 import shutil
 import signal
@@ -7,16 +8,19 @@ import subprocess
 import sys
 import tempfile
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import psutil
 from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import AsyncKernelManager
 
+from repl_plan.kernel.protocol import BOUNDS_FILE
+from repl_plan.kernel.sandbox import Sandbox
+
 _INHERITED_VARIABLES = (
     *("PATH", "HOME", "USER", "LOGNAME", "LANG", "LANGUAGE", "LC_ALL", "LC_CTYPE", "TZ"),
-    *("PYTHONPATH", "VIRTUAL_ENV", "LD_LIBRARY_PATH", "SSL_CERT_FILE", "SSL_CERT_DIR"),
+    *("VIRTUAL_ENV", "LD_LIBRARY_PATH", "SSL_CERT_FILE", "SSL_CERT_DIR"),
     *("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"),
 )
 
@@ -34,6 +38,8 @@ class Launch:
     folder: Path
     """The working folder."""
     memory_mb: int | None = None
+    sandbox: Sandbox | None = None
+    packages: Path | None = None
 
 
 class _Manager(AsyncKernelManager):
@@ -55,10 +61,9 @@ class KernelProcess:
         self.manager = _Manager(transport="ipc", connection_file=str(self._folder / "kernel.json"))
 
     async def start(self) -> None:
-        memory_mb = self._launch.memory_mb
-        memory = memory_mb * 1024**2 if memory_mb else psutil.virtual_memory().total // 2
+        (self._folder / BOUNDS_FILE).write_text(json.dumps(self._bounds(), default=vars))
         # -P keeps the working folder off the import path while the kernel itself loads.
-        command = [sys.executable, "-P", "-m", "repl_plan.kernel.guest", "{connection_file}", str(memory)]
+        command = [sys.executable, "-P", "-m", "repl_plan.kernel.guest", "{connection_file}"]
         self.manager.spec = KernelSpec(argv=command, language="python")
         with (self._folder / "log").open("wb") as log:
             await self.manager.start_kernel(cwd=self._launch.folder, env=self._environment(), stdout=log, stderr=log)
@@ -105,14 +110,24 @@ class KernelProcess:
         popen: subprocess.Popen[bytes] = self.manager.provisioner.process  # type: ignore[union-attr]
         return popen
 
+    def _bounds(self) -> dict[str, object]:
+        memory_mb, sandbox = self._launch.memory_mb, self._launch.sandbox
+        return {
+            "memory": memory_mb * 1024**2 if memory_mb else psutil.virtual_memory().total // 2,
+            "sandbox": sandbox and replace(sandbox, write=[*sandbox.write, str(self._folder)]),
+        }
+
     def _environment(self) -> dict[str, str]:
         scratch = self._folder / "scratch"
         scratch.mkdir()
+        import_path = [self._launch.packages, *os.environ.get("PYTHONPATH", "").split(os.pathsep)]
         return {
             **{name: os.environ[name] for name in _INHERITED_VARIABLES if name in os.environ},
             "PYTHONHASHSEED": str(self._launch.hash_seed),
+            "PYTHONPATH": os.pathsep.join(str(Path(path).absolute()) for path in import_path if path),
             "PYTHONUTF8": "1",
             "TMPDIR": str(scratch),
+            "XDG_CACHE_HOME": str(scratch / "cache"),
             "IPYTHONDIR": str(scratch / "ipython"),
             "MPLBACKEND": "module://repl_plan.kernel.guest.matplotlib_backend",
             "MPLCONFIGDIR": str(scratch / "matplotlib"),

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
 MAIN = "main"
+PRIMITIVES = ("get_args", "answer", "fail", "act", "get_obs", "parallel")
+BOUNDS_FILE = "bounds.json"
 MAX_OUTPUT = 8_000
 """The most characters of output that a cell keeps."""
 

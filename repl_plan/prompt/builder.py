@@ -28,7 +28,9 @@ class Briefing:
     children: bool = True
     functions: Mapping[str, str] = field(default_factory=dict)
     """Tools and skills: what each signature does."""
-    facts: Sequence[str] = ()
+    packages: Sequence[str] = ()
+    folders: Sequence[str] = ()
+    network: bool = False
 
 
 @dataclass(frozen=True)

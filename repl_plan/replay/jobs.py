@@ -117,7 +117,7 @@ def _replay(past: Past, inputs: bytes, again: Again) -> Job:
         past, inputs, replace(again, settings={**again.settings, "learn": False, "pool": None}), None, go_on=False
     )
     actions = len(past.every(events.Acted))
-    settings = replace(job.settings, tools=(), mcp=None, max_actions=actions + past.is_over)
+    settings = replace(job.settings, tools=(), mcp=None, confirm=False, max_actions=actions + past.is_over)
     env = job.env or (None if past.header.observation is None else RecordedEnv(past))
     return replace(job, author="the record", env=env, settings=settings)
 

@@ -14,17 +14,21 @@ from repl_plan.runtime.stops import EpisodeOver, LimitReached
 from repl_plan.runtime.tree import Tree
 
 
-async def conclude(run: str, work: Awaitable[Answered | Failed], tree: Tree, ledger: Ledger) -> Result:
+async def conclude(
+    run: str, work: Awaitable[Answered | Failed], tree: Tree, ledger: Ledger, *, is_checked: bool
+) -> Result:
     """Every outcome becomes a `RunFinished`. A cancellation or a bug is raised again after that."""
     started = time.monotonic()
 
     def finish(status: Status, *, answer: Any = None, error: str | None = None) -> Result:
         episode = tree.episode
+        verdicts = [episode.success] if episode else []
+        verdicts += [status == "finished"] if is_checked else []
         result = Result(
             run=run,
             status=status,
             answer=answer,
-            success=episode.success if episode else None,
+            success=all(verdicts) if verdicts else None,
             reward=episode.reward if episode else None,
             error=error,
             repls=tree.repls,

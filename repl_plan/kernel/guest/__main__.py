@@ -1,13 +1,22 @@
-"""The kernel's process: `python -m repl_plan.kernel.guest CONNECTION_FILE MEMORY_BYTES`."""
+"""The kernel's process: `python -m repl_plan.kernel.guest CONNECTION_FILE`, with its bounds in a file beside that."""
 
+import json
 import resource
 import sys
 from contextlib import suppress
+from pathlib import Path
+
+from repl_plan.kernel.protocol import BOUNDS_FILE
 
 
-def main(connection_file: str, memory: str) -> None:
+def main(connection_file: str) -> None:
+    bounds = json.loads(Path(connection_file).with_name(BOUNDS_FILE).read_bytes())
     with suppress(ValueError):  # The hard limit is already lower, or the system has none (macOS).
-        resource.setrlimit(resource.RLIMIT_DATA, (int(memory), int(memory)))
+        resource.setrlimit(resource.RLIMIT_DATA, (bounds["memory"], bounds["memory"]))
+    if bounds["sandbox"]:
+        from repl_plan.kernel.guest.confine import confine
+
+        confine(**bounds["sandbox"])
 
     from repl_plan.kernel.guest.app import serve
 
@@ -15,4 +24,4 @@ def main(connection_file: str, memory: str) -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main(sys.argv[1])

@@ -18,9 +18,8 @@ from repl_plan.kernel.guest.capture import Capture
 from repl_plan.kernel.guest.cells import Namespace
 from repl_plan.kernel.guest.fibers import Fiber, current_fiber, running_fiber
 from repl_plan.kernel.guest.primitives import Primitives, SubtaskError, ToolError, Unwind
-from repl_plan.kernel.guest.rewrite import PRIMITIVES
 from repl_plan.kernel.guest.tracebacks import format_error, summary
-from repl_plan.kernel.protocol import MAIN, Command, Ending, Finished, Ready, Stop
+from repl_plan.kernel.protocol import MAIN, PRIMITIVES, Command, Ending, Finished, Ready, Stop
 
 _ERRORS = {error.__name__: error for error in (SubtaskError, ToolError, NameError, RuntimeError, KeyboardInterrupt)}
 

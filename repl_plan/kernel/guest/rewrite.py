@@ -18,8 +18,7 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from repl_plan.kernel.guest import scopes
-
-PRIMITIVES = ("get_args", "answer", "fail", "act", "get_obs", "parallel")
+from repl_plan.kernel.protocol import PRIMITIVES
 
 _TAKES_FUNCTION = {"map", "filter", "parallel", "partial"}
 _METHOD_TAKES_FUNCTION = {"apply", "map", "partial"}

@@ -29,6 +29,10 @@ def _message(error: BaseException) -> str:
             return message
         case NameError(name=name) if name in sys.stdlib_module_names:
             return f"{error}; import it: import {name}"
+        case ModuleNotFoundError(name=str(name)):
+            return f"{error}; do without it, or fail: the user can add it with --with {name.partition('.')[0]}"
+        case PermissionError():
+            return f"{error}; if the sandbox refused, the user can pass --allow-read, --allow-write or --allow-net"
         case MemoryError():
             return "the cell needs more memory than the kernel may have"
     try:

@@ -1,0 +1,1 @@
+"""repl-plan inside other tools."""

@@ -1,0 +1,65 @@
+"""Deciding what the kernel may touch. `guest.confine` enforces it."""
+
+import os
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from repl_plan import folders
+from repl_plan.errors import ReplPlanError, UsageError
+from repl_plan.settings import Settings
+
+_FIRST_ABI_WITH_TCP = 4
+
+
+@dataclass(frozen=True)
+class Sandbox:
+    read: list[str]
+    write: list[str]
+    private: list[str]
+    """Left out even where they lie inside the system's or Python's folders."""
+    network: bool
+
+
+def plan_sandbox(settings: Settings, folder: Path, notify: Callable[[str], None]) -> Sandbox | None:
+    for flag, paths in (("--allow-read", settings.allow_read), ("--allow-write", settings.allow_write)):
+        if missing := [path for path in paths if not Path(path).exists()]:
+            raise UsageError(f"{flag} {missing[0]}: no such file or folder")
+    if settings.sandbox == "off":
+        return None
+    abi = _landlock_abi()
+    if abi < _FIRST_ABI_WITH_TCP and not (abi and settings.allow_net):
+        gap = "this kernel's Landlock cannot stop the network" if abi else "this system has no Landlock"
+        if settings.sandbox == "require":
+            raise ReplPlanError(f"--sandbox require: {gap}")
+        notify(f"{'a partial' if abi else 'no'} sandbox: {gap}, and the model's code runs with your rights")
+        if not abi:
+            return None
+    private = [folders.home().resolve(), *([Path(settings.pool).resolve()] if settings.pool else [])]
+    write = [*settings.allow_write, *_working_folder(folder.resolve(), private, notify)]
+    return Sandbox(list(settings.allow_read), write, [os.fspath(path) for path in private], settings.allow_net)
+
+
+def _working_folder(folder: Path, private: list[Path], notify: Callable[[str], None]) -> list[str]:
+    home, *pool = private
+    if Path.home().resolve().is_relative_to(folder):
+        reason = "it holds your home folder"
+    elif home.is_relative_to(folder) or folder.is_relative_to(home):
+        reason = "it holds REPL_PLAN_HOME, or is inside it"
+    else:
+        if pool and pool[0].is_relative_to(folder):
+            notify(f"the pool {pool[0]} is in the working folder, so cells can read and change it")
+        return [os.fspath(folder)]
+    notify(
+        f"cells cannot use the working folder, since {reason}; work in another, or see --allow-read and --allow-write"
+    )
+    return []
+
+
+def _landlock_abi() -> int:
+    if sys.platform != "linux":
+        return 0
+    import landlockpy
+
+    return landlockpy.abi_version() if landlockpy.supported() else 0

@@ -1,0 +1,131 @@
+"""The tools of the servers in an `mcpServers` file, over stdio or HTTP."""
+
+import asyncio
+import json
+import tempfile
+from collections.abc import Mapping
+from contextlib import AsyncExitStack
+from functools import partial
+from typing import Any, TextIO
+
+from repl_plan.errors import ReplPlanError, UsageError
+from repl_plan.files import read_text
+from repl_plan.importing import import_extra
+from repl_plan.text import one_line
+from repl_plan.tools.schemas import SchemaTool
+
+_START_SECONDS = 120
+
+
+class McpToolError(Exception):
+    """The server says that the call failed."""
+
+
+async def connect_all(config: str, cleanup: AsyncExitStack) -> list[SchemaTool]:
+    """Where two servers share a tool's name, each gets its server's name in front."""
+    servers = [_Server(name, settings) for name, settings in _read_config(config).items()]
+    import_extra("mcp", extra="mcp")
+    for server in servers:
+        cleanup.push_async_callback(server.close)
+    listed = [(server, tool) for server in servers for tool in await server.start()]
+    names = [tool.name for _, tool in listed]
+    return [
+        SchemaTool(
+            tool.name if names.count(tool.name) == 1 else f"{server.name}_{tool.name}",
+            tool.description or "",
+            tool.input_schema,
+            partial(server.call, tool),
+        )
+        for server, tool in listed
+    ]
+
+
+def _read_config(path: str) -> dict[str, Mapping[str, Any]]:
+    try:
+        config = json.loads(read_text(path))
+    except json.JSONDecodeError as error:
+        raise UsageError(f"{path}, line {error.lineno}: {error.msg}") from None
+    servers = config.get("mcpServers") if isinstance(config, dict) else None
+    if not isinstance(servers, dict):
+        raise UsageError(f'{path} has no "mcpServers" object')
+    for name, server in servers.items():
+        if not isinstance(server, dict) or not (server.get("command") or server.get("url")):
+            raise UsageError(f'{path}: the server {name!r} needs a "command" or a "url"')
+    return {name: server for name, server in servers.items() if not server.get("disabled")}
+
+
+class _Server:
+    """The connection lives in a task of its own: the SDK's cancel scopes must not wrap the whole run."""
+
+    def __init__(self, name: str, settings: Mapping[str, Any]) -> None:
+        self.name = name
+        self._settings = settings
+        self._client: Any = None
+        self._closing = asyncio.Event()
+        self._task: asyncio.Task[None] | None = None
+
+    async def start(self) -> list[Any]:
+        listed: asyncio.Future[list[Any]] = asyncio.get_running_loop().create_future()
+        self._task = asyncio.create_task(self._stay_connected(listed))
+        try:
+            return await asyncio.wait_for(listed, _START_SECONDS)
+        except TimeoutError:
+            raise ReplPlanError(f"the MCP server {self.name!r} did not answer in {_START_SECONDS} s") from None
+
+    async def call(self, tool: Any, arguments: dict[str, Any]) -> Any:
+        result = await self._client.call_tool(tool.name, arguments)
+        text = "\n".join(getattr(part, "text", f"<{part.type}>") for part in result.content)
+        if result.is_error:
+            raise McpToolError(text)
+        structured = result.structured_content
+        if structured is None:
+            return text
+        # A server must wrap a value that is not an object.
+        return structured["result"] if isinstance(structured, dict) and set(structured) == {"result"} else structured
+
+    async def close(self) -> None:
+        if self._task:
+            self._closing.set()
+            if self._client is None:
+                self._task.cancel()
+            await asyncio.wait([self._task])
+
+    async def _stay_connected(self, listed: "asyncio.Future[list[Any]]") -> None:
+        from mcp import Client
+
+        with tempfile.TemporaryFile("w+", errors="replace") as log:
+            try:
+                async with AsyncExitStack() as stack:
+                    client = await stack.enter_async_context(Client(await self._transport(stack, log)))
+                    pages = [await client.list_tools()]
+                    while cursor := pages[-1].next_cursor:
+                        pages.append(await client.list_tools(cursor=cursor))
+                    self._client = client
+                    listed.set_result([tool for page in pages for tool in page.tools])
+                    await self._closing.wait()
+            except Exception as error:
+                log.seek(0)
+                reason = log.read().strip().rpartition("\n")[2] or _root_cause(error)
+                if not listed.done():
+                    listed.set_exception(
+                        ReplPlanError(f"cannot use the MCP server {self.name!r}: {one_line(reason, 200)}")
+                    )
+
+    async def _transport(self, stack: AsyncExitStack, log: TextIO) -> Any:
+        import httpx2
+        from mcp.client.sse import sse_client
+        from mcp.client.stdio import StdioServerParameters, stdio_client
+        from mcp.client.streamable_http import streamable_http_client
+
+        settings = self._settings
+        if settings.get("command"):
+            process = {key: settings[key] for key in ("command", "args", "env", "cwd") if key in settings}
+            return stdio_client(StdioServerParameters(**process), errlog=log)
+        if settings.get("type") == "sse":
+            return sse_client(settings["url"], headers=settings.get("headers"))
+        http = httpx2.AsyncClient(headers=settings.get("headers"), timeout=httpx2.Timeout(30, read=None))
+        return streamable_http_client(settings["url"], http_client=await stack.enter_async_context(http))
+
+
+def _root_cause(error: BaseException) -> str:
+    return _root_cause(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else str(error) or repr(error)
