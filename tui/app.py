@@ -30,7 +30,7 @@ from .screens.run import RunScreen
 
 class ReplPlanApp(App[None]):
     TITLE = "repl-plan"
-    CSS_PATH = "app.tcss"
+    CSS_PATH = Path(__file__).with_name("app.tcss")
     ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", show=False, priority=True)]
 

@@ -56,7 +56,7 @@ class LiveRun(Feed):
             job,
             listeners=[*job.listeners, self._hear],
             stream=True,
-            gate=ask if vars(job.settings).get("confirm") else job.gate,
+            gate=ask if job.settings.confirm else job.gate,
             # Behind the record, so that only new cells can be held or typed.
             adapters=[attach, *job.adapters] if job.earlier else [*job.adapters, attach],
         )

@@ -16,7 +16,6 @@ class FullScreen(Screen[None]):
         Binding("n", "app.new_task", "New", show=False),
         Binding("d", "app.switch_theme", show=False),
     ]
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]  # noqa: RUF012  (Textual's own declaration.)
 
     @property
     def shell(self) -> "ReplPlanApp":

@@ -70,7 +70,8 @@ class Reader(Dialog[None]):
 
 class Help(Reader):
     def __init__(self) -> None:
-        texts = [Text("  ").join(Text(f"{mark} {state}", colour) for state, (mark, colour) in STATES.items())]
+        legend = [Text(f"{mark} {state:<9}", colour) for state, (mark, colour) in STATES.items()]
+        texts = [Text(" ").join(legend[:4]), Text(" ").join(legend[4:])]
         texts.append(Text("Beside each REPL: its calls, and its tokens.", MUTED))
         for title, keys in _KEYS.items():
             texts.append(Text(f"\n{title}", "bold"))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import ClassVar
 
-from textual import on
+from textual import on, work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
@@ -98,7 +98,7 @@ class RunScreen(FullScreen):
     def on_mount(self) -> None:
         self._world.border_title = "environment"
         self.set_interval(_FRAME, self._tick)
-        self.run_worker(self._load)
+        self._load()
         self.redraw()
 
     # Drawing.
@@ -111,6 +111,7 @@ class RunScreen(FullScreen):
         if self._signature() != self._drawn and (time.monotonic() >= self._next_frame or not self._is_busy):
             self.redraw()
 
+    @work
     async def _load(self) -> None:
         while self.feed.is_loading:
             await asyncio.sleep(_BETWEEN_SLICES)
@@ -182,6 +183,7 @@ class RunScreen(FullScreen):
     def action_back(self) -> None:
         self.dismiss()
 
+    @on(Timeline.Moved)
     def action_follow(self) -> None:
         self.repls.is_following = True
         self.redraw()
@@ -233,10 +235,6 @@ class RunScreen(FullScreen):
             return "(no longer in the pool)"
 
     # The timeline.
-
-    @on(Timeline.Moved)
-    def _after_winding(self) -> None:
-        self.action_follow()
 
     def action_play(self) -> None:
         self.playhead.toggle()

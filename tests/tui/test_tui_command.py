@@ -1,0 +1,73 @@
+import json
+import os
+import pty
+import select
+import signal
+from contextlib import contextmanager
+
+import pytest
+
+from repl_plan.journal.runs import list_runs
+from tests.support import cli, script_file, start_cli, wait_until
+
+
+@contextmanager
+def in_terminal(*args):
+    """The process, and a function that waits for a text on its screen and then types."""
+    ours, theirs = pty.openpty()
+    process = start_cli(*args, stdin=theirs, stderr=theirs, env=os.environ | {"TERM": "xterm-256color"})
+    shown = bytearray()
+
+    def drain():
+        while select.select([ours], [], [], 0)[0]:
+            shown.extend(os.read(ours, 65536))
+        return shown
+
+    def after(text, keys=""):
+        wait_until(lambda: text.encode() in drain())
+        os.write(ours, keys.encode())
+
+    def finish():
+        wait_until(lambda: drain() and process.poll() is not None)
+        return process.returncode, process.stdout.read()
+
+    with process:
+        try:
+            yield process, after, finish
+        finally:
+            process.kill()
+            os.close(ours)
+            os.close(theirs)
+
+
+def test_solve_prints_the_answer_after_the_app():
+    with in_terminal("solve", "Add.", "--tui", "--model", script_file(["answer(6 * 7)"])) as (_, after, finish):
+        after("run finished", "q")
+        assert finish() == (0, "42\n")
+
+
+def test_a_signal_stops_the_run_cleanly():
+    model = script_file(["while 'spinning': pass"])
+    with in_terminal("solve", "Spin.", "--tui", "--json", "--model", model) as (process, after, finish):
+        after("spinning")
+        process.send_signal(signal.SIGTERM)
+        code, printed = finish()
+    assert (code, json.loads(printed)["status"]) == (130, "interrupted")
+    assert [run.status for run in list_runs()] == ["interrupted"]
+
+
+def test_a_run_that_cannot_begin_closes_the_app():
+    with in_terminal("solve", "Add.", "--tui", "--model", "script:missing.json") as (_, after, finish):
+        assert finish() == (2, "")
+        after("missing.json")
+
+
+@pytest.mark.parametrize(
+    ("run", "code", "complaint"),
+    [("zzz", 2, "no run or demonstration 'zzz'"), ("ab", 1, "damaged at line 1"), ("spam", 2, "needs a terminal")],
+)
+def test_clear_errors(home, run, code, complaint):
+    (home / "runs/abc").mkdir(parents=True)
+    (home / "runs/abc/journal.jsonl").write_text("nonsense\n")
+    done = cli("tui", run)
+    assert (done.returncode, complaint in done.stderr) == (code, True), done.stderr
