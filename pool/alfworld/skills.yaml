@@ -60,7 +60,7 @@ skills:
     act(f"use {lamp}")
     answer()
 - name: search
-  parameters: ''
+  parameters: kind, room, skip
   description: Visit places until one shows such an object. Return the object and the place.
   code: |
     import re
@@ -87,7 +87,7 @@ skills:
             answer((matches(place)[0], place))
     fail(f"there is no {kind} in this room")
 - name: likely_places
-  parameters: ''
+  parameters: kind
   description: Return the kinds of furniture where such an object usually is, the likeliest first.
   code: |
     # From the 200 valid_train games, by benchmarks/alfworld_priors.py. The first row is for any object.

@@ -28,6 +28,8 @@ _PARAMETER_WEIGHT = 0.2
 _OTHER_FORM = 0.35
 _UNVERIFIED = 0.7
 _WITH_ERRORS = 0.9
+_WORTH_ITS_TOKENS = 0.5
+"""Of the best score. A child's demonstrations are exempt: they serve many calls, and should show both verdicts."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,10 @@ def nearest(call: Call, entries: Sequence[Entry], count: int) -> list[Entry]:
         return (shared / length + 1e-6) * trust * (1 if entry.forms == forms else _OTHER_FORM)
 
     chosen: dict[tuple[str, ...], Entry] = {}
-    for index in sorted(range(len(entries)), key=score, reverse=True):
+    scores = [score(index) for index in range(len(entries))]
+    for index in sorted(range(len(entries)), key=scores.__getitem__, reverse=True):
+        if call.is_main and scores[index] < max(scores) * _WORTH_ITS_TOKENS:
+            break
         entry = entries[index]
         chosen.setdefault((entry.call.description, *(cell.code for cell in entry.call.cells)), entry)
         if len(chosen) == count:
