@@ -66,7 +66,8 @@ def passage(story: Story, event: events.Recorded, limit: int) -> Iterator[Text]:
 def ending(result: Result) -> Text:
     verdict = {None: "", True: ", with success", False: ", with no success"}[result.success]
     reason = f": {result.error}" if result.error and result.status != "interrupted" else ""
-    return plain(f"\nrun {result.status}{verdict}{reason}", status_colour(result.status))
+    colour = "red" if result.success is False else status_colour(result.status)
+    return plain(f"\nrun {result.status}{verdict}{reason}", colour)
 
 
 def exchange(paid: events.Replied) -> Iterator[Text]:

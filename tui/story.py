@@ -71,7 +71,7 @@ class Node:
     @property
     def label(self) -> str:
         """Its name, after its place in any `parallel`."""
-        items = self.path.removeprefix(caller_of(self.path)).split("/")[1:-1]
+        items = self.path.removeprefix(self.parent.path if self.parent else "").split("/")[1:-1]
         return "".join(f"#{item.partition('.')[2]} " for item in items) + name_of(self.path)
 
 

@@ -7,6 +7,7 @@ import time
 from contextlib import asynccontextmanager, nullcontext
 from pathlib import Path
 
+from textual.events import Key
 from textual.widgets import Input, TextArea
 
 from repl_plan.job import Job
@@ -47,7 +48,13 @@ class User:
     def __init__(self, app, pilot):
         self.app = app
         self.pilot = pilot
-        self.press = pilot.press
+
+    async def press(self, *keys):
+        """As `pilot.press`, but it waits for the app's queues to empty and not for an idle process."""
+        for key in keys:
+            self.app.post_message(Key(key, key if len(key) == 1 else None))
+            for _ in range(4):  # The key goes down to the focus and back up, and its action may post more.
+                await self.pilot.pause(0)
 
     @property
     def screen(self):

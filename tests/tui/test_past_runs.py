@@ -28,7 +28,7 @@ async def test_the_screen_the_timeline_and_the_help():
         await user.sees("1 REPL", "▶ main", without=["total"])
         await user.press("right")
         await user.sees("○ main", "measure")
-        await user.press(*"++++", "space")
+        await user.press(*["plus"] * 4, "space")
         await user.sees("run finished", without=["rewound"])
         await user.pilot.click("Timeline", offset=(3, 0))
         await user.sees("1 REPL", "rewound")

@@ -42,7 +42,7 @@ def in_terminal(*args):
 
 def test_solve_prints_the_answer_after_the_app():
     with in_terminal("solve", "Add.", "--tui", "--model", script_file(["answer(6 * 7)"])) as (_, after, finish):
-        after("run finished", "q")
+        after("finished", "q")
         assert finish() == (0, "42\n")
 
 

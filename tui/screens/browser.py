@@ -20,6 +20,7 @@ from repl_plan.text import one_line
 from ..look import MUTED, plain
 from ..shelves import Item, code_of, pool_items, run_item
 from ..widgets.page import Page
+from ..widgets.pane import fitted
 from ..widgets.rows import Rows
 from .base import FullScreen
 from .dialogs import Field, Filled, Form, Question
@@ -44,7 +45,7 @@ class Browser(FullScreen):
 
     def __init__(self) -> None:
         super().__init__()
-        self.rows = Rows(Item.row)
+        self.rows = Rows[Item](lambda item, width: fitted(item.row(width), width))
         self._tabs = Tabs(Tab("1 Runs", id="runs"), Tab("2 Pool", id="pool"))
         self._tabs.can_focus = False
         self._search = Input(placeholder="/ to search", compact=True)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from rich.text import Text
 from textual.app import ComposeResult
+from textual.strip import Strip
 
 from repl_plan import events
 from repl_plan.text import counted
@@ -11,6 +12,7 @@ from repl_plan.text import counted
 from ..look import MUTED, STATES, line
 from ..passages import exchange
 from ..widgets.page import Page
+from ..widgets.pane import fitted
 from ..widgets.rows import Rows
 from .dialogs import Dialog
 
@@ -114,5 +116,5 @@ class Prompt(Dialog[None]):
         if entry := self._demonstrations.current:
             self._play(entry)
 
-    def _row(self, entry: str, _width: int) -> Text:
-        return Text.assemble(("drew on ", MUTED), line(entry, "cyan"), "  ", line(self._tasks[entry]))
+    def _row(self, entry: str, width: int) -> Strip:
+        return fitted(Text.assemble(("drew on ", MUTED), line(entry, "cyan"), "  ", line(self._tasks[entry])), width)

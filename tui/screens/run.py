@@ -10,6 +10,7 @@ from textual import on, work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
+from textual.widget import Widget
 from textual.widgets import Footer
 
 from repl_plan.errors import ReplPlanError, UsageError
@@ -101,6 +102,11 @@ class RunScreen(FullScreen):
         self._load()
         self.redraw()
 
+    @property
+    def focus_chain(self) -> list[Widget]:
+        """Tab goes from the tree straight to the cells."""
+        return sorted(super().focus_chain, key=lambda pane: pane is self._world)
+
     # Drawing.
 
     def _tick(self) -> None:
@@ -131,10 +137,9 @@ class RunScreen(FullScreen):
         self._drawn, self._drawn_events = self._signature(), story.now
 
         self.repls.show_moment(moment)
-        self.repls.border_title = counted(story.population.at(moment), "REPL")
+        self.repls.set_titles(counted(story.population.at(moment), "REPL"))
         node = self.repls.current
-        self.cells.show_moment(node, moment)
-        self.cells.border_title = line(f"{node.path} · {self.repls.state_of(node)}") if node else ""
+        self.cells.show_moment(node, moment, line(f"{node.path} · {self.repls.state_of(node)}" if node else ""))
         self._show_world(story.observation.at(moment))
         self._headline.show(headline(self.feed, self.playhead))
         self._budget.show(budget(story, moment))

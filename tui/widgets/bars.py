@@ -10,7 +10,7 @@ from ..feeds import Feed
 from ..look import MUTED, compact, line, status_colour
 from ..playhead import Playhead
 from ..story import Story
-from .page import strip_of
+from .pane import fitted
 
 _GAUGE_WIDTH = 6
 _NEARLY_SPENT = 0.8
@@ -26,9 +26,7 @@ class Bar(Widget):
             self.refresh()
 
     def render_line(self, y: int) -> Strip:
-        row = self.text.copy()
-        row.truncate(self.size.width, overflow="ellipsis", pad=True)
-        return strip_of(row).apply_style(self.rich_style)
+        return fitted(self.text, self.size.width).apply_style(self.rich_style)
 
 
 def headline(feed: Feed, playhead: Playhead) -> Text:

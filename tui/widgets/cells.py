@@ -20,7 +20,8 @@ from ..feeds import Feed
 from ..look import MUTED, plain, reply
 from ..passages import ending, passage
 from ..story import Node
-from .page import Page, strip_of, wrapped
+from .page import Page, wrapped
+from .pane import strip_of
 
 _CELLS_AROUND = 12
 _STEPS_SHOWN = 12
@@ -44,6 +45,7 @@ class Cells(Page):
         self._story = feed.story
         self._node: Node | None = None
         self._moment = 0
+        self._title = Text()
         self._chosen: int | None = None
         """An index into the node's cells. None keeps to the latest."""
         self._owners: list[int | None] = []
@@ -70,12 +72,12 @@ class Cells(Page):
                 if isinstance(event, events.Acted):
                     yield plain(event.action.observation, MUTED)
 
-    def show_moment(self, node: Node | None, moment: int) -> None:
+    def show_moment(self, node: Node | None, moment: int, title: Text) -> None:
         if node is not self._node:
             self._chosen = None
         keeps_to_end = node is not self._node or (self._chosen is None and self.is_vertical_scroll_end)
-        self._node, self._moment = node, moment
-        shown = node, node and bisect_right(node.entries, moment), list(self._tail())
+        self._node, self._moment, self._title = node, moment, title
+        shown = title, node, node and bisect_right(node.entries, moment), list(self._tail())
         if shown != self._shown:
             self._shown = shown
             self._fill()
@@ -121,7 +123,7 @@ class Cells(Page):
         cursor = self._cursor
         self._owners = [owner for owner, _ in lines]
         self.set_strips([Strip.join([_CURSOR if owner == cursor else _GUTTER, strip]) for owner, strip in lines])
-        self.border_subtitle = f"cell {cursor + 1:,} of {self._count:,}" if self._count else ""
+        self.set_titles(self._title, f"cell {cursor + 1:,} of {self._count:,}" if self._count else "")
 
     def _blocks(self, width: int) -> Iterator[tuple[int | None, list[Strip]]]:
         def left_out(count: int, noun: str) -> list[Strip]:

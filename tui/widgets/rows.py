@@ -3,21 +3,18 @@
 from collections.abc import Callable, Sequence
 from typing import ClassVar, Generic, TypeVar
 
-from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
-from textual.geometry import Region, Size
+from textual.geometry import Region
 from textual.message import Message
-from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from .page import strip_of
+from .pane import Pane
 
 T = TypeVar("T")
 
 
-class Rows(ScrollView, Generic[T], can_focus=True):
-    ALLOW_MAXIMIZE = True
+class Rows(Pane, Generic[T]):
     COMPONENT_CLASSES: ClassVar[set[str]] = {"rows--cursor"}
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up,k", "move(-1)", show=False),
@@ -35,7 +32,7 @@ class Rows(ScrollView, Generic[T], can_focus=True):
     class Chosen(Message):
         """By Enter or a double click."""
 
-    def __init__(self, draw: Callable[[T, int], Text], *, id: str | None = None) -> None:
+    def __init__(self, draw: Callable[[T, int], Strip], *, id: str | None = None) -> None:
         """`draw` gets an item and the width."""
         super().__init__(id=id)
         self.items: Sequence[T] = ()
@@ -48,7 +45,7 @@ class Rows(ScrollView, Generic[T], can_focus=True):
 
     def show(self, items: Sequence[T], cursor: int = 0) -> None:
         self.items = items
-        self.virtual_size = Size(0, len(items))
+        self.set_length(len(items))
         self.point_at(cursor)
 
     def point_at(self, index: int) -> None:
@@ -56,9 +53,9 @@ class Rows(ScrollView, Generic[T], can_focus=True):
         if index != self.cursor:  # Or each redraw would undo the mouse wheel.
             self.cursor = index
             self._reveal_cursor()
-        self.refresh()
+        self.repaint_changes()
 
-    def on_resize(self) -> None:
+    def lay_out(self) -> None:
         self._reveal_cursor()
 
     def _reveal_cursor(self) -> None:
@@ -89,11 +86,6 @@ class Rows(ScrollView, Generic[T], can_focus=True):
             if click.chain == 2:
                 self.action_choose()
 
-    def render_line(self, y: int) -> Strip:
-        index, width = self.scroll_offset.y + y, self.scrollable_content_region.width
-        if index >= len(self.items):
-            return Strip.blank(width, self.rich_style)
-        style = self.get_component_rich_style("rows--cursor") if index == self.cursor else self.rich_style
-        row = self._draw(self.items[index], width)
-        row.truncate(width, overflow="ellipsis", pad=True)
-        return strip_of(row).apply_style(style)
+    def line_at(self, index: int) -> Strip:
+        strip = self._draw(self.items[index], self.line_width)
+        return strip.apply_style(self.get_component_rich_style("rows--cursor")) if index == self.cursor else strip

@@ -2,10 +2,15 @@
 
 from collections.abc import Iterator
 
-from rich.text import Text
+from rich.cells import cell_len, set_cell_size
+from rich.segment import Segment
+from rich.style import Style
+from textual.strip import Strip
+
+from repl_plan.text import printable
 
 from ..feeds import Feed
-from ..look import MUTED, STATES, compact, line
+from ..look import MUTED, STATES, compact
 from ..story import UNDER_WAY, Node, State
 from .rows import Rows
 
@@ -81,17 +86,19 @@ class ReplTree(Rows[Node]):
             node = node.parent
         self.point_at(self.items.index(node) if node and node is not self.current else self.cursor)
 
-    def _row(self, node: Node, width: int) -> Text:
+    def _row(self, node: Node, width: int) -> Strip:
+        """From bare segments, which is several times quicker than `Text`."""
         state, standing = self.state_of(node), node.standing.at(self._moment)
         mark, colour = STATES[state]
-        figures = Text.assemble(
-            (f" {state:<8}" if width >= _WIDE_ENOUGH_FOR_WORDS else "", colour),
-            (f" {compact(standing.calls):>2}x {compact(standing.tokens):>5}", MUTED),
-        )
+        word = f" {state:<8}" if width >= _WIDE_ENOUGH_FOR_WORDS else ""
+        figures = f" {compact(standing.calls):>2}x {compact(standing.tokens):>5}"
         folded = f" +{len(node.children):,}" if node in self._folded else ""
-        name = Text.assemble((self._guides(node), MUTED), (f"{mark} ", colour), line(node.label), (folded, "yellow"))
-        name.truncate(max(width - figures.cell_len, 1), overflow="ellipsis", pad=True)
-        return name + figures
+        room = max(width - len(word) - len(figures) - len(mark) - 1, 2)
+        guides = self._guides(node)[-(room // 2) :]
+        name, room = printable(node.label) + folded, room - len(guides)
+        name = set_cell_size(name, room) if cell_len(name) <= room else set_cell_size(name, room - 1) + "…"
+        parts = (guides, MUTED), (mark, colour), (f" {name}", "none"), (word, colour), (figures, MUTED)
+        return Strip([Segment(text, Style.parse(style)) for text, style in parts if text])
 
     def _guides(self, node: Node) -> str:
         def has_more(each: Node) -> bool:
