@@ -67,7 +67,11 @@ class RunningCell:
 
     async def _drive(self, fiber: Fiber, command: Command) -> Ending:
         while True:
-            step = await self._tree.kernel.step(command, self._seconds_left)
+            self._tree.stepping += 1
+            try:
+                step = await self._tree.kernel.step(command, self._seconds_left)
+            finally:
+                self._tree.stepping -= 1
             self._seconds_left -= step.seconds
             fiber.write(step.output)
             fiber.interrupts += step.interrupted

@@ -18,6 +18,7 @@ from repl_plan.runtime.toolbox import Toolbox
 from repl_plan.settings import Settings
 
 REJECTED = "Your answer was rejected: "
+REFUSED = "The user did not allow this cell to run."
 
 
 @dataclass(kw_only=True)
@@ -36,6 +37,8 @@ class Tree:
     main: Repl = field(default_factory=lambda: Repl(Family(MAIN), description=""))
     repls: int = 1
     skill_calls: int = 0
+    stepping: int = 0
+    """How many fibers are in the kernel, or queue for it."""
     _inputs: str = ""
     _descriptions: dict[tuple[str, ...], str] = field(default_factory=dict)
     _describing: dict[tuple[str, ...], asyncio.Lock] = field(default_factory=dict)
@@ -68,7 +71,7 @@ class Tree:
     async def run_cell(self, call: OpenCall, draft: Draft) -> Ending:
         is_new = not draft.replayed and draft.origin != "continued"
         if is_new and self.gate and not await self.gate(f"{call.repl}:{call.next_step}", draft.code):
-            draft = replace(draft, refusal="The user did not allow this cell to run.")
+            draft = replace(draft, refusal=REFUSED)
         cell = self._begin(call, draft)
         running = RunningCell(self, call, cell)
         try:
