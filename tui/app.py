@@ -1,7 +1,9 @@
 """The app: it owns the live runs, and moves between screens."""
 
 import asyncio
+import os
 import signal
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -56,12 +58,14 @@ class ReplPlanApp(App[None]):
                 asyncio.get_running_loop().add_signal_handler(number, self.exit)
             await self.run_async()
 
-        asyncio.run(run())
+        with _stdout_to_terminal():
+            asyncio.run(run())
 
     def get_default_screen(self) -> Browser:
         return Browser()
 
-    def on_mount(self) -> None:
+    def on_ready(self) -> None:
+        # Not on mount: a screen pushed before the terminal's size is known can resize itself without end.
         if isinstance(self._first, LiveRun):
             self.start(self._first)
         elif self._first:
@@ -127,3 +131,17 @@ class ReplPlanApp(App[None]):
 
     def action_switch_theme(self) -> None:
         self.theme = (look.LIGHT if self.current_theme.dark else look.DARK).name
+
+
+@contextmanager
+def _stdout_to_terminal() -> Iterator[None]:
+    """Textual draws on stderr but measures stdout, which may be a pipe that waits for the answer."""
+    sys.stdout.flush()
+    original = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        yield
+    finally:
+        sys.stdout.flush()
+        os.dup2(original, 1)
+        os.close(original)

@@ -41,7 +41,10 @@ async def recorded(*main, **options):
 async def using(first=None, flags=None, size=(80, 24)):
     app = ReplPlanApp(first, flags)
     async with app.run_test(size=size, notifications=True) as pilot:
-        yield User(app, pilot)
+        user = User(app, pilot)
+        await user.until(lambda: first is None or len(app.screen_stack) > 1)
+        await pilot.pause(0)
+        yield user
 
 
 class User:

@@ -3,6 +3,7 @@ import os
 import pty
 import select
 import signal
+import termios
 from contextlib import contextmanager
 
 import pytest
@@ -12,10 +13,12 @@ from tests.support import cli, script_file, start_cli, wait_until
 
 
 @contextmanager
-def in_terminal(*args):
+def in_terminal(*args, size=(0, 0)):
     """The process, and a function that waits for a text on its screen and then types."""
     ours, theirs = pty.openpty()
-    process = start_cli(*args, stdin=theirs, stderr=theirs, env=os.environ | {"TERM": "xterm-256color"})
+    termios.tcsetwinsize(theirs, size)
+    inherited = {name: value for name, value in os.environ.items() if name not in ("COLUMNS", "LINES", "TERM")}
+    process = start_cli(*args, stdin=theirs, stderr=theirs, env={"TERM": "xterm-256color", **inherited})
     shown = bytearray()
 
     def drain():
@@ -40,8 +43,10 @@ def in_terminal(*args):
             os.close(theirs)
 
 
-def test_solve_prints_the_answer_after_the_app():
-    with in_terminal("solve", "Add.", "--tui", "--model", script_file(["answer(6 * 7)"])) as (_, after, finish):
+def test_solve_prints_the_answer_to_a_pipe_after_filling_the_terminal():
+    model = script_file(["answer(6 * 7)"])
+    with in_terminal("solve", "Add.", "--tui", "--model", model, size=(30, 160)) as (_, after, finish):
+        after("━" * 120)
         after("finished", "q")
         assert finish() == (0, "42\n")
 

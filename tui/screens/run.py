@@ -102,6 +102,9 @@ class RunScreen(FullScreen):
         self._load()
         self.redraw()
 
+    def on_screen_resume(self) -> None:
+        self.refresh_bindings()
+
     @property
     def focus_chain(self) -> list[Widget]:
         """Tab goes from the tree straight to the cells."""
