@@ -3,6 +3,7 @@ import os
 from dataclasses import replace
 
 import pytest
+from textual.events import Key
 
 from repl_plan import events
 from repl_plan.journal.reader import JournalReader
@@ -45,7 +46,10 @@ async def test_pause_step_inspect_and_type():
         await user.press("up", "v")
         await user.sees("Variables of main", "20")
         await user.press("escape")
-        await user.submits("c", code="print(x + 1000)")
+        await user.press("c")
+        await user.sees("A cell for main")
+        for key in [*"x+1000", "ctrl+s"]:  # In one burst, as over a slow link.
+            user.app.post_message(Key(key, key if len(key) == 1 else None))
         await user.sees("typed while paused", "1020")
         await user.press("down")
         await user.submits("c", code="answer(get_args() * 2)")

@@ -10,6 +10,7 @@ from textual import on, work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
+from textual.events import ScreenResume
 from textual.widgets import Footer, Input, Tab, Tabs
 
 from repl_plan.errors import UsageError
@@ -65,11 +66,12 @@ class Browser(FullScreen):
     def _keep_runs_fresh(self) -> None:
         is_listing = any(worker.node is self and worker.is_running for worker in self.workers)
         if self._tabs.active == "runs" and not is_listing:
-            self.on_screen_resume()
+            self._relist_if_shown()
 
     @on(Tabs.TabActivated)
     @on(Input.Changed)
-    def on_screen_resume(self) -> None:
+    @on(ScreenResume)
+    def _relist_if_shown(self) -> None:
         if self.is_active:
             self._relist()
 

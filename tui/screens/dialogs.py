@@ -77,7 +77,7 @@ class Filled:
 class Form(Dialog[None]):
     """It stays open, with all that was typed, if `submit` refuses. Otherwise what `submit` returns runs next."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+s", "submit", priority=True)]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+s", "submit")]
     AUTO_FOCUS = "Input, TextArea"
 
     def __init__(
