@@ -7,13 +7,14 @@ from itertools import chain, groupby
 from repl_plan.chat import Message
 from repl_plan.errors import ContextOverflow
 from repl_plan.history import Call, Cell
-from repl_plan.prompt.rendering import render
+from repl_plan.prompt.rendering import examples, render
 from repl_plan.prompt.tokens import estimate_tokens
 from repl_plan.text import clip
 
 _TOKENS_PER_MESSAGE = 5
 _DEMONSTRATIONS_SHARE = 0.4
 _DEMONSTRATION_TEXT = 600
+_CELLS_FOR_DESCRIPTION = 3
 _SHORTEST_TEXT = 60
 
 Turns = list[Message]
@@ -88,10 +89,16 @@ class Prompter:
         raise _does_not_fit(budget)
 
     def for_description(self, name: str, arguments: str, caller: Call, budget: int) -> Prompt:
+        cells = [cell.code for cell in caller.cells[-_CELLS_FOR_DESCRIPTION:] if cell.code and not cell.error]
         for limit in _text_limits(budget):
-            question = render("describe", name=name, arguments=arguments, caller=caller, limit=limit)
-            prompt = Prompt((Message("system", render("describe_rules")), Message("user", question)))
-            if prompt.tokens <= budget:
+            turns = [Message("system", render("describe_rules"))]
+            for example in examples("describe_examples"):
+                turns += [Message("user", render("describe", **example, limit=limit))]
+                turns += [Message("assistant", example["description"])]
+            asked = render(
+                "describe", task=caller.description, cells=cells, name=name, arguments=arguments, limit=limit
+            )
+            if (prompt := Prompt((*turns, Message("user", asked)))).tokens <= budget:
                 return prompt
         raise _does_not_fit(budget)
 

@@ -2,10 +2,14 @@
 
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import jinja2
+import yaml
 
 from repl_plan.text import clip
+
+_FOLDER = Path(__file__).with_name("templates")
 
 
 def render(template: str, **values: object) -> str:
@@ -13,9 +17,14 @@ def render(template: str, **values: object) -> str:
 
 
 @cache
+def examples(name: str) -> list[dict[str, Any]]:
+    return list(yaml.safe_load((_FOLDER / f"{name}.yaml").read_bytes()))
+
+
+@cache
 def _templates() -> jinja2.Environment:
     templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+        loader=jinja2.FileSystemLoader(_FOLDER),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

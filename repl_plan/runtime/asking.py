@@ -13,6 +13,9 @@ from repl_plan.runtime.repls import OpenCall
 from repl_plan.settings import Settings
 from repl_plan.text import well_formed
 
+# Caps grow with the context: large models may reason at length, and small ones may never stop.
+_CONTEXT_PER_REPLY = {"cell": 8, "description": 64}
+_SHORTEST_DEFAULT_REPLY = 128
 _LONGEST_DEFAULT_REPLY = 8_192
 _SHRINK = 0.75
 
@@ -42,7 +45,8 @@ class Asker:
     async def ask(self, question: Question) -> Reply:
         await self._model.start()  # A local model knows its context only once it is loaded.
         context = self._model.context
-        max_tokens = self._settings.max_reply_tokens or min(context // 8, _LONGEST_DEFAULT_REPLY)
+        default = max(context // _CONTEXT_PER_REPLY[question.purpose], min(context // 8, _SHORTEST_DEFAULT_REPLY))
+        max_tokens = self._settings.max_reply_tokens or min(default, _LONGEST_DEFAULT_REPLY)
         while True:
             prompt = question.prompt(self._most_that_fits or context - max_tokens)
             try:

@@ -1,0 +1,11 @@
+# Without these, a small model rambles, or describes the caller's job.
+- task: Label each hobby as indoor or outdoor.
+  cells: ["answer([place_of(hobby) for hobby in hobbies])"]
+  name: place_of
+  arguments: "'chess'"
+  description: 'Return the place of the hobby: "indoor" or "outdoor".'
+- task: How many of the notes are urgent?
+  cells: ["answer(sum(1 for note in notes if is_urgent(note)))"]
+  name: is_urgent
+  arguments: "'Call me now!'"
+  description: Return True if the note is urgent, else False.
