@@ -1,16 +1,22 @@
 """`repl-plan replay`, `resume`, `fork` and `export`."""
 
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, redirect_stdout
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from repl_plan.cli import options
 from repl_plan.cli.pool import open_catalogue
 from repl_plan.cli.running import RunCommand, report, run_and_report
-from repl_plan.cli.terminal import say
+from repl_plan.cli.terminal import put, say
 from repl_plan.errors import UsageError
 from repl_plan.files import read_text, write_text
+
+if TYPE_CHECKING:
+    from repl_plan.pool.recording import Recording
 
 
 @click.command(cls=RunCommand, epilog="Example: repl-plan replay spam")
@@ -22,18 +28,34 @@ from repl_plan.files import read_text, write_text
 def replay(run: str, as_json: bool, **flags: Any) -> int:
     """Run a run, a pooled demonstration or a pool file again with no model, and check it against the record."""
     from repl_plan.journal.runs import find_run, is_run
-    from repl_plan.pool.yaml_files import read_recordings
     from repl_plan.replay.jobs import replay_demonstration, replay_run
 
     again = options.again(flags)
     if is_run(run):
-        jobs = [replay_run(find_run(run), again)]
-    elif run.endswith((".yaml", ".yml")):
-        jobs = [replay_demonstration(each, again) for each in read_recordings(Path(run))[: 1 if as_json else None]]
-    else:
-        with open_catalogue(flags["pool"]) as catalogue:
-            jobs = [replay_demonstration(catalogue.recording(run), again)]
-    return next(filter(None, (run_and_report(job, as_json=as_json) for job in jobs)), 0)
+        return run_and_report(replay_run(find_run(run), again), as_json=as_json)
+    jobs = [replay_demonstration(each, again) for each in _demonstrations(run, flags["pool"])]
+    with _only_last_line() if as_json else nullcontext():
+        return next(filter(None, (run_and_report(job, as_json=as_json) for job in jobs)), 0)
+
+
+def _demonstrations(reference: str, pool: str | None) -> list["Recording"]:
+    from repl_plan.pool.yaml_files import read_recordings
+
+    if reference.endswith((".yaml", ".yml")):
+        recordings = read_recordings(Path(reference))
+        return [each for each in recordings if each.calls] or recordings
+    with open_catalogue(pool) as catalogue:
+        if not any(listing.id.startswith(reference.partition("#")[0]) for listing in catalogue.listings()):
+            raise UsageError(f"no run or demonstration {reference!r}; see `repl-plan runs` and `repl-plan pool list`")
+        return [catalogue.recording(reference)]
+
+
+@contextmanager
+def _only_last_line() -> Iterator[None]:
+    """`--json` prints one object: that of the first demonstration to fail, else of the last."""
+    with redirect_stdout(io.StringIO()) as printed:
+        yield
+    put(printed.getvalue().splitlines()[-1])
 
 
 @click.command(cls=RunCommand, epilog="Example: repl-plan resume 3f2a --max-calls 200")

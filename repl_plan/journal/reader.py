@@ -1,9 +1,11 @@
 """Reading a journal, also while another process writes it."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from repl_plan import events
 from repl_plan.errors import ReplPlanError
 from repl_plan.events import FORMAT_VERSION, Recorded, RunStarted
 from repl_plan.journal.codec import Codec
@@ -31,6 +33,8 @@ class JournalReader:
         self.offset = 0
         """Where the last whole line ends."""
         self._lines = 0
+        self._calls: Counter[str] = Counter()
+        self._steps: Counter[str] = Counter()
 
     def read(self) -> Iterator[Recorded]:
         """The events since the last call. A torn last line is left for later."""
@@ -59,8 +63,22 @@ class JournalReader:
                     f"{FORMAT_VERSION}: upgrade repl-plan"
                 )
             event = self.codec.decode(fields)
-            if isinstance(event, RunStarted) == (self._lines == 0):
+            if isinstance(event, RunStarted) == (self._lines == 0) and self._follows(event):
                 return event
         except (ValueError, LookupError, TypeError, AttributeError):
             pass
         raise JournalError(f"the journal of run {run} is damaged at line {self._lines + 1}")
+
+    def _follows(self, event: Recorded) -> bool:
+        """False if a line is missing, so that the event's call or cell never began."""
+        match event:
+            case events.CallStarted():
+                self._calls[event.repl] += 1
+            case events.CellStarted():
+                self._steps[event.repl] += 1
+        match event:
+            case events.CallStarted() | events.CallFinished():
+                return event.call == self._calls[event.repl]
+            case events.CellStarted() | events.CellFinished() | events.Acted():
+                return (event.call, event.step) == (self._calls[event.repl], self._steps[event.repl])
+        return True

@@ -28,7 +28,12 @@ class JournalWriter:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._codec = Codec()
-        self._file = (folder / JOURNAL).open("ab")
+        self._torn_at: int | None = None
+        self._failure: OSError | None = None
+        try:
+            self._file = (folder / JOURNAL).open("ab")
+        except OSError as error:
+            raise self._cannot_write(error) from None
         self._lock()
 
     def _lock(self) -> None:
@@ -40,11 +45,10 @@ class JournalWriter:
         raise JournalError(f"run {self.run} is being written by another process")
 
     def take_up(self) -> list[Recorded]:
-        """Read what is there, and go on from its last whole line."""
+        """Read what is there, and go on from its last whole line. Until the next event, the file stays as it is."""
         reader = JournalReader(self.folder)
         history = list(reader.read())
-        self._codec = reader.codec
-        self._file.truncate(reader.offset)
+        self._codec, self._torn_at = reader.codec, reader.offset
         return history
 
     @classmethod
@@ -64,13 +68,25 @@ class JournalWriter:
     def __call__(self, event: Event) -> None:
         if isinstance(event, Live):
             return
+        if self._failure:  # A torn line is harmless only while it is the last.
+            raise self._cannot_write(self._failure)
         try:
-            if isinstance(event, CellFinished):
-                self._save_figures(event)
-            self._file.write(self._codec.encode(event))
-            self._file.flush()
+            self._append(event)
         except OSError as error:
-            raise JournalError(f"cannot write the journal of run {self.run}: {error.strerror}") from None
+            self._failure = error
+            raise self._cannot_write(error) from None
+
+    def _append(self, event: Recorded) -> None:
+        if self._torn_at is not None:
+            self._file.truncate(self._torn_at)
+            self._torn_at = None
+        if isinstance(event, CellFinished):
+            self._save_figures(event)
+        self._file.write(self._codec.encode(event))
+        self._file.flush()
+
+    def _cannot_write(self, error: OSError) -> JournalError:
+        return JournalError(f"cannot write the journal of run {self.run}: {error.strerror}")
 
     def _save_figures(self, cell: CellFinished) -> None:
         for path, png in zip(figure_paths(self.folder, cell), cell.figures, strict=True):
@@ -82,4 +98,5 @@ class JournalWriter:
         shutil.rmtree(self.folder)
 
     def close(self) -> None:
-        self._file.close()
+        with suppress(OSError):  # Only what a failed write left behind is still to flush.
+            self._file.close()

@@ -8,6 +8,7 @@ from typing import Any
 
 from repl_plan import events
 from repl_plan.errors import ReplPlanError
+from repl_plan.kernel.protocol import MAIN
 from repl_plan.replay.past import Past
 from repl_plan.text import one_line
 
@@ -34,6 +35,8 @@ class Comparison:
         self._expected = Counter[str]()
         self._seen = Counter[str]()
         """For each cell, its actions, tool calls and children."""
+        self._calls_to_come = dict.fromkeys((call.repl, call.call) for call in past.every(events.CallFinished))
+        """A demonstration does not say which cell made a call, so only its end shows that one was left out."""
         steps: dict[str, int] = {}
         for event in past.history:
             _count_effects(event, steps, self._expected)
@@ -54,9 +57,20 @@ class Comparison:
                 if self._seen[name := self._cell(event.repl)] < self._expected[name]:
                     raise Diverged(name, "it left out an action, a tool call or a child")
                 self._report(event.repl, "its output", cell.output, event.output)
-            case events.CallFinished() if ending := self._past.twin(event):
-                self._require(event.repl, "its failure", ending.error, event.error)
-                self._require(event.repl, "its answer", ending.answer, event.answer)
+            case events.CallFinished():
+                self._compare_ending(event)
+
+    def _compare_ending(self, event: events.CallFinished) -> None:
+        self._calls_to_come.pop((event.repl, event.call), None)
+        if ending := self._past.twin(event):
+            self._require(event.repl, "its failure", ending.error, event.error)
+            self._require(event.repl, "its answer", ending.answer, event.answer)
+        next_cell = self._past.find(events.CellStarted, event.repl, self._steps.get(event.repl, 0) + 1)
+        if next_cell and next_cell.call == event.call:
+            raise Diverged(self._cell(event.repl), "it now ends its call")
+        is_the_end = event.repl == MAIN and event.call == len(self._past.tasks)
+        if is_the_end and (missed := next(iter(self._calls_to_come), None)):
+            raise Diverged(self._cell(MAIN), f"the run left out a call of {missed[0]}")
 
     def _compare_arguments(self, event: events.CallStarted, caller: str) -> None:
         if call := self._past.twin(event):
@@ -70,6 +84,7 @@ class Comparison:
         if acted := self._past.twin(event):
             self._require(event.repl, "its action", acted.action.action, event.action.action)
             self._require(event.repl, "the episode's end", acted.action.terminated, event.action.terminated)
+            self._require(event.repl, "the episode's success", acted.action.success, event.action.success)
             self._report(event.repl, "its observation", acted.action.observation, event.action.observation)
         elif self._past.find(events.CellFinished, event.repl, event.step):
             raise Diverged(self._cell(event.repl), f"it takes one more action, {event.action.action!r}")
@@ -96,10 +111,8 @@ def _count_effects(event: events.Event, steps: dict[str, int], effects: Counter[
 
 
 def _essence(value: Any) -> str:
-    return (
-        _INCIDENTAL.sub("", value if isinstance(value, str) else json.dumps(value, sort_keys=True))
-        + type(value).__name__
-    )
+    text = value if isinstance(value, str) else json.dumps(value, sort_keys=True)
+    return _INCIDENTAL.sub("", text) + type(value).__name__
 
 
 def _contrast(what: str, recorded: Any, now: Any) -> str:

@@ -4,22 +4,25 @@ import pickle
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from repl_plan import events
-from repl_plan.errors import ReplPlanError, UsageError
+from repl_plan.errors import UsageError
 from repl_plan.job import Earlier, Job
 from repl_plan.journal.reader import JournalReader, read_inputs
 from repl_plan.journal.writer import JournalWriter
 from repl_plan.kernel.protocol import MAIN
 from repl_plan.pool.recording import Recording
+from repl_plan.replay import consent
 from repl_plan.replay.comparison import Comparison
 from repl_plan.replay.past import Past, events_of
 from repl_plan.replay.playback import Change, Playback
 from repl_plan.replay.recorded_env import RecordedEnv
 from repl_plan.runtime.tree import Tree
 from repl_plan.settings import Settings
+from repl_plan.text import well_formed
 
 _BUDGETS = ("max_calls", "max_tokens", "max_turns", "max_actions", "timeout")
 """These count per invocation. Every other setting carries over."""
@@ -48,7 +51,8 @@ def replay_demonstration(recording: Recording, again: Again) -> Job:
 @contextmanager
 def resume(folder: Path, again: Again) -> Iterator[Job]:
     with closing(JournalWriter(folder)) as journal:
-        yield _go_on(Past(journal.take_up()), journal, again)
+        past = Past(journal.take_up())
+        yield _go_on(past, read_inputs(folder), _OnlyNews(past, journal), again)
 
 
 @contextmanager
@@ -58,12 +62,11 @@ def fork(folder: Path, at: str, again: Again, *, code: str | None = None, hint: 
     cell = find_cell(past, at)
     if cell.origin == "continued":
         raise UsageError(f"cell {at} only continues an earlier one; fork at that one")
-    shared = [
-        event
-        for event in past.history[: past.history.index(cell)]
-        if not (isinstance(event, events.Replied) and (event.repl, event.step) == (cell.repl, cell.step))
-    ]
-    with _branch(folder, shared, again, Change(cell.repl, cell.step, code, hint)) as job:
+    shared = _before(cell, past)
+    if not again.repeat_effects:
+        consent.refuse_marked_cells(Past(shared), past.every(events.Marked))
+    change = Change(cell.repl, cell.step, code and well_formed(code), well_formed(hint))
+    with _branch(folder, shared, again, change) as job:
         yield job
 
 
@@ -71,7 +74,7 @@ def fork(folder: Path, at: str, again: Again, *, code: str | None = None, hint: 
 def follow_up(folder: Path, task: str, again: Again) -> Iterator[Job]:
     """A new run in which `main` gets one more task, and keeps its variables."""
     past = Past(JournalReader(folder).read())
-    if not task.strip():
+    if not (task := well_formed(task.strip())):
         raise UsageError("the task is empty: say what to do next")
     if not past.is_over:
         raise UsageError(f"run {folder.name} has not finished; `repl-plan resume` goes on with it")
@@ -79,8 +82,8 @@ def follow_up(folder: Path, task: str, again: Again) -> Iterator[Job]:
         raise UsageError(f"the episode of run {folder.name} is over, so it cannot take another task")
     first = past.find(events.CallStarted, MAIN, 1)
     assert first
-    next_call = replace(first, call=len(past.tasks) + 1, description=task.strip())
-    with _branch(folder, [replace(past.header, task=task.strip()), *past.history[1:], next_call], again) as job:
+    next_call = replace(first, call=len(past.tasks) + 1, description=task)
+    with _branch(folder, [*past.history, next_call], again) as job:
         yield job
 
 
@@ -95,91 +98,117 @@ def find_cell(past: Past, reference: str) -> events.CellStarted:
     return found[0]
 
 
+def _before(cell: events.CellStarted, past: Past) -> list[events.Recorded]:
+    """Without the reply that became the cell, and with the results of tool calls that were running beside it."""
+    earlier = [
+        event
+        for event in past.history[: past.history.index(cell)]
+        if not (isinstance(event, events.Replied) and (event.repl, event.step) == (cell.repl, cell.step))
+    ]
+    shared = Past(earlier)
+    late_results = [outcome for outcome in past.every(events.ToolFinished) if not shared.twin(outcome)]
+    return earlier + [outcome for outcome in late_results if shared.find(events.ToolStarted, outcome.key)]
+
+
 @contextmanager
 def _branch(
     parent: Path, shared: Sequence[events.Recorded], again: Again, change: Change | None = None
 ) -> Iterator[Job]:
-    history = [event for event in shared if not isinstance(event, events.RunFinished)]
-    _require_consent(Past(history), again)
-    with closing(JournalWriter.create(read_inputs(parent))) as journal:
-        history[0] = replace(Past(history).header, run=journal.run, time=events.now(), parent=parent.name)
-        for event in history:
-            journal(event)
+    """A branch that never began is not kept."""
+    past, inputs = Past(shared), read_inputs(parent)
+    task = past.tasks[-1] if past.find(events.CallStarted, MAIN, 2) or past.header.parent else past.header.task
+    with closing(JournalWriter.create(inputs)) as journal:
+        header = replace(past.header, run=journal.run, time=events.now(), task=task, parent=parent.name)
+        past = Past([header, *(event for event in shared[1:] if not isinstance(event, events.RunFinished))])
+        news = _OnlyNews(past, journal)
         try:
-            yield _go_on(Past(history), journal, again, change)
-        except UsageError:
-            journal.discard()
-            raise
+            job = _go_on(past, inputs, news, again, change)
+            for event in past.history:
+                journal(event)
+            yield job
+        finally:
+            if not news.has_written:
+                journal.discard()
 
 
 def _replay(past: Past, inputs: bytes, again: Again) -> Job:
-    job = _job(
-        past, inputs, replace(again, settings={**again.settings, "learn": False, "pool": None}), None, go_on=False
-    )
-    actions = len(past.every(events.Acted))
-    settings = replace(job.settings, tools=(), mcp=None, confirm=False, max_actions=actions + past.is_over)
-    env = job.env or (None if past.header.observation is None else RecordedEnv(past))
-    return replace(job, author="the record", env=env, settings=settings)
+    # One action more than the record has lets the comparison name it.
+    offline = {
+        "learn": False,
+        "pool": None,
+        "tools": (),
+        "mcp": None,
+        "confirm": False,
+        "max_actions": int(past.is_over),
+    }
+    job = _job(past, inputs, replace(again, settings={**again.settings, **offline}), None, go_on=False)
+    return replace(job, author="the record")
 
 
-def _go_on(past: Past, journal: JournalWriter, again: Again, change: Change | None = None) -> Job:
+def _go_on(past: Past, inputs: bytes, news: "_OnlyNews", again: Again, change: Change | None = None) -> Job:
     if past.header.observation is not None and past.header.env is None:
         raise UsageError("the run's environment was a Python object, so it can be replayed but cannot go on")
-    job = _job(past, read_inputs(journal.folder), again, change, go_on=True)
+    job = _job(past, inputs, again, change, go_on=True)
     if not job.model:
         raise UsageError("the run had no model: name one with --model")
-    if (more := job.settings.max_actions) is not None:
-        job = replace(job, settings=replace(job.settings, max_actions=len(past.every(events.Acted)) + more))
-    return replace(job, listeners=[*job.listeners, _OnlyNews(past, journal)])
+    if not again.repeat_effects:
+        consent.refuse_open_tool_calls(past)
+    return replace(job, listeners=[*job.listeners, news])
 
 
 def _job(past: Past, inputs: bytes, again: Again, change: Change | None, *, go_on: bool) -> Job:
-    _require_consent(past, again)
-    header, latest = past.header, past.latest
-    is_other_model = (
-        again.model is not None and str(again.model).partition(":")[0] != str(latest.model).partition(":")[0]
-    )
-    dropped = _BUDGETS + (_OF_THE_MODEL if is_other_model else ())
-    kept = {name: value for name, value in latest.settings.items() if name not in dropped}
+    header = past.header
     trees: list[Tree] = []
 
     def play_back(tree: Tree) -> None:
         trees.append(tree)
         Playback(past, tree, go_on=go_on, change=change)
 
+    listeners: list[events.Listener] = [
+        Comparison(past, lambda text: trees[0].emit(events.Notice(text=text)), go_on=go_on)
+    ]
+    if not again.repeat_effects:
+        consent.refuse_marked_cells(past, past.every(events.Marked))
+        listeners.append(partial(consent.refuse_unforeseen_mark, past))
     return Job(
         task=header.task,
-        model=again.model or latest.model,
-        env=header.env,
-        settings=Settings.from_keywords({**kept, **again.settings, "seed": header.seed, "domain": header.domain}),
+        model=again.model or past.latest.model,
+        env=header.env or (None if header.observation is None else RecordedEnv(past)),
+        settings=_settings(past, again),
         earlier=Earlier(header, inputs, past.tasks),
         adapters=[play_back],
-        listeners=[Comparison(past, lambda text: trees[0].emit(events.Notice(text=text)), go_on=go_on)],
+        listeners=listeners,
     )
 
 
-def _require_consent(past: Past, again: Again) -> None:
-    if not again.repeat_effects and (effect := next(past.side_effects(), None)):
-        raise ReplPlanError(f"{effect}, and would have to run again; --repeat-effects allows that")
+def _settings(past: Past, again: Again) -> Settings:
+    header, latest = past.header, past.latest
+    is_same_kind = again.model is None or str(again.model).partition(":")[0] == str(latest.model).partition(":")[0]
+    dropped = _BUDGETS if is_same_kind else _BUDGETS + _OF_THE_MODEL
+    kept = {name: value for name, value in latest.settings.items() if name not in dropped}
+    return Settings.from_keywords({**kept, **again.settings, "seed": header.seed, "domain": header.domain})
 
 
 class _OnlyNews:
     """Writes what the journal lacks. An invocation that adds nothing leaves it as it was."""
 
     def __init__(self, past: Past, journal: JournalWriter) -> None:
+        self.has_written = False
         self._past = past
         self._journal = journal
-        self._unwritten: events.RunResumed | None = None
+        self._resumed: events.RunResumed
 
     def __call__(self, event: events.Event) -> None:
         if isinstance(event, events.RunResumed):
-            self._unwritten = event
-        elif isinstance(event, events.Recorded) and not self._past.twin(event) and not self._is_no_news(event):
-            if self._unwritten:
-                self._journal(self._unwritten)
-                self._unwritten = None
+            self._resumed = event
+        elif isinstance(event, events.Recorded) and self._is_news(event):
+            if not self.has_written:
+                self.has_written = True
+                self._journal(self._resumed)
             self._journal(event)
 
-    def _is_no_news(self, event: events.Recorded) -> bool:
-        has_ending = isinstance(self._past.history[-1], events.RunFinished)
-        return isinstance(event, events.RunFinished) and self._unwritten is not None and has_ending
+    def _is_news(self, event: events.Recorded) -> bool:
+        last = self._past.history[-1]
+        if isinstance(event, events.RunFinished) and isinstance(last, events.RunFinished):
+            return self.has_written or event.result.status == "finished" != last.result.status
+        return not self._past.twin(event)

@@ -9,6 +9,7 @@ from repl_plan.history import lineage
 from repl_plan.kernel.protocol import MAIN
 from repl_plan.pool.recording import Recording
 from repl_plan.result import Result
+from repl_plan.runtime.tree import REFUSED
 from repl_plan.settings import Settings
 
 E = TypeVar("E", bound=events.Recorded)
@@ -71,20 +72,17 @@ class Past:
         return self.find(events.CallFinished, MAIN, len(self.tasks)) is not None
 
     @property
+    def tools(self) -> list[str]:
+        """Those that it began with, and those that a later invocation brought and used."""
+        return list(dict.fromkeys([*self.header.tools, *(use.tool for use in self.every(events.ToolStarted))]))
+
+    @property
     def final_result(self) -> Result | None:
         """Of a run that is over, with the counters of an invocation that has nothing to do."""
-        last = self.history[-1]
-        if not (self.is_over and isinstance(last, events.RunFinished)):
-            return None
-        return replace(last.result, model_calls=0, prompt_tokens=0, completion_tokens=0, seconds=0.0)
-
-    def side_effects(self) -> Iterator[str]:
-        """What would happen twice if the recorded cells ran again."""
-        for mark in self.every(events.Marked):
-            yield f"cell {mark.repl}:{mark.step} {mark.what}"
-        for use in self.every(events.ToolStarted):
-            if not self.find(events.ToolFinished, use.key):
-                yield f"cell {use.repl}:{use.step} was calling the tool {use.tool} when the run stopped"
+        match self.history[-2:]:
+            case [events.CallFinished(repl=repl), events.RunFinished(result=result)] if repl == MAIN and self.is_over:
+                return replace(result, model_calls=0, prompt_tokens=0, completion_tokens=0, seconds=0.0)
+        return None
 
 
 def events_of(recording: Recording) -> Iterator[events.Recorded]:
@@ -120,7 +118,10 @@ def events_of(recording: Recording) -> Iterator[events.Recorded]:
         )
         for cell in call.cells:
             step = steps[repl] = steps.get(repl, 0) + 1
-            yield events.CellStarted(repl=repl, call=number, step=step, code=cell.code, origin=cell.origin)
+            refusal = REFUSED if cell.error == REFUSED else None
+            yield events.CellStarted(
+                repl=repl, call=number, step=step, code=cell.code, origin=cell.origin, refusal=refusal
+            )
             yield from (events.Acted(repl=repl, call=number, step=step, action=action) for action in cell.actions)
             yield events.CellFinished(repl=repl, call=number, step=step, output=cell.output, error=cell.error)
         yield events.CallFinished(repl=repl, call=number, answer=call.answer, error=call.error)

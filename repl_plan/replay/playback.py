@@ -1,5 +1,6 @@
 """Serving a tree from the record: cells, descriptions, tool results and verdicts. The rest goes on live."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from itertools import count
 from typing import Any
@@ -11,6 +12,7 @@ from repl_plan.history import lineage
 from repl_plan.prompt.replies import read_code, read_description
 from repl_plan.replay.comparison import Diverged
 from repl_plan.replay.past import Past
+from repl_plan.replay.turns import Turns
 from repl_plan.runtime import aside
 from repl_plan.runtime.repls import OpenCall
 from repl_plan.runtime.sources import Draft, Gate
@@ -38,7 +40,11 @@ class Playback:
         self._go_on = go_on
         self._change = change
         self._live, self._live_review = tree.source, tree.review
-        tree.source, tree.review, tree.toolbox = self, self._review, _RecordedTools(past, tree.toolbox, go_on)
+        self._turns = Turns(past, tree)
+        tree.source, tree.review = self, self._review
+        tree.toolbox = _RecordedTools(past, tree.toolbox, self._turns, self._leave_record)
+        if (episode := tree.episode) and episode.max_actions is not None:
+            episode.max_actions += len(past.every(events.Acted))  # The limit counts per invocation.
 
     async def describe(self, name: str, arguments: str, caller: OpenCall) -> str:
         names = (*lineage(caller.repl), name)
@@ -48,19 +54,21 @@ class Playback:
             raise Diverged(f"{caller.repl}:{caller.owner.steps}", f"it now calls {name}")
         if paid := self._past.replies.get(names):
             return read_description(paid.text) or name
-        self._leave_record()
+        await self._leave_record()
         return await self._live.describe(name, arguments, caller)
 
     async def next_cell(self, call: OpenCall) -> Draft:
         place = call.repl, call.next_step
         await self._repeat_interjections(call)
         if (cell := self._past.find(events.CellStarted, *place)) and cell.call == call.number:
+            await self._turns.wait_for(cell)
             return Draft(cell.code, cell.origin, cell.refusal, replayed=True)
         if ending := self._past.find(events.CallFinished, call.repl, call.number):
             if ending.error is None:
                 raise Diverged(f"{call.repl}:{call.owner.steps}", "it no longer answers")
+            await self._turns.wait_for(ending)
             raise GiveUp(ending.error)
-        self._leave_record()
+        await self._leave_record()
         if (change := self._change) and (change.repl, change.step) == place:
             if change.code:
                 return Draft(change.code, "person")
@@ -72,12 +80,15 @@ class Playback:
     def _paid_for(self, call: OpenCall) -> str | None:
         """A reply that arrived just before the run stopped."""
         paid = self._past.replies.get((call.repl, call.next_step))
-        return read_code(Reply(paid.text, paid.cut_off)) if paid and paid.call == call.number else None
+        if paid is None or paid.call != call.number or self._tree.settings.method == "react":  # That writes no code.
+            return None
+        return read_code(Reply(paid.text, paid.cut_off))
 
     async def _repeat_interjections(self, call: OpenCall) -> None:
         for number in count(1):
             if not (typed := self._past.find(events.Interjected, call.repl, call.next_step, number)):
                 return
+            await self._turns.wait_for(typed)
             await aside.run_in(self._tree, typed.into, call, typed.code)
             self._tree.emit(typed)
 
@@ -86,27 +97,30 @@ class Playback:
             return cell.error.removeprefix(REJECTED) if cell.error and cell.error.startswith(REJECTED) else None
         return await self._live_review(call, answer) if self._live_review else None
 
-    def _leave_record(self) -> None:
+    async def _leave_record(self) -> None:
+        """New work waits for all of the record, so that nothing is paid for in a pass that goes astray."""
+        await self._turns.wait_for(None)
         if not self._go_on:
             raise LimitReached(_RECORD_ENDS)
 
 
 class _RecordedTools(Toolbox):
-    def __init__(self, past: Past, live: Toolbox, go_on: bool) -> None:
+    def __init__(self, past: Past, live: Toolbox, turns: Turns, leave_record: Callable[[], Awaitable[None]]) -> None:
         super().__init__(live.tools.values())
-        self.names = list(dict.fromkeys([*self.names, *past.header.tools]))
+        self.names = list(dict.fromkeys([*self.names, *past.tools]))
         self._past = past
-        self._go_on = go_on
+        self._turns = turns
+        self._leave_record = leave_record
 
     async def use(self, use: events.ToolStarted, gate: Gate | None, emit: events.Listener) -> events.ToolFinished:
         if outcome := self._past.find(events.ToolFinished, use.key):
             emit(use)
+            await self._turns.wait_for(outcome)
             emit(outcome)
             return outcome
         if self._past.find(events.CellFinished, use.repl, use.step):
             raise Diverged(f"{use.repl}:{use.step}", f"it now calls the tool {use.tool}")
-        if not self._go_on:
-            raise LimitReached(_RECORD_ENDS)
+        await self._leave_record()
         if use.tool not in self.tools:
             raise ReplPlanError(f"the run needs its tool {use.tool}: give it again with --tools or --mcp")
         return await super().use(use, gate, emit)

@@ -1,6 +1,7 @@
 """Telling the host, beforehand, that a cell is about to change the world. An audit hook is a best effort."""
 
 import os
+import re
 import sys
 import tempfile
 from pathlib import Path
@@ -20,6 +21,8 @@ _CHANGES_PATH = {
     "open": (0,),
 }
 """For each event, which of its arguments are paths that it changes."""
+_NO_FILE_TO_CHANGE = re.compile(r"$|(file:)?:memory:|file:.*[?&]mode=(ro|memory)\b")
+"""SQLite's names for a database that is temporary or read-only."""
 _STARTS_PROCESS = {"subprocess.Popen", "os.system", "os.exec", "os.posix_spawn", "os.spawn", "os.fork", "os.forkpty"}
 _CONNECTS = {"socket.connect", "socket.sendto"}
 _WATCHED = {*_CHANGES_PATH, *_STARTS_PROCESS, *_CONNECTS}
@@ -62,8 +65,8 @@ def _describe(event: str, arguments: tuple[Any, ...], harmless: tuple[str, ...])
     if event in ("os.remove", "os.rmdir") and arguments[1] not in (None, -1):
         return None  # Relative to an open folder: part of an `rmtree`, which has an event of its own.
     for path in (arguments[index] for index in _CHANGES_PATH[event]):
-        if not isinstance(path, int) and (name := os.fsdecode(path)) not in ("", ":memory:"):
-            absolute = Path(name).absolute()
+        if not isinstance(path, int) and not _NO_FILE_TO_CHANGE.match(name := os.fsdecode(path)):
+            absolute = Path(os.path.normpath(Path(name).absolute()))
             is_no_change = event == "os.mkdir" and absolute.is_dir()
             if not (is_no_change or any(map(absolute.is_relative_to, harmless))):
                 return f"wrote {one_line(name)}"
