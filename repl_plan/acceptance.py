@@ -5,14 +5,17 @@ from collections.abc import Callable
 from typing import Any
 
 from repl_plan.errors import UsageError
-from repl_plan.text import one_line
+from repl_plan.text import clip, one_line, well_formed
 from repl_plan.threads import call_off_loop
 
 _PROBLEMS_TOLD = 5
+_LONGEST_REASON = 2_000
 
 
 class Acceptance:
     def __init__(self, output_type: Any = None, check: Callable[[Any], Any] | None = None) -> None:
+        if check is not None and not callable(check):
+            raise UsageError(f"check takes a function, not {type(check).__name__}")
         self.check = check
         self.note = ""
         """What the model is told beforehand."""
@@ -22,31 +25,41 @@ class Acceptance:
 
             try:
                 self._adapter = TypeAdapter(output_type)
-                self.note = (
-                    f"\nThe answer must be plain data that fits this schema: {json.dumps(self._adapter.json_schema())}"
-                )
+                schema = json.dumps(self._adapter.json_schema(), ensure_ascii=False)
             except PydanticUserError as error:
                 raise UsageError(f"output_type: {one_line(error.message, 200)}") from None
+            self.note = f"\nThe answer must be plain data that fits this schema: {schema}"
 
     def convert(self, answer: Any) -> Any:
         return self._adapter.validate_json(json.dumps(answer)) if self._adapter else answer
 
     async def review(self, call: object, answer: Any) -> str | None:
-        """`check` rejects by returning a reason or a false value other than None, or by raising."""
+        """Why the answer is rejected, or None."""
         try:
             converted = self.convert(answer)
-            verdict = await call_off_loop(self.check, converted) if self.check else None
+            reason = _objection(await call_off_loop(self.check, converted)) if self.check else None
         except Exception as error:
-            return _reason(error)
-        if isinstance(verdict, str):
-            return verdict or None
-        return None if verdict is None or verdict else "the check returned False"
+            reason = _reason(error)
+        return reason and well_formed(clip(reason, _LONGEST_REASON))
+
+
+def _objection(verdict: object) -> str | None:
+    match verdict:
+        case None | "" | []:
+            return None
+        case str():
+            return verdict
+        case [str(), *_]:
+            return "; ".join(map(str, verdict))
+        case (passed, str(reason)):  # As a tuple it is true, whatever it says.
+            return None if passed else reason or "the check returned False"
+    return None if verdict else "the check returned False"
 
 
 def _reason(error: Exception) -> str:
     from pydantic import ValidationError
 
     if not isinstance(error, ValidationError):
-        return f"{type(error).__name__}: {one_line(str(error), 500)}"
+        return f"{type(error).__name__}: {one_line(str(error), 500)}".removesuffix(": ")
     problems = error.errors()[:_PROBLEMS_TOLD]
     return "; ".join(f"{'.'.join(map(str, ('answer', *problem['loc'])))}: {problem['msg']}" for problem in problems)

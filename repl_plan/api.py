@@ -4,16 +4,19 @@ import asyncio
 import os
 from collections.abc import Callable, Coroutine, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
 from repl_plan.acceptance import Acceptance
+from repl_plan.errors import UsageError
 from repl_plan.events import Listener
 from repl_plan.job import Job
 from repl_plan.result import Result
 from repl_plan.runner import run_job
 from repl_plan.runtime.episode import TextEnv
 from repl_plan.settings import EnvSpec, Settings
+from repl_plan.tools.langchain import is_langchain_tool
 
 T = TypeVar("T")
 
@@ -36,7 +39,11 @@ async def asolve(
 
     A run that fails or reaches a limit is a `Result` too; a wrong request raises `UsageError`.
     """
-    tools = [tools] if isinstance(tools, str | os.PathLike) else list(tools)
+    if not isinstance(task, str | None):
+        raise UsageError(f"the task is a text, not {type(task).__name__}; data goes in inputs")
+    if not isinstance(inputs, Mapping | None):
+        raise UsageError(f"inputs takes a dict from variable names to values, not {type(inputs).__name__}")
+    tools = _as_list(tools)
     tool_files = [each for each in tools if isinstance(each, str | os.PathLike)]
     acceptance = Acceptance(output_type, check)
     job = Job(
@@ -54,6 +61,12 @@ async def asolve(
     return replace(result, answer=acceptance.convert(result.answer)) if has_answer else result
 
 
+def _as_list(tools: object) -> list[object]:
+    if isinstance(tools, Iterable) and not isinstance(tools, str) and not is_langchain_tool(tools):
+        return list(tools)
+    return [] if tools is None else [tools]
+
+
 def solve(task: str | None = None, **options: Any) -> Result:
     """The blocking twin of `asolve`. It also works inside a running event loop, as in a notebook."""
     return run_blocking(asolve(task, **options))
@@ -64,12 +77,15 @@ def run_blocking(work: Coroutine[Any, Any, T]) -> T:
         return asyncio.run(work)
     loop = asyncio.new_event_loop()
     task = loop.create_task(work)
-    try:
-        with ThreadPoolExecutor(1, "repl-plan") as thread:
-            try:
-                return thread.submit(loop.run_until_complete, task).result()
-            except KeyboardInterrupt:
+
+    def run_and_close() -> T:
+        with asyncio.Runner(loop_factory=lambda: loop) as runner:
+            return runner.get_loop().run_until_complete(task)
+
+    with ThreadPoolExecutor(1, "repl-plan") as thread:
+        try:
+            return thread.submit(run_and_close).result()
+        except KeyboardInterrupt:
+            with suppress(RuntimeError):  # It has just ended.
                 loop.call_soon_threadsafe(task.cancel)  # Leaving the `with` waits for the clean-up.
-                raise
-    finally:
-        loop.close()
+            raise

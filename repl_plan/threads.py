@@ -5,6 +5,7 @@ import inspect
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextvars import copy_context
 from typing import Any
 
 
@@ -23,6 +24,6 @@ async def call_off_loop(function: Callable[..., Any], /, *args: Any, **kwargs: A
             except BaseException as error:
                 outcome.set_exception(error)
 
-    threading.Thread(target=work, daemon=True).start()
+    threading.Thread(target=copy_context().run, args=[work], daemon=True).start()
     result = await asyncio.wrap_future(outcome)
     return await result if inspect.isawaitable(result) else result

@@ -1,18 +1,18 @@
 """The tools of the servers in an `mcpServers` file, over stdio or HTTP."""
 
 import asyncio
-import json
 import tempfile
 from collections.abc import Mapping
 from contextlib import AsyncExitStack
 from functools import partial
 from typing import Any, TextIO
 
-from repl_plan.errors import ReplPlanError, UsageError
-from repl_plan.files import read_text
+from repl_plan.errors import ReplPlanError
 from repl_plan.importing import import_extra
+from repl_plan.kernel.protocol import PRIMITIVES
 from repl_plan.text import one_line
-from repl_plan.tools.schemas import SchemaTool
+from repl_plan.tools.mcp_config import read_config
+from repl_plan.tools.schemas import SchemaTool, identifier
 
 _START_SECONDS = 120
 
@@ -22,36 +22,22 @@ class McpToolError(Exception):
 
 
 async def connect_all(config: str, cleanup: AsyncExitStack) -> list[SchemaTool]:
-    """Where two servers share a tool's name, each gets its server's name in front."""
-    servers = [_Server(name, settings) for name, settings in _read_config(config).items()]
+    """A tool whose name a primitive or another server also has gets its server's name in front."""
+    servers = [_Server(name, settings) for name, settings in read_config(config).items()]
     import_extra("mcp", extra="mcp")
     for server in servers:
         cleanup.push_async_callback(server.close)
     listed = [(server, tool) for server in servers for tool in await server.start()]
-    names = [tool.name for _, tool in listed]
+    names = [*PRIMITIVES, *(identifier(tool.name) for _, tool in listed)]
     return [
         SchemaTool(
-            tool.name if names.count(tool.name) == 1 else f"{server.name}_{tool.name}",
+            tool.name if names.count(identifier(tool.name)) == 1 else f"{server.name}_{tool.name}",
             tool.description or "",
             tool.input_schema,
             partial(server.call, tool),
         )
         for server, tool in listed
     ]
-
-
-def _read_config(path: str) -> dict[str, Mapping[str, Any]]:
-    try:
-        config = json.loads(read_text(path))
-    except json.JSONDecodeError as error:
-        raise UsageError(f"{path}, line {error.lineno}: {error.msg}") from None
-    servers = config.get("mcpServers") if isinstance(config, dict) else None
-    if not isinstance(servers, dict):
-        raise UsageError(f'{path} has no "mcpServers" object')
-    for name, server in servers.items():
-        if not isinstance(server, dict) or not (server.get("command") or server.get("url")):
-            raise UsageError(f'{path}: the server {name!r} needs a "command" or a "url"')
-    return {name: server for name, server in servers.items() if not server.get("disabled")}
 
 
 class _Server:
@@ -74,7 +60,7 @@ class _Server:
 
     async def call(self, tool: Any, arguments: dict[str, Any]) -> Any:
         result = await self._client.call_tool(tool.name, arguments)
-        text = "\n".join(getattr(part, "text", f"<{part.type}>") for part in result.content)
+        text = "\n".join(map(_text, result.content))
         if result.is_error:
             raise McpToolError(text)
         structured = result.structured_content
@@ -125,6 +111,10 @@ class _Server:
             return sse_client(settings["url"], headers=settings.get("headers"))
         http = httpx2.AsyncClient(headers=settings.get("headers"), timeout=httpx2.Timeout(30, read=None))
         return streamable_http_client(settings["url"], http_client=await stack.enter_async_context(http))
+
+
+def _text(part: Any) -> str:
+    return getattr(getattr(part, "resource", part), "text", f"<{part.type}>")
 
 
 def _root_cause(error: BaseException) -> str:

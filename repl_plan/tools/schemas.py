@@ -7,19 +7,33 @@ from typing import Any
 
 from repl_plan.tools.values import to_json
 
-_TYPES = {"string": "str", "integer": "int", "number": "float", "boolean": "bool", "array": "list", "object": "dict"}
+Schema = Mapping[str, Any]
+
+_TYPES = {
+    "string": "str",
+    "integer": "int",
+    "number": "float",
+    "boolean": "bool",
+    "array": "list",
+    "object": "dict",
+    "null": "None",
+}
+_DEEPEST_TYPE = 5  # A schema may refer to itself.
 
 
 class SchemaTool:
     def __init__(
-        self, name: str, description: str, schema: Mapping[str, Any], invoke: Callable[[dict[str, Any]], Awaitable[Any]]
+        self, name: str, description: str, schema: Schema, invoke: Callable[[dict[str, Any]], Awaitable[Any]]
     ) -> None:
-        properties, required = schema.get("properties", {}), schema.get("required", ())
+        properties, required = _properties(schema), schema.get("required") or ()
         ordered = sorted(properties, key=lambda key: key not in required)
+        parameters = (_parameter(key, properties[key], schema, is_required=key in required) for key in ordered)
+        notes = (f"{identifier(key)}: {text}" for key in ordered if (text := properties[key].get("description")))
         self.name = identifier(name)
-        self.description = description
-        self.signature = f"({', '.join(_parameter(key, properties[key], key in required) for key in ordered)})"
+        self.description = "\n".join([description, *notes])
+        self.signature = f"({', '.join(parameters)})"
         self._keys = {identifier(key): key for key in ordered}
+        self._omitted_if_none = {key for key in ordered if key not in required and "default" not in properties[key]}
         self._invoke = invoke
 
     async def call(self, args: list[Any], kwargs: dict[str, Any]) -> Any:
@@ -27,14 +41,9 @@ class SchemaTool:
         by_name = {self._keys.get(name, name): value for name, value in kwargs.items()}
         if len(args) > len(self._keys) or by_position.keys() & by_name.keys():
             raise TypeError(f"it takes {self.signature}")
-        return to_json(await self._invoke(by_position | by_name))
-
-
-def from_langchain(tool: Any) -> SchemaTool:
-    schema = tool.tool_call_schema
-    return SchemaTool(
-        tool.name, tool.description, schema if isinstance(schema, dict) else schema.model_json_schema(), tool.ainvoke
-    )
+        given = (by_position | by_name).items()
+        arguments = {key: value for key, value in given if value is not None or key not in self._omitted_if_none}
+        return to_json(await self._invoke(arguments))
 
 
 def identifier(name: str) -> str:
@@ -43,7 +52,33 @@ def identifier(name: str) -> str:
     return f"{name}_" if keyword.iskeyword(name) else name
 
 
-def _parameter(name: str, schema: Any, required: bool) -> str:
-    schema = schema if isinstance(schema, dict) else {}
-    kind = " | ".join(map(repr, schema.get("enum", ()))) or _TYPES.get(str(schema.get("type")))
-    return identifier(name) + (f": {kind}" if kind else "") + ("" if required else f" = {schema.get('default')!r}")
+def _properties(schema: Schema) -> dict[str, Schema]:
+    return {key: each if isinstance(each, dict) else {} for key, each in (schema.get("properties") or {}).items()}
+
+
+def _parameter(name: str, schema: Schema, root: Schema, *, is_required: bool) -> str:
+    kind = _type(schema, root, _DEEPEST_TYPE)
+    default = "" if is_required else f" = {schema.get('default')!r}"
+    return identifier(name) + ("" if kind == "Any" else f": {kind}") + default
+
+
+def _type(schema: object, root: Schema, depth: int) -> str:
+    def inner(part: object) -> str:
+        return _type(part, root, depth - 1)
+
+    match schema if depth else None:
+        case {"$ref": str(reference)}:
+            return inner(root.get("$defs", {}).get(reference.rpartition("/")[2]))
+        case {"enum": list(values)}:
+            return " | ".join(map(repr, values))
+        case {"anyOf": list(options)} | {"oneOf": list(options)}:
+            return " | ".join(map(inner, options))
+        case {"type": list(kinds)}:
+            return " | ".join(inner({"type": kind}) for kind in kinds)
+        case {"items": dict(items)} if items:
+            return f"list[{inner(items)}]"
+        case {"properties": dict(fields)} if fields:
+            return "{" + ", ".join(f"{key!r}: {inner(field)}" for key, field in fields.items()) + "}"
+        case {"type": str(kind)} if kind in _TYPES:
+            return _TYPES[kind]
+    return "Any"

@@ -6,4 +6,13 @@ from typing import Any
 def to_json(value: Any) -> Any:
     from pydantic_core import to_jsonable_python
 
-    return to_jsonable_python(value, fallback=lambda other: other.tolist() if hasattr(other, "tolist") else repr(other))
+    return to_jsonable_python(value, fallback=_plainer)
+
+
+def _plainer(value: Any) -> Any:
+    """The `repr` of an array or a table would leave most of it out."""
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    if hasattr(value, "columns") and hasattr(value, "to_dict"):
+        return value.to_dict(orient="records")
+    return repr(value)
