@@ -7,7 +7,7 @@ from langchain_core.runnables import Runnable, RunnableLambda
 from langchain_core.tools import BaseTool, StructuredTool, ToolException
 
 from repl_plan.api import asolve, run_blocking
-from repl_plan.errors import ReplPlanError
+from repl_plan.errors import ReplPlanError, UsageError
 
 _DESCRIPTION = "Solve a self-contained task by writing and running Python. Give the whole task, with its data."
 
@@ -16,7 +16,7 @@ def as_runnable(**options: Any) -> Runnable[str | Mapping[str, Any], Any]:
     """From a task, or `{"task": ..., "inputs": {...}}`, to the answer. A run that does not finish raises."""
 
     async def solve_async(request: str | Mapping[str, Any]) -> Any:
-        result = await asolve(**options | (dict(request) if isinstance(request, Mapping) else {"task": _text(request)}))
+        result = await asolve(**_with_request(options, request if isinstance(request, Mapping) else {"task": request}))
         if result.status != "finished":
             raise ReplPlanError(f"run {result.run} ended as {result.status}: {result.error}")
         return result.answer
@@ -38,6 +38,14 @@ def as_tool(name: str = "repl_plan", description: str = _DESCRIPTION, **options:
         return run_blocking(solve_async(task))
 
     return StructuredTool.from_function(solve, solve_async, name=name, description=description, handle_tool_error=True)
+
+
+def _with_request(options: dict[str, Any], request: Mapping[str, Any]) -> dict[str, Any]:
+    """A request may come from a stranger, so it cannot change a setting such as `sandbox`."""
+    if unknown := sorted(request.keys() - {"task", "inputs"}):
+        raise UsageError(f'a request has a "task" and "inputs", not {unknown[0]!r}')
+    task = _text(request["task"]) if request.get("task") else options.get("task")
+    return options | {"task": task, "inputs": {**(options.get("inputs") or {}), **(request.get("inputs") or {})}}
 
 
 def _text(request: Any) -> str:

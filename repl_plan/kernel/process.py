@@ -27,6 +27,9 @@ _INHERITED_VARIABLES = (
 # `read` returns when the host's end of the pipe closes, which even SIGKILL cannot prevent.
 _WATCHDOG = 'read -r _; kill -s KILL -- "-$1"; rm -rf -- "$2"'
 
+# A cell that calls `matplotlib.use("Agg")` loses our backend, but keeps this hook.
+_MATPLOTLIB_SETTINGS = "figure.hooks: repl_plan.kernel.guest.figures:track\n"
+
 _LONGEST_TEMP_PATH = 60  # A Unix socket's whole path must fit in about 100 bytes.
 
 
@@ -119,7 +122,8 @@ class KernelProcess:
 
     def _environment(self) -> dict[str, str]:
         scratch = self._folder / "scratch"
-        scratch.mkdir()
+        (scratch / "matplotlib").mkdir(parents=True)
+        (scratch / "matplotlib" / "matplotlibrc").write_text(_MATPLOTLIB_SETTINGS)
         import_path = [self._launch.packages, *os.environ.get("PYTHONPATH", "").split(os.pathsep)]
         return {
             **{name: os.environ[name] for name in _INHERITED_VARIABLES if name in os.environ},

@@ -11,6 +11,7 @@ from repl_plan.errors import ReplPlanError, UsageError
 from repl_plan.settings import Settings
 
 _FIRST_ABI_WITH_TCP = 4
+_POOL_FILES = ("", "-wal", "-shm")
 
 
 @dataclass(frozen=True)
@@ -36,25 +37,25 @@ def plan_sandbox(settings: Settings, folder: Path, notify: Callable[[str], None]
         notify(f"{'a partial' if abi else 'no'} sandbox: {gap}, and the model's code runs with your rights")
         if not abi:
             return None
-    private = [folders.home().resolve(), *([Path(settings.pool).resolve()] if settings.pool else [])]
-    write = [*settings.allow_write, *_working_folder(folder.resolve(), private, notify)]
-    return Sandbox(list(settings.allow_read), write, [os.fspath(path) for path in private], settings.allow_net)
-
-
-def _working_folder(folder: Path, private: list[Path], notify: Callable[[str], None]) -> list[str]:
-    home, *pool = private
-    if Path.home().resolve().is_relative_to(folder):
-        reason = "it holds your home folder"
-    elif home.is_relative_to(folder) or folder.is_relative_to(home):
-        reason = "it holds REPL_PLAN_HOME, or is inside it"
-    else:
-        if pool and pool[0].is_relative_to(folder):
+    folder, home = folder.resolve(), folders.home().resolve()
+    pool = [f"{Path(settings.pool).resolve()}{suffix}" for suffix in _POOL_FILES] if settings.pool else []
+    read, write = list(settings.allow_read), list(settings.allow_write)
+    if (reason := _why_withheld(folder, home)) is None:
+        write.append(os.fspath(folder))
+        if pool and Path(pool[0]).is_relative_to(folder):
             notify(f"the pool {pool[0]} is in the working folder, so cells can read and change it")
-        return [os.fspath(folder)]
-    notify(
-        f"cells cannot use the working folder, since {reason}; work in another, or see --allow-read and --allow-write"
-    )
-    return []
+    elif not any(folder.is_relative_to(Path(path).resolve()) for path in (*read, *write)):
+        advice = "work in another, or see --allow-read and --allow-write"
+        notify(f"cells cannot use the working folder, since {reason}; {advice}")
+    return Sandbox(read, write, [os.fspath(home), *pool], settings.allow_net)
+
+
+def _why_withheld(folder: Path, home: Path) -> str | None:
+    if Path.home().resolve().is_relative_to(folder):
+        return "it holds your home folder"
+    if home.is_relative_to(folder) or folder.is_relative_to(home):
+        return "it holds REPL_PLAN_HOME, or is inside it"
+    return None
 
 
 def _landlock_abi() -> int:

@@ -12,6 +12,7 @@ from landlockpy import AccessFS, AccessNet, Ruleset, Scope
 import repl_plan
 
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/proc", "/sys", "/nix/store")
+_SYSTEM_LINKS = ("/etc/resolv.conf", "/etc/localtime")  # They often lead out of those folders.
 _SYSTEM_SECRETS = ("/etc/shadow", "/etc/shadow-", "/etc/gshadow", "/etc/gshadow-", "/etc/ssh", "/etc/ssl/private")
 _DEVICES = ("/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/shm")  # No terminal.
 
@@ -23,10 +24,11 @@ _CAPABILITIES_VERSION_3 = 0x20080522
 
 
 def confine(read: Sequence[str], write: Sequence[str], private: Sequence[str], network: bool) -> None:
-    python = [sys.prefix, sys.base_prefix, *sys.path, *repl_plan.__path__]
-    holes = [Path(path) for path in (*private, *_SYSTEM_SECRETS)]
-    folders = (Path(path).resolve() for path in (*_SYSTEM, *python))
-    readable = [part for folder in folders if not Path.home().is_relative_to(folder) for part in _around(folder, holes)]
+    home = Path.home().resolve()
+    holes = [home, *map(Path, (*private, *_SYSTEM_SECRETS))]
+    system = [Path(path).resolve() for path in (*_SYSTEM, *_SYSTEM_LINKS)]
+    python = [folder for folder in _python_folders() if not home.is_relative_to(folder)]
+    readable = [part for folder in (*system, *python) for part in _around(folder, holes)]
     with Ruleset(
         handled_net=AccessNet.NONE if network else None, scoped=Scope.ABSTRACT_UNIX_SOCKET | Scope.SIGNAL
     ) as rules:
@@ -38,6 +40,12 @@ def confine(read: Sequence[str], write: Sequence[str], private: Sequence[str], n
     _drop_capabilities()
 
 
+def _python_folders() -> list[Path]:
+    """A relative entry of the import path would name something in the working folder, which cells control."""
+    paths = map(Path, (sys.prefix, sys.base_prefix, *sys.path, *repl_plan.__path__))
+    return [path.resolve() for path in paths if path.is_absolute()]
+
+
 def _around(path: Path, holes: Sequence[Path]) -> Iterator[Path]:
     """Landlock can only grant, so a folder with a hole in it is granted piece by piece."""
     inside = [hole for hole in holes if hole.is_relative_to(path)]
@@ -46,7 +54,8 @@ def _around(path: Path, holes: Sequence[Path]) -> Iterator[Path]:
     elif path not in inside:
         with suppress(OSError):
             for child in path.iterdir():
-                yield from _around(child, inside)
+                if not child.is_symlink():  # Granting a link grants its target, wherever that is.
+                    yield from _around(child, inside)
 
 
 def _drop_capabilities() -> None:

@@ -3,10 +3,12 @@
 import base64
 import io
 import sys
+from functools import cache, wraps
 from typing import Any
 from weakref import WeakKeyDictionary
 
 from repl_plan.kernel.guest.fibers import running_fiber
+from repl_plan.kernel.guest.tracebacks import summary
 from repl_plan.kernel.protocol import NeedsFigure
 
 _DOTS_PER_INCH = 100
@@ -16,21 +18,48 @@ _pending: list[Any] = []
 
 
 def track(figure: Any) -> None:
-    """A figure that a cell saves and closes should reach the notebook too."""
+    """A figure that a cell draws and closes should reach the notebook too."""
+    _send_when_saved()
     _pending.append(figure)
 
 
 def send_changed() -> None:
     """At the end of a cell, and at `show()`. Figures stay open, so a later cell can still save them."""
-    fiber, registry = running_fiber(), sys.modules.get("matplotlib._pylab_helpers")
-    if not (fiber and registry):
+    if registry := sys.modules.get("matplotlib._pylab_helpers"):
+        still_open = [manager.canvas.figure for manager in registry.Gcf.get_all_fig_managers()]
+        figures, _pending[:] = dict.fromkeys(_pending + [figure for figure in still_open if figure.stale]), []
+        for figure in figures:
+            _send(figure)
+
+
+@cache
+def _send_when_saved() -> None:
+    """A loop may save one figure many times, and clear it in between."""
+    from matplotlib.figure import Figure
+
+    save = Figure.savefig
+
+    @wraps(save)
+    def save_and_send(figure: Figure, *args: Any, **kwargs: Any) -> None:
+        save(figure, *args, **kwargs)
+        if not figure.canvas.is_saving():  # If it still is, this was one frame of an animation.
+            _send(figure)
+
+    Figure.savefig = save_and_send  # type: ignore[method-assign, assignment]
+
+
+def _send(figure: Any) -> None:
+    fiber = running_fiber()
+    if not (fiber and figure.axes):
         return
-    edited = [manager.canvas.figure for manager in registry.Gcf.get_all_fig_managers() if manager.canvas.figure.stale]
-    figures, _pending[:] = dict.fromkeys(_pending + edited), []
-    for figure in (each for each in figures if each.axes):
-        image = io.BytesIO()
-        figure.savefig(image, format="png", dpi=_DOTS_PER_INCH)
+    image = io.BytesIO()
+    try:
+        figure.canvas.print_figure(image, format="png", dpi=_DOTS_PER_INCH)
+    except Exception as error:  # Raising would hide the cell's own result.
+        print(f"A figure cannot be drawn: {summary(error)}")
+        return
+    finally:
         figure.stale = False
-        if _last_sent.get(figure) != image.getvalue():
-            _last_sent[figure] = image.getvalue()
-            fiber.ask(NeedsFigure(base64.b64encode(image.getvalue()).decode()))
+    if _last_sent.get(figure) != image.getvalue():
+        _last_sent[figure] = image.getvalue()
+        fiber.ask(NeedsFigure(base64.b64encode(image.getvalue()).decode()))
