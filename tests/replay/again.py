@@ -1,0 +1,97 @@
+"""Going through recorded runs with the jobs that the command line and the TUI use."""
+
+import asyncio
+import json
+from dataclasses import replace
+
+from repl_plan import events
+from repl_plan.journal.reader import JournalReader
+from repl_plan.journal.runs import find_run
+from repl_plan.models import ScriptModel
+from repl_plan.replay import jobs
+from repl_plan.runner import run_job
+from tests.support import Played, cli, replies
+
+COUNTING = """
+class Counting:
+    def reset(self, *, seed=None):
+        self.count = 0
+        return "Count to 4.", {"max_actions": 3}
+
+    def step(self, action):
+        self.count += 1
+        won = int(action) == self.count == 4
+        return f"heard {action}", float(won), won, False, {}
+
+    def close(self):
+        pass
+"""
+
+
+def script(*main, **children):
+    return ScriptModel(replies(main, **children))
+
+
+def folder(played):
+    return find_run(played.result.run)
+
+
+def journal(played):
+    return folder(played) / "journal.jsonl"
+
+
+def recorded(played, kind):
+    return [event for event in JournalReader(folder(played)).read() if isinstance(event, kind)]
+
+
+async def arun(job):
+    seen = []
+    return Played(await run_job(replace(job, listeners=[*job.listeners, seen.append])), seen)
+
+
+def run(job):
+    return asyncio.run(arun(job))
+
+
+def again(model=None, *, repeat_effects=False, **settings):
+    return jobs.Again(model=model, settings=settings, repeat_effects=repeat_effects)
+
+
+def replay(played, **options):
+    return run(jobs.replay_run(folder(played), again(**options)))
+
+
+def resume(played, model, **options):
+    with jobs.resume(folder(played), again(model, **options)) as job:
+        return run(job)
+
+
+def fork(played, at, model, *, code=None, hint="", **options):
+    with jobs.fork(folder(played), at, again(model, **options), code=code, hint=hint) as job:
+        return run(job)
+
+
+def follow_up(played, task, model, **options):
+    with jobs.follow_up(folder(played), task, again(model, **options)) as job:
+        return run(job)
+
+
+def differences(played):
+    return [notice.text for notice in played.of(events.Notice) if "differs" in notice.text]
+
+
+def assert_replays(played, **options):
+    second = replay(played, **options)
+    outcomes = [
+        (each.status, each.answer, each.error, each.actions, each.repls) for each in (played.result, second.result)
+    ]
+    assert outcomes[1] == outcomes[0]
+    assert (second.result.model_calls, differences(second)) == (0, [])
+    return second
+
+
+def cli_json(*args):
+    """The exit code, and stdout as the one object that it must be."""
+    done = cli(*args, "--json")
+    assert "Traceback" not in done.stderr
+    return done.returncode, json.loads(done.stdout)
