@@ -975,13 +975,13 @@ calls:
   cells:
   - code: |-
       room = get_obs()
-      item = find_and_take("newspaper", room)
-      put(item, "armchair")
-      second = find_and_take("newspaper", room, item)
-      put(second, "armchair")
+      item = None
+      for _ in range(2):
+          item = find_and_take("newspaper", room, item)
+          put(item, "armchair")
 - repl: main/find_and_take
   description: Search the room for an object of that kind, other than one given third. Take it and return its name.
-  arguments: '''newspaper'', ''You are in the middle of a room. Looking quickly around you, you see a armchair 1, a coffeetable 1, a garbagecan 1, a shelf 2, a shelf 1, a sidetable 1, a sofa 2, and a sofa 1.'''
+  arguments: '''newspaper'', ''You are in the middle of a room. Looking quickly around you, you see a armchair 1, a coffeetable 1, a garbagecan 1, a shelf 2, a shelf 1, a sidetable 1, a sofa 2, and a sofa 1.'', None'
   cells:
   - code: |-
       import re
@@ -1137,13 +1137,13 @@ calls:
   cells:
   - code: |-
       room = get_obs()
-      item = find_and_take("tissuebox", room)
-      put(item, "coffeetable")
-      second = find_and_take("tissuebox", room, item)
-      put(second, "coffeetable")
+      item = None
+      for _ in range(2):
+          item = find_and_take("tissuebox", room, item)
+          put(item, "coffeetable")
 - repl: main/find_and_take
   description: Search the room for an object of that kind, other than one given third. Take it and return its name.
-  arguments: '''tissuebox'', ''You are in the middle of a room. Looking quickly around you, you see a armchair 1, a coffeetable 1, a diningtable 2, a diningtable 1, a drawer 6, a drawer 5, a drawer 4, a drawer 3, a drawer 2, a drawer 1, a dresser 1, a garbagecan 1, a sidetable 1, a sofa 2, a sofa 1, and a tvstand 1.'''
+  arguments: '''tissuebox'', ''You are in the middle of a room. Looking quickly around you, you see a armchair 1, a coffeetable 1, a diningtable 2, a diningtable 1, a drawer 6, a drawer 5, a drawer 4, a drawer 3, a drawer 2, a drawer 1, a dresser 1, a garbagecan 1, a sidetable 1, a sofa 2, a sofa 1, and a tvstand 1.'', None'
   cells:
   - code: |-
       import re
