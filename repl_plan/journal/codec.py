@@ -30,6 +30,9 @@ class Codec:
         """Raises `ValueError`, `LookupError` or `TypeError` if the line is not an event."""
         if "prompt" in fields:
             fields["prompt"] = [self._message(each) for each in fields["prompt"]]
+        for name, value in fields.get("settings", {}).items():
+            if isinstance(value, list):  # JSON has no tuples.
+                fields["settings"][name] = tuple(value)
         event: Recorded = _validator(_TYPES[fields.pop("type")]).validate_python(fields)
         return event
 
