@@ -10,7 +10,8 @@ from repl_plan.job import Job
 from repl_plan.models import ScriptModel
 from repl_plan.pool.recording import Recording
 from repl_plan.replay import jobs
-from tests.replay.again import COUNTING, again, assert_replays, differences, folder, journal, replay, run, script
+from repl_plan.runtime.control import Control
+from tests.replay.again import COUNTING, again, arun, assert_replays, differences, folder, journal, replay, run, script
 from tests.support import play, replies, solve
 
 
@@ -109,6 +110,31 @@ def test_a_child_out_of_turns_a_crash_and_a_rejected_answer():
     errors = [cell.error for cell in played.cells()]
     assert all(part in error for part, error in zip(["--max-turns", "was lost", "rejected"], errors, strict=False))
     assert assert_replays(played).answer == 2
+
+
+def test_a_crash_inside_parallel():
+    children = {"risky": "import os\nif get_args() == 1: os._exit(3)\nanswer()"}
+    played = play("parallel(risky, range(4))", "answer(1)", children=children)
+    assert "was lost" in played.cells()[0].error
+    assert replay(played).answer == 1
+
+
+async def test_code_typed_into_another_repl_runs_again():
+    control = Control()
+
+    def pause_after_the_first_cell(event):
+        if isinstance(event, events.CellFinished) and (event.repl, event.step) == ("main", 1):
+            control.pause()
+
+    model = script("tick()", "answer(tick())", tick=["n = 0\nwhile True:\n    answer(n)"])
+    job = Job(task="Go.", model=model, adapters=[control.attach], listeners=[pause_after_the_first_cell])
+    running = asyncio.create_task(arun(job))
+    while not (control.held or running.done()):
+        await asyncio.sleep(0.01)
+    await control.type_cell("main/tick", "n = 7")
+    control.resume()
+    played = await running
+    assert (await arun(jobs.replay_run(folder(played), again()))).answer == played.answer == 7
 
 
 def test_a_refused_cell_stays_refused():
