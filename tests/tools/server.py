@@ -1,4 +1,4 @@
-"""An MCP server for the tests: over stdio, or over HTTP on the port given."""
+"""An MCP server for the tests: `server.py` for stdio, or `server.py TRANSPORT PORT`."""
 
 import os
 import sys
@@ -31,6 +31,6 @@ def die() -> None:
 
 if __name__ == "__main__":
     if sys.argv[1:]:
-        server.run("streamable-http", host="127.0.0.1", port=int(sys.argv[1]))
+        server.run(sys.argv[1], host="127.0.0.1", port=int(sys.argv[2]))
     else:
         server.run()

@@ -34,8 +34,9 @@ def port():
 
 
 @pytest.fixture
-def http_server(port):
-    with subprocess.Popen([sys.executable, SERVER, str(port)]) as process:
+def http_server(request, port):
+    transport = getattr(request, "param", "streamable-http")
+    with subprocess.Popen([sys.executable, SERVER, transport, str(port)]) as process:
         try:
             wait_until(lambda: any(each.status == "LISTEN" for each in psutil.Process(process.pid).net_connections()))
             yield process
@@ -63,6 +64,14 @@ def test_two_servers_with_errors_and_deaths(http_server, port):
     assert played.answer == 7
     assert ["ToolError" in (cell.error or "") for cell in played.cells()] == [1, 1, 0, 1, 1, 1, 1, 0]
     assert "web_add(a: int, b: int = 1): Add two numbers." in played.prompts()[0]
+
+
+@pytest.mark.parametrize("http_server", ["sse"], indirect=True)
+async def test_the_older_http_transport(http_server, port):
+    async with AsyncExitStack() as cleanup:
+        add, *others = await connect_all(config(old={"type": "sse", "url": f"http://127.0.0.1:{port}/sse"}), cleanup)
+        assert await add.call([2], {}) == 3
+    assert [tool.name for tool in others] == ["who_am_i", "old_fail", "die"]
 
 
 async def connect(path):
