@@ -1,0 +1,136 @@
+"""Many runs against a loopback server that misbehaves: `python benchmarks/soak.py [--runs N]`.
+
+Each run has two cells in `main` and three parallel children. It exits with 1 unless every figure meets its target.
+"""
+
+import asyncio
+import os
+import random
+import tempfile
+import threading
+import time
+from collections import Counter
+from pathlib import Path
+
+import click
+import psutil
+from loopback import Drop, FakeOpenAI, Json, Meter, Outcome, Response, completion, error, python, read
+
+import repl_plan
+from repl_plan import events
+
+FILLER = "filler "
+
+
+class Provider:
+    """The server's side of one run."""
+
+    def __init__(self, number: int, seed: int, rate: float) -> None:
+        self.number = number
+        self.meter = Meter()
+        self.faults: Counter[str] = Counter()
+        self._random = random.Random(f"{seed} {number}")
+        self._rate = rate
+        self._lock = threading.Lock()
+
+    def __call__(self, request: Json) -> Outcome:
+        with self._lock:
+            is_faulty = self._random.random() < self._rate
+            fault = self._random.choice(self._possible_faults(request)) if is_faulty else "none"
+            self.faults[fault] += 1
+        match fault:
+            case "stop" | "temperature" | "max_tokens":
+                return error(400, f"Unsupported parameter: '{fault}'", param=fault)
+            case "context length":
+                return error(400, "The prompt is too long.", code="context_length_exceeded")
+            case "429":
+                return error(429, "Slow down.", retry_after=0.05)
+            case "502":
+                return Response(502, "<h1>Bad gateway</h1>")
+            case "dropped":
+                return Drop()
+            case "null content":
+                return self.meter.bill(request, None)
+            case "cut off":
+                return self.meter.bill(request, "```python\nanswer(-1)", "length")
+            case "no usage":
+                return completion(self._reply(request), usage=None)
+        return self.meter.bill(request, self._reply(request))
+
+    def _possible_faults(self, request: Json) -> list[str]:
+        refusable = [name for name in ("stop", "temperature", "max_tokens") if name in request]
+        can_be_trimmed = FILLER * 2 in read(request).history and not self.faults["context length"]
+        always = ["429", "502", "dropped", "null content", "cut off", "no usage"]
+        return [*always, *refusable, *["context length"] * can_be_trimmed]
+
+    def _reply(self, request: Json) -> str:
+        question = read(request)
+        if question.wants_description:
+            return "Return twice the number."
+        if question.arguments:
+            return python(f"answer({int(question.arguments) * 2})")
+        if FILLER * 2 in question.history:
+            return python("answer(parallel(double, numbers))")
+        return python(f"numbers = range({self.number}, {self.number + 3})\nprint({FILLER!r} * 400)")
+
+
+async def run(provider: Provider, url: str, turn: asyncio.Semaphore) -> tuple[bool, bool]:
+    """Whether the answer is right, and whether the totals are the server's plus an estimate for each unbilled reply."""
+    seen: list[events.Event] = []
+    async with turn:
+        model = f"openai:{provider.number}"
+        result = await repl_plan.asolve("Soak.", model=model, base_url=url, learn=False, on_event=seen.append)
+    estimates = [event for event in seen if isinstance(event, events.Replied) and event.estimated]
+    billed = (
+        result.model_calls - provider.faults["no usage"],
+        result.prompt_tokens - sum(reply.prompt_tokens for reply in estimates),
+        result.completion_tokens - sum(reply.completion_tokens for reply in estimates),
+    )
+    is_right = result.answer == [2 * (provider.number + step) for step in range(3)]
+    if not is_right:
+        click.echo(f"run {provider.number}: {result.error or result.answer}", err=True)
+    return is_right, billed == provider.meter.totals and result.tokens_estimated == bool(provider.faults["no usage"])
+
+
+async def run_all(providers: list[Provider], at_once: int) -> list[tuple[bool, bool]]:
+    turn = asyncio.Semaphore(at_once)
+    with FakeOpenAI(lambda request: providers[int(request["model"])](request)) as server:
+        return await asyncio.gather(*(run(provider, server.url, turn) for provider in providers))
+
+
+def leftovers(folder: Path, sockets_before: int) -> tuple[int, int, int]:
+    """Processes are found by the folder in their command line too, since an orphan is nobody's child."""
+    host = psutil.Process()
+    named = [each for each in psutil.process_iter(["cmdline"]) if str(folder) in " ".join(each.info["cmdline"] or ())]
+    sockets = len(host.net_connections("all")) - sockets_before
+    return len({*host.children(recursive=True), *named}), sockets, len(list(folder.iterdir()))
+
+
+@click.command()
+@click.option("--runs", default=200, show_default=True)
+@click.option("--at-once", default=4, show_default=True)
+@click.option("--rate", default=0.2, show_default=True, help="The share of requests that meet a fault.")
+@click.option("--seed", default=0, show_default=True)
+def main(runs: int, at_once: int, rate: float, seed: int) -> None:
+    providers = [Provider(number, seed, rate) for number in range(runs)]
+    sockets_before = len(psutil.Process().net_connections("all"))
+    with tempfile.TemporaryDirectory() as home, tempfile.TemporaryDirectory() as temporary:
+        os.environ["REPL_PLAN_HOME"] = home
+        tempfile.tempdir = os.environ["TMPDIR"] = temporary
+        right, exact = map(sum, zip(*asyncio.run(run_all(providers, at_once)), strict=True))
+        time.sleep(1)  # The server's threads close their ends of the connections.
+        left = leftovers(Path(temporary), sockets_before)
+
+    faults = sum((provider.faults for provider in providers), Counter[str]())
+    requests = faults.total()
+    del faults["none"]
+    kinds = ", ".join(f"{kind}: {count}" for kind, count in faults.most_common())
+    print(f"| faults | {faults.total()} in {requests} requests ({kinds}) | {rate:.0%} |")
+    print(f"| right answers | {right} | {runs} |")
+    print(f"| runs whose calls and tokens are the server's | {exact} | {runs} |")
+    print(f"| processes, sockets and temporary files left | {left} | none |")
+    raise SystemExit(right < runs or exact < runs or any(left))
+
+
+if __name__ == "__main__":
+    main()
