@@ -10,7 +10,7 @@ from repl_plan.pool.recording import Recording
 from repl_plan.pool.retrieval import Retrieval
 from repl_plan.prompt.builder import Prompt, alternating
 from repl_plan.prompt.rendering import render
-from repl_plan.prompt.replies import read_description
+from repl_plan.prompt.replies import read_action
 from repl_plan.runtime.asking import Asker, Question
 from repl_plan.runtime.episode import Episode
 from repl_plan.runtime.repls import OpenCall
@@ -38,8 +38,7 @@ class ReactSource:
             self._examples = [each for each in self._retrieval.episodes(call, EPISODES_SHOWN) if each.actions]
         prompt = partial(self._prompt, call, self._examples)
         reply = await self._asker.ask(Question(call=call, step=call.next_step, subject=call.name, prompt=prompt))
-        action = read_description(reply.text).partition("\n")[0].removeprefix("Action:").strip("> `")
-        return Draft(f"act({action!r})", "model")
+        return Draft(read_action(reply), "model")
 
     def _prompt(self, call: OpenCall, examples: Sequence[Recording], budget: int) -> Prompt:
         shown = list(examples)

@@ -51,6 +51,12 @@ def read_code(reply: Reply) -> str | None:
     return "\n".join(filter(None, (_without_prompts(block.body) for block in kept))) or None
 
 
+def read_action(reply: Reply) -> str:
+    """A reply that is one bare action, as the cell that takes it."""
+    action = read_description(reply.text).partition("\n")[0].removeprefix("Action:").strip("> `")
+    return f"act({action!r})"
+
+
 def read_description(text: str) -> str:
     return clip(_without_reasoning(text).partition("```")[0].strip(), 1_000)
 

@@ -9,7 +9,7 @@ from repl_plan import events
 from repl_plan.chat import Reply
 from repl_plan.errors import ReplPlanError
 from repl_plan.history import lineage
-from repl_plan.prompt.replies import read_code, read_description
+from repl_plan.prompt.replies import read_action, read_code, read_description
 from repl_plan.replay.comparison import Diverged
 from repl_plan.replay.past import Past
 from repl_plan.replay.turns import Turns
@@ -80,9 +80,10 @@ class Playback:
     def _paid_for(self, call: OpenCall) -> str | None:
         """A reply that arrived just before the run stopped."""
         paid = self._past.replies.get((call.repl, call.next_step))
-        if paid is None or paid.call != call.number or self._tree.settings.method == "react":  # That writes no code.
+        if paid is None or paid.call != call.number:
             return None
-        return read_code(Reply(paid.text, paid.cut_off))
+        read = read_action if self._tree.settings.method == "react" else read_code
+        return read(Reply(paid.text, paid.cut_off))
 
     async def _repeat_interjections(self, call: OpenCall) -> None:
         for number in count(1):

@@ -47,7 +47,7 @@ def test_a_newer_version_asks_for_an_upgrade(journal):
 
 def test_a_cell_is_on_disk_before_it_runs(home):
     code = f"import glob\nanswer(open(glob.glob('{home}/runs/*/journal.jsonl')[0]).readlines()[-1])"
-    assert json.loads(play(code).answer)["code"] == code
+    assert json.loads(play(code, sandbox="off").answer)["code"] == code
 
 
 def test_the_seed_fixes_random_and_hashing():
