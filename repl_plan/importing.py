@@ -22,7 +22,7 @@ def import_file(path: str | Path) -> ModuleType:
         sys.path.append(str(file.parent))  # As when it is run, the file may import its neighbours.
     try:
         spec.loader.exec_module(module)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise UsageError(f"cannot load {path}: {type(error).__name__}: {one_line(str(error), 300)}") from error
     return module
 
