@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from repl_plan import events, folders
-from repl_plan.errors import ReplPlanError, UsageError
+from repl_plan.errors import UsageError
 from repl_plan.files import read_text
 from repl_plan.job import Job
 from repl_plan.replay import jobs
+from repl_plan.replay.consent import NeedsConsent
 from repl_plan.replay.jobs import Again
 from repl_plan.settings import EnvSpec, Settings
 from repl_plan.text import printable
@@ -25,8 +26,6 @@ if TYPE_CHECKING:
     from .app import ReplPlanApp
 
 Opener = Callable[[Filled, Again], AbstractContextManager[Job]]
-
-_CONSENT = "; --repeat-effects allows that"
 
 
 class Launcher:
@@ -81,11 +80,10 @@ class Launcher:
 
         try:
             return partial(self._app.start, LiveRun(opener(filled, again), paused=filled.paused))
-        except ReplPlanError as error:
-            effect, needs_consent, _ = str(error).partition(_CONSENT)
-            if not needs_consent:
-                raise
-            return partial(self._app.push_screen, Question("Repeat side effects?", plain(effect)), repeat_effects)
+        except NeedsConsent as refusal:
+            return partial(
+                self._app.push_screen, Question("Repeat side effects?", plain(refusal.effect)), repeat_effects
+            )
 
 
 def _new_job(filled: Filled, flags: Again) -> AbstractContextManager[Job]:

@@ -9,7 +9,8 @@ from repl_plan.replay.past import Past
 
 class NeedsConsent(ReplPlanError):
     def __init__(self, repl: str, step: int, what: str) -> None:
-        super().__init__(f"cell {repl}:{step} {what}, and would have to run again; --repeat-effects allows that")
+        self.effect = f"cell {repl}:{step} {what}, and would have to run again"
+        super().__init__(f"{self.effect}; --repeat-effects allows that")
 
 
 def refuse_marked_cells(past: Past, marks: Iterable[events.Marked]) -> None:
