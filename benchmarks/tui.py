@@ -32,7 +32,7 @@ Row = tuple[str, str, str]
 
 SIZE = (120, 40)
 KEYS = ["down", "pagedown", "end", "up", "home", "left", "left", "right", "left_square_bracket", "right_square_bracket"]
-ROUNDS = 3
+ROUNDS = 2
 
 
 class TimedApp(ReplPlanApp):
