@@ -32,7 +32,7 @@ Row = tuple[str, str, str]
 
 SIZE = (120, 40)
 KEYS = ["down", "pagedown", "end", "up", "home", "left", "left", "right", "left_square_bracket", "right_square_bracket"]
-ROUNDS = 2
+KEY_ROUNDS = 2
 
 
 class TimedApp(ReplPlanApp):
@@ -72,7 +72,7 @@ async def key_press(repls: int) -> AsyncIterator[Row]:
             await asyncio.sleep(0.05)
         yield f"opening a journal of {repls:,} REPLs", f"{time.perf_counter() - opened:.1f} s", "none"
         await asyncio.sleep(1)
-        times = [await app.time_key(key) * 1000 for key in KEYS * ROUNDS]
+        times = [await app.time_key(key) * 1000 for key in KEYS * KEY_ROUNDS]
     yield "a key press there, to its frame", f"{median(times):.0f} ms (at worst {max(times):.0f} ms)", "under 100 ms"
 
 
@@ -84,11 +84,9 @@ async def watching(repls: int) -> AsyncIterator[Row]:
                 await asyncio.sleep(0.5)
         return run.result
 
-    alone, seen = [], []
-    for _ in range(ROUNDS):
-        alone.append(finished(await run_job(wide_job(repls))).seconds)
-        seen.append(finished(await watched()).seconds)
-    figure = f"{min(seen) / min(alone):.2f}x ({min(seen):.1f} s)"
+    alone = finished(await run_job(wide_job(repls))).seconds
+    seen = finished(await watched()).seconds
+    figure = f"{seen / alone:.2f}x ({seen:.1f} s)"
     yield f"a run of {repls:,} REPLs, watched / unwatched", figure, "under 1.1x"
 
 

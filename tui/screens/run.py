@@ -34,7 +34,7 @@ from .reading import Prompt, Reader
 _FRAME = 0.1
 _BETWEEN_SLICES = 0.01
 _REST_PER_EVENT = 0.02
-_LONGEST_REST = 1.0
+_LONGEST_REST = 4.0
 """Seconds. Drawing shares a thread with the run, so the busier the run, the fewer the frames."""
 
 
