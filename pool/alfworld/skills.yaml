@@ -16,6 +16,7 @@ skills:
   description: Put the held item in or on that kind of furniture.
   code: |
     item, kind = get_args()
+    kind = kind.lower().replace(" ", "").rstrip("0123456789")  # Names here are one word.
     seen = act(f"go to {kind} 1")
     if seen == "Nothing happens.":  # We are there already.
         seen = act(f"examine {kind} 1")
@@ -65,14 +66,16 @@ skills:
   code: |
     import re
     kind, room, skip = get_args()
-    shown = globals().setdefault("shown", {})  # What each place held, kept between calls.
+    kind = kind.lower().replace(" ", "").rstrip("0123456789")  # Names here are one word.
+    # Kept between calls: only the first observation lists the furniture.
+    places = globals().setdefault("places", re.findall(r"an? (\w+ \d+)", room))
+    shown = globals().setdefault("shown", {})  # What each place held.
 
     def matches(place):
         return [name for name in re.findall(rf"a ({kind} \d+)", shown.get(place, "")) if name != skip]
 
     likely = likely_places(kind)
     rank = {furniture: index for index, furniture in enumerate(likely)}
-    places = re.findall(r"an? (\w+ \d+)", room)
     places.sort(key=lambda place: (not matches(place), rank.get(place.split()[0], len(rank)), int(place.split()[1])))
     for place in places:
         if place in shown and not matches(place):
