@@ -38,6 +38,8 @@ class RunStarted:
     observation: str | None = None
     kind: str | None = None
     """The type of task, if the environment names one. It is for reports, never for prompts."""
+    judged: bool = True
+    """False if there is an environment, and it gives no verdict."""
     parent: str | None = None
     """The run that this one forks or continues."""
 

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import platformdirs
 
+POOL_FILE = "pool.sqlite"
+
 
 def home() -> Path:
     """The user's journals and pool."""
@@ -12,7 +14,7 @@ def home() -> Path:
 
 
 def default_pool() -> Path:
-    return home() / "pool.sqlite"
+    return home() / POOL_FILE
 
 
 def cache() -> Path:

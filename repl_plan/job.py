@@ -3,6 +3,7 @@
 import keyword
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import cloudpickle
@@ -48,6 +49,8 @@ class Job:
     earlier: Earlier | None = None
     author: str | None = None
     """Who writes the cells, if no model does."""
+    home: Path | None = None
+    """A folder with a pool, which gets the journal too. It stands in for the user's, as on another machine."""
 
     def __post_init__(self) -> None:
         if not (self.task or "").strip() and self.env is None:

@@ -12,11 +12,14 @@ from repl_plan.briefing import brief
 from repl_plan.chat import Model
 from repl_plan.confirming import TerminalGate
 from repl_plan.envs import make_env
+from repl_plan.errors import UsageError
+from repl_plan.folders import POOL_FILE
 from repl_plan.job import Job
 from repl_plan.journal.writer import JournalWriter
 from repl_plan.kernel import packages
 from repl_plan.kernel.client import Kernel
 from repl_plan.kernel.process import Launch
+from repl_plan.kernel.protocol import MAIN
 from repl_plan.kernel.sandbox import Sandbox, plan_sandbox
 from repl_plan.methods.react import ReactSource
 from repl_plan.models import load_model
@@ -60,9 +63,10 @@ class _Run:
     async def run(self) -> Result:
         job, settings = self._job, self._settings
         inputs = job.pickled_inputs()
-        pool = Path(settings.pool) if settings.pool else None
+        pool = job.home / POOL_FILE if job.home else Path(settings.pool) if settings.pool else None
         store = self._cleanup.enter_context(Store(pool, create=settings.learn))
-        model = None if job.author else self._load_model()
+        book = None if settings.paper else self._open_skills(store)
+        model = None if job.author else self._load_model(warm_up=not (book and book.find(MAIN, "")))
         sandbox = plan_sandbox(settings, self._folder, self._notify)
         tree = Tree(
             kernel=await self._launch_kernel(inputs, sandbox),  # First: it boots while the rest is made.
@@ -74,7 +78,7 @@ class _Run:
             gate=job.gate or (TerminalGate() if settings.confirm else None),
             review=job.acceptance.review if job.acceptance else None,
         )
-        tree.source = self._source(tree, model, store, sandbox)
+        tree.source = self._source(tree, model, store, book, sandbox)
         for adapt in job.adapters:
             adapt(tree)
         await tree.set_up()
@@ -93,7 +97,7 @@ class _Run:
         return header.run, [header.task + (job.acceptance.note if job.acceptance else "")]
 
     def _open_journal(self, inputs: bytes) -> str:
-        journal = JournalWriter.create(inputs)
+        journal = JournalWriter.create(inputs, self._job.home)
         self._cleanup.callback(journal.close)
         self._listeners.insert(0, journal)
         return journal.run
@@ -105,12 +109,17 @@ class _Run:
     def _notify(self, text: str) -> None:
         self._emit(events.Notice(text=text))
 
-    def _load_model(self) -> Model:
+    def _open_skills(self, store: Store) -> SkillBook:
+        domain = shelf(self._job.domain, self._settings)
+        return SkillBook(store, domain, self._settings.withhold, inherits=domain == self._job.domain)
+
+    def _load_model(self, *, warm_up: bool) -> Model:
         settings = self._settings
         model = load_model(self._job.model, base_url=settings.base_url, context=settings.context, notify=self._notify)
         self._notify(f"model: {model.name}")
         self._cleanup.push_async_callback(model.close)
-        self._cleanup.callback(asyncio.create_task(_warm_up(model)).cancel)
+        if warm_up:
+            self._cleanup.callback(asyncio.create_task(_warm_up(model)).cancel)
         return model
 
     async def _launch_kernel(self, inputs: bytes, sandbox: Sandbox | None) -> Kernel:
@@ -128,15 +137,15 @@ class _Run:
         episode = Episode(make_env(env), owned=True) if isinstance(env, EnvSpec) else Episode(env, owned=False)
         self._cleanup.push_async_callback(episode.close)
         await episode.reset(self._seed, self._settings.max_actions)
+        if not (episode.task or (self._job.task or "").strip()):
+            raise UsageError("this environment sets no task: say what to do")
         return episode
 
-    def _source(self, tree: Tree, model: Model | None, store: Store, sandbox: Sandbox | None) -> Source:
+    def _source(self, tree: Tree, model: Model | None, store: Store, book: SkillBook | None, sandbox: Sandbox | None) -> Source:
         settings, episode = self._settings, tree.episode
-        domain = shelf(self._job.domain, settings)
         retrieval = Retrieval(store, self._job.domain, settings)
-        book = None if settings.paper else SkillBook(store, domain, settings.withhold)
         if settings.learn:
-            self._listeners.append(Learner(store, book, domain, self._emit))
+            self._listeners.append(Learner(store, book, shelf(self._job.domain, settings), self._emit))
         if model is None:
             return NoSource()
         asker = Asker(model, self._ledger, settings, self._emit, stream=self._job.stream)
@@ -165,6 +174,7 @@ class _Run:
             env=job.env.anchored() if isinstance(job.env, EnvSpec) else None,
             observation=episode.observation if episode else None,
             kind=episode.kind if episode else None,
+            judged=episode.judges if episode else True,
         )
 
 

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from repl_plan.job import Job
     from repl_plan.replay.jobs import Again
 
+ENVIRONMENTS = "alfworld, webshop, browser:URL, miniwob, minigrid:ID, grasp, gym:ID or FILE.py:Class"
+
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 
@@ -56,7 +58,7 @@ env_options = all_of(
 task_options = all_of(
     click.option("--input", "inputs", multiple=True, metavar="NAME=FILE", help="Bind a file's text to a variable."),
     click.option("--encoding", metavar="NAME", help="The input files' encoding.  [default: detected]"),
-    click.option("--env", metavar="NAME", help="An environment: alfworld, minigrid:ID or FILE.py:Class."),
+    click.option("--env", metavar="NAME", help=f"An environment: {ENVIRONMENTS}."),
     env_options,
 )
 sandbox_options = all_of(*(_SETTINGS[name] for name in ("sandbox", "allow_read", "allow_write", "allow_net")))

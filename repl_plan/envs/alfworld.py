@@ -10,10 +10,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any, SupportsFloat
+from typing import Any
 
-from repl_plan.envs.base import TextEnvironment
+from repl_plan.envs.base import Start, Step, TextEnvironment
 from repl_plan.errors import UsageError
+from repl_plan.folders import absolute
 from repl_plan.importing import import_extra
 
 MAX_ACTIONS = 50
@@ -28,13 +29,13 @@ _ENGINE_LOCK = threading.Lock()
 
 class Alfworld(TextEnvironment):
     def __init__(self, split: str = "valid_seen", *, data: str | None = None) -> None:
-        root = Path(data or os.environ.get("ALFWORLD_DATA") or "~/.cache/alfworld").expanduser()
+        root = absolute(data or os.environ.get("ALFWORLD_DATA") or "~/.cache/alfworld")
         self._games = find_games(root, split)
         self.episodes = len(self._games)
         self._engine = _borrow_engine()
         self._says_move = False
 
-    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[str, dict[str, Any]]:
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> Start:
         game = self._games[(seed or 0) % len(self._games)]
         with _alone():
             self._engine.load(str(game))
@@ -51,7 +52,7 @@ class Alfworld(TextEnvironment):
             "kind": game.parent.parent.name.partition("-")[0],
         }
 
-    def step(self, action: str) -> tuple[str, SupportsFloat, bool, bool, dict[str, Any]]:
+    def step(self, action: str) -> Step:
         if self._says_move and action.startswith("put "):  # Newer games; this keeps one pool right for both.
             action = "move " + action.removeprefix("put ").replace(" in/on ", " to ")
         with _alone():

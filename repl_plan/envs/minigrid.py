@@ -2,12 +2,12 @@
 
 import io
 from contextlib import redirect_stdout
-from typing import Any, SupportsFloat
+from typing import Any
 
 import gymnasium
 import minigrid  # noqa: F401  (It registers the levels.)
 
-from repl_plan.envs.base import TextEnvironment
+from repl_plan.envs.base import Start, Step, TextEnvironment
 from repl_plan.errors import UsageError
 
 ACTIONS = ("left", "right", "forward", "pickup", "drop", "toggle", "done")
@@ -26,12 +26,16 @@ class MiniGrid(TextEnvironment):
         self._env = gymnasium.make(level, disable_env_checker=True, **options)
         self._world: Any = self._env.unwrapped
 
-    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[str, dict[str, Any]]:
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> Start:
         with redirect_stdout(io.StringIO()):  # BabyAI prints each layout that it rejects.
             self._env.reset(seed=seed)
-        return self._observation(), {"task": self._world.mission, "instructions": INSTRUCTIONS}
+        return self._observation(), {
+            "task": self._world.mission,
+            "instructions": INSTRUCTIONS,
+            "show_observation": False,  # A grid is work for code.
+        }
 
-    def step(self, action: str) -> tuple[str, SupportsFloat, bool, bool, dict[str, Any]]:
+    def step(self, action: str) -> Step:
         word = action.strip().lower()
         if word not in ACTIONS:
             self._world.step_count += 1  # Or a cell that repeats it would never reach the level's limit.

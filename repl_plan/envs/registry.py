@@ -1,8 +1,8 @@
 """From `--env NAME[:ARGUMENT]` or `--env FILE.py:Class` to an environment."""
 
 import inspect
-import pkgutil
 from collections.abc import Callable
+from importlib.metadata import EntryPoint, entry_points
 
 from repl_plan.errors import ReplPlanError, UsageError
 from repl_plan.importing import import_file
@@ -10,20 +10,27 @@ from repl_plan.runtime.episode import TextEnv
 from repl_plan.settings import EnvSpec
 from repl_plan.text import one_line
 
+ENTRY_POINT_GROUP = "repl_plan.environments"
+
 _BUILT_IN = {
     "alfworld": "repl_plan.envs.alfworld:Alfworld",
+    "browser": "repl_plan.envs.browser.site:Site",
+    "grasp": "repl_plan.envs.grasp.env:Grasp",
+    "gym": "repl_plan.envs.gym:Gym",
     "minigrid": "repl_plan.envs.minigrid:MiniGrid",
+    "miniwob": "repl_plan.envs.browser.miniwob:MiniWob",
+    "webshop": "repl_plan.envs.webshop.env:WebShop",
 }
 
 
 def make_env(spec: EnvSpec) -> TextEnv:
-    factory, args = _factory(spec.name)
     options = spec.options | ({"data": spec.data} if spec.data else {})
     try:
-        inspect.signature(factory).bind(*args, **options)
-    except TypeError as error:
-        raise UsageError(f"--env {spec.name}: {error}") from None
-    try:
+        factory, args = _factory(spec.name)
+        try:
+            inspect.signature(factory).bind(*args, **options)
+        except TypeError as error:
+            raise UsageError(f"--env {spec.name}: {error}") from None
         return factory(*args, **options)
     except ReplPlanError:
         raise
@@ -32,18 +39,28 @@ def make_env(spec: EnvSpec) -> TextEnv:
 
 
 def domain_of(spec: EnvSpec) -> str:
+    kind, _, argument = spec.name.partition(":")
+    if kind == "gym":
+        return argument.lower()  # One Gymnasium task teaches nothing about another.
+    if kind == "miniwob":
+        return "browser.miniwob"
     _, is_file, class_name = spec.name.rpartition(".py:")
-    return class_name.lower() if is_file else spec.name.partition(":")[0]
+    return class_name.lower() if is_file and kind not in _BUILT_IN else kind
 
 
 def _factory(name: str) -> tuple[Callable[..., TextEnv], list[str]]:
     stem, is_file, class_name = name.rpartition(".py:")
     kind, _, argument = name.partition(":")
-    if kind in _BUILT_IN:
-        return pkgutil.resolve_name(_BUILT_IN[kind]), [argument] if argument else []
+    if kind in (known := _known()):
+        return known[kind].load(), [argument] if argument else []
     if not is_file:
-        raise UsageError(f"unknown environment {name!r}: use {', '.join(_BUILT_IN)} or FILE.py:Class")
+        raise UsageError(f"unknown environment {name!r}: use {', '.join(sorted(known))} or FILE.py:Class")
     factory = getattr(import_file(f"{stem}.py"), class_name, None)
     if not callable(factory):
         raise UsageError(f"{stem}.py has no class {class_name!r}")
     return factory, []
+
+
+def _known() -> dict[str, EntryPoint]:
+    built_in = (EntryPoint(name, target, ENTRY_POINT_GROUP) for name, target in _BUILT_IN.items())
+    return {point.name: point for point in (*entry_points(group=ENTRY_POINT_GROUP), *built_in)}

@@ -52,8 +52,8 @@ class JournalWriter:
         return history
 
     @classmethod
-    def create(cls, inputs: bytes) -> Self:
-        folder = folders.home() / "runs" / secrets.token_hex(5)
+    def create(cls, inputs: bytes, home: Path | None = None) -> Self:
+        folder = (home or folders.home()) / "runs" / secrets.token_hex(5)
         try:
             folder.mkdir(mode=0o700, parents=True)
             (folder / INPUTS).write_bytes(inputs)

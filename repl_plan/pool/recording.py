@@ -53,6 +53,8 @@ class Recording:
     """None if they were too large to keep."""
     observation: str | None = None
     """The environment's first; the later ones are in the cells' actions."""
+    judged: bool = True
+    """False if the environment gives no verdict."""
     calls: list[Call] = field(default_factory=list)
     skills: list[Skill] = field(default_factory=list)
 
@@ -80,5 +82,6 @@ class Recording:
             seed=header.seed,
             inputs=header.inputs,
             observation=header.observation,
+            judged=header.judged,
             calls=record.calls,
         )

@@ -24,7 +24,8 @@ def shelf(domain: str, settings: Settings) -> str:
 class Retrieval:
     def __init__(self, store: Store, domain: str, settings: Settings) -> None:
         self._store = store
-        self._domain = domain if settings.method != "repl-plan" else shelf(domain, settings)
+        own_shelf = shelf(domain, settings)
+        self._domain = own_shelf if settings.method == "repl-plan" or starter_recordings(own_shelf) else domain
         self._settings = settings
 
     def demonstrations(self, call: Call) -> list[Demonstration]:

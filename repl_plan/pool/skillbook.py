@@ -19,12 +19,14 @@ def domain_skills(store: Store, domain: str) -> dict[Key, Skill]:
 
 
 class SkillBook:
-    def __init__(self, store: Store, domain: str, withheld: tuple[str, ...]) -> None:
+    def __init__(self, store: Store, domain: str, withheld: tuple[str, ...], *, inherits: bool = True) -> None:
+        """A variant, such as `webshop.top-20`, inherits the skills of its family."""
         self._store = store
         self._domain = domain
+        self._family = domain.partition(".")[0] if inherits else domain
         self._lasts = domain != GENERAL
         self._withheld = withheld
-        self._skills = domain_skills(store, domain) if self._lasts else {}
+        self._skills = self._stored() if self._lasts else {}
         self._loaded = {key: replace(skill) for key, skill in self._skills.items()}
         self._samples: dict[Key, list[Sample]] = {}
         self._new_samples: list[tuple[Key, Sample]] = []
@@ -63,7 +65,7 @@ class SkillBook:
             return
         for key, sample in self._new_samples:
             self._store.put_sample(self._domain, *key, run, replace(sample, counts=not run_failed))
-        current = domain_skills(self._store, self._domain)
+        current = self._stored()
         for key, skill in self._skills.items():
             before, now = self._loaded.get(key), current.get(key)
             if before is None and now is None and (not run_failed or not skill.runs):
@@ -73,6 +75,9 @@ class SkillBook:
                 calls = now.calls + skill.calls - before.calls
                 self._store.put_skill(self._domain, replace(now, state=state, calls=calls, failures=skill.failures))
         self._demote_contradicted()
+
+    def _stored(self) -> dict[Key, Skill]:
+        return domain_skills(self._store, self._family) | domain_skills(self._store, self._domain)
 
     def _demote_contradicted(self) -> None:
         """A run beside this one may have seen other code under the same name."""

@@ -101,6 +101,7 @@ def events_of(recording: Recording) -> Iterator[events.Recorded]:
         input_names=tuple(recording.inputs or ()),
         inputs=recording.inputs,
         observation=recording.observation,
+        judged=recording.judged,
     )
     calls: dict[str, int] = {}
     steps: dict[str, int] = {}

@@ -122,6 +122,8 @@ class RunningCell:
             return Throw(fiber.name, "RuntimeError", "this task has no environment, so there is nothing to act on")
         if call.in_parallel:
             return Throw(fiber.name, "RuntimeError", "cannot call act() inside parallel()")
+        if episode.is_live and not self._cell.actions:
+            self._tree.emit(events.Marked(**call.place, what="acted in a live environment"))
         taken = await episode.step(action)
         self._cell.actions.append(taken)
         self._tree.emit(events.Acted(**call.place, action=taken))

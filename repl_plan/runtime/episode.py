@@ -30,6 +30,9 @@ class Episode:
         self.instructions = ""
         self.observation = ""
         self.shows_observation = True
+        self.judges = True
+        self.is_live = False
+        """Its actions change the world, as on a real web site."""
         self.max_actions: int | None = None
         self.actions = 0
         self.reward = 0.0
@@ -67,6 +70,8 @@ class Episode:
         self.kind = info.get("kind")
         self.instructions = info.get("instructions", "")
         self.shows_observation = info.get("show_observation", True)
+        self.judges = info.get("judges", True)
+        self.is_live = info.get("live", False)
         self.max_actions = info.get("max_actions") if max_actions is None else max_actions
 
     def _step(self, action: str) -> Action:

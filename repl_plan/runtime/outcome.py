@@ -22,14 +22,14 @@ async def conclude(
 
     def finish(status: Status, *, answer: Any = None, error: str | None = None) -> Result:
         episode = tree.episode
-        verdicts = [episode.success] if episode else []
+        verdicts = [episode.success] if episode and episode.judges else []
         verdicts += [status == "finished"] if is_checked else []
         result = Result(
             run=run,
             status=status,
             answer=answer,
             success=all(verdicts) if verdicts else None,
-            reward=episode.reward if episode else None,
+            reward=episode.reward if episode and episode.judges else None,
             error=error,
             repls=tree.repls,
             model_calls=ledger.calls,

@@ -1,0 +1,114 @@
+"""A Chromium that stays within its origins. All of it must run on one thread."""
+
+import os
+import shutil
+import time
+from contextlib import ExitStack, suppress
+from typing import Any
+
+from repl_plan.envs.browser.origins import Origins
+from repl_plan.errors import UsageError
+from repl_plan.importing import import_extra
+from repl_plan.text import one_line
+
+_NAMES = ("chromium", "chromium-browser", "google-chrome")
+_FLAGS = (
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--no-first-run",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+)
+_ACTION_MS = 3_000
+_LOAD_MS = 30_000
+_SETTLE_SECONDS = 3
+_QUIET_MS = 60
+
+
+class Window:
+    def __init__(self, origins: Origins, executable: str | None) -> None:
+        self._playwright = import_extra("playwright.sync_api", extra="browser")
+        self.Error: type[Exception] = self._playwright.Error
+        self.refused: list[str] = []
+        """Addresses outside the origins that a page tried to show."""
+        self._origins = origins
+        self._executable = next(filter(None, map(shutil.which, [executable] if executable else _NAMES)), None)
+        if self._executable is None:
+            raise UsageError(
+                f"found no {executable or 'Chromium'} on PATH: install it, as with `apt install chromium`, "
+                "or name it with --env-option chromium=PATH"
+            )
+        self._cleanup = ExitStack()
+        self._pending: set[object] = set()
+
+    def open(self, url: str) -> None:
+        """In a new browser, with no cookies or history."""
+        self.close()
+        chromium = self._cleanup.enter_context(self._playwright.sync_playwright()).chromium
+        try:
+            browser = chromium.launch(
+                executable_path=self._executable,
+                args=[*_FLAGS, *self._origins.chromium_flags()],
+                chromium_sandbox=os.geteuid() != 0,  # As root, Chromium does not start with it.
+            )
+            self._cleanup.callback(browser.close)
+            self._context = browser.new_context(accept_downloads=False, service_workers="block")
+            self._watch(self._context)
+            self._context.new_page().goto(url)
+            self.settle()
+        except self.Error as error:
+            hint = f"; it leads to {self.refused[0]}, so start there" if self.refused else ""
+            raise UsageError(f"cannot open {url}: {first_line(error)}{hint}") from None
+
+    @property
+    def page(self) -> Any:
+        """The newest tab."""
+        return self._context.pages[-1]
+
+    def settle(self) -> None:
+        """Wait for what an action set off, and step back from a page that did not load."""
+        deadline = time.monotonic() + _SETTLE_SECONDS
+        with suppress(self.Error):  # A tab may close, or never finish loading.
+            self.page.wait_for_timeout(_QUIET_MS)
+            while self._pending and time.monotonic() < deadline:
+                self.page.wait_for_timeout(_QUIET_MS)
+            self._pending.clear()
+            self.page.wait_for_load_state("domcontentloaded")
+        if not self._origins.allow(self.page.url):
+            self._retreat()
+
+    def close(self) -> None:
+        self._cleanup.close()
+
+    def _retreat(self) -> None:
+        if len(self._context.pages) > 1:
+            self.page.close()
+        elif self.page.url == "about:blank":
+            self.page.go_forward()
+        else:
+            self.page.go_back()
+
+    def _watch(self, context: Any) -> None:
+        context.set_default_timeout(_ACTION_MS)
+        context.set_default_navigation_timeout(_LOAD_MS)
+        context.route(lambda url: not self._origins.allow(url), self._refuse)
+        context.on("request", self._note)
+        for ending in ("requestfinished", "requestfailed"):
+            context.on(ending, lambda request: self._pending.discard(request))
+        context.on("dialog", lambda dialog: dialog.accept())
+
+    def _note(self, request: Any) -> None:
+        self._pending.add(request)
+        if request.is_navigation_request() and not self._origins.allow(request.url):
+            self.refused.append(request.url)
+
+    def _refuse(self, route: Any) -> None:
+        if route.request.is_navigation_request():
+            route.fulfill(status=204)  # "No content" leaves the page as it is.
+        else:
+            route.abort()
+
+
+def first_line(error: Exception) -> str:
+    return one_line(str(error).partition("\n")[0], 200)
