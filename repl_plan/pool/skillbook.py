@@ -36,9 +36,9 @@ class SkillBook:
         return next((skill for skill in candidates if skill and skill.runs), None)
 
     def ready_functions(self) -> dict[str, str]:
-        """For the prompt. Learned skills stay out: the demonstrations show them, and the rules stay constant."""
+        """For the prompt. Learned skills stay out, so that the rules stay constant; so do helpers, with no description."""
         listed = [skill for (name, _), skill in self._skills.items() if skill is self.find(name, "") and name != "main"]
-        return {f"{skill.name}({skill.parameters})": skill.description for skill in listed}
+        return {f"{skill.name}({skill.parameters})": skill.description for skill in listed if skill.description}
 
     def observe(self, skill: Skill, sample: Sample) -> SkillState | None:
         """Weigh one call that the model served with this code. Returns the skill's state if that changed."""

@@ -26,11 +26,10 @@ _BEGIN = """seed => {
 }"""
 # On some pages the task comes with fields that give the answer away.
 _TASK = "() => { const said = core.getUtterance(); return said.utterance ?? said }"
+_HIDE_SCORING = "#query, #reward-display, #click-canvas, #sync-task-cover { display: none !important }"
 
 
 class MiniWob(Site):
-    root = "#area"
-
     def __init__(self, tasks: str = DEFAULT_TASKS, *, chromium: str | None = None) -> None:
         """Seeds go through the tasks in turn."""
         pages = Path(import_extra("miniwob", extra="browser").__path__[0]) / "html"
@@ -54,6 +53,7 @@ class MiniWob(Site):
         page.evaluate(_BEGIN, seed or 0)
         page.wait_for_function("WOB_TASK_READY")
         task = page.evaluate(_TASK)
+        page.add_style_tag(content=_HIDE_SCORING)
         return self.observe(), {"task": task, "instructions": INSTRUCTIONS, "max_actions": MAX_ACTIONS, "kind": name}
 
     def step(self, action: str) -> Step:

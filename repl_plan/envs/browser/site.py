@@ -30,8 +30,6 @@ class InvalidAction(Exception):
 
 
 class Site(TextEnvironment):
-    root = "body"
-
     def __init__(self, url: str = "", *, allow: str | Sequence[str] = (), chromium: str | None = None) -> None:
         if not url:
             raise UsageError("give the page to start on, as in --env browser:https://example.com")
@@ -82,7 +80,7 @@ class Site(TextEnvironment):
         page = self.window.page
         if (document := page.evaluate("performance.timeOrigin")) != self._document:
             self._document, self._outline = document, Outline()
-        if not (root := page.locator(self.root).first).count():  # As in an image or an XML file.
+        if not (root := page.locator("body").first).count():  # As in an image or an XML file.
             return ""
         root.evaluate(_NAME_CLICKABLE_SPANS)
         return "\n".join(self._outline.lines(root.aria_snapshot_json(mode="ai", timeout=30_000)))
