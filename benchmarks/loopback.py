@@ -39,9 +39,7 @@ class Question:
 def read(request: Json) -> Question:
     prompt = "\n".join(message["content"] for message in request["messages"])
     *_, opening = _OPENING.finditer(prompt)  # Those before it belong to demonstrations.
-    return Question(
-        bool(re.search(r"What must \w+ return\?\s*$", prompt)), *opening.group(1, 2), prompt[opening.end() :]
-    )
+    return Question(bool(re.search(r"Describe \w+\(.*\)\.\s*$", prompt)), *opening.group(1, 2), prompt[opening.end() :])
 
 
 def python(code: str) -> str:

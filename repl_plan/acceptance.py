@@ -4,9 +4,9 @@ import json
 from collections.abc import Callable
 from typing import Any
 
+from repl_plan.concurrency import call_off_loop
 from repl_plan.errors import UsageError
 from repl_plan.text import clip, one_line, well_formed
-from repl_plan.threads import call_off_loop
 
 _PROBLEMS_TOLD = 5
 _LONGEST_REASON = 2_000

@@ -5,8 +5,8 @@ import os
 import sys
 import textwrap
 
+from repl_plan.concurrency import call_off_loop
 from repl_plan.text import printable
-from repl_plan.threads import call_off_loop
 
 
 class TerminalGate:

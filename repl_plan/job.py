@@ -67,6 +67,10 @@ class Job:
             return self.settings.domain or GENERAL
         return domain_of(self.env) if isinstance(self.env, EnvSpec) else type(self.env).__name__.lower()
 
+    @property
+    def shelf(self) -> str:
+        return self.settings.shelf(self.domain)
+
     def pickled_inputs(self) -> bytes:
         if self.earlier:
             return self.earlier.inputs

@@ -24,7 +24,7 @@ from repl_plan.kernel.sandbox import Sandbox, plan_sandbox
 from repl_plan.methods.react import ReactSource
 from repl_plan.models import load_model
 from repl_plan.pool.learner import Learner
-from repl_plan.pool.retrieval import Retrieval, shelf
+from repl_plan.pool.retrieval import Retrieval
 from repl_plan.pool.skillbook import SkillBook
 from repl_plan.pool.source import PoolSource
 from repl_plan.pool.store import Store
@@ -49,6 +49,17 @@ async def run_job(job: Job) -> Result:
         return await _Run(job, cleanup).run()
 
 
+def open_store(job: Job) -> Store:
+    path = job.home / POOL_FILE if job.home else job.settings.pool
+    return Store(Path(path) if path else None, create=job.settings.learn)
+
+
+def open_skills(job: Job, store: Store) -> SkillBook | None:
+    if job.settings.paper:
+        return None
+    return SkillBook(store, job.shelf, job.settings.withhold, inherits=job.shelf == job.domain)
+
+
 class _Run:
     def __init__(self, job: Job, cleanup: AsyncExitStack) -> None:
         self._job = job
@@ -63,9 +74,8 @@ class _Run:
     async def run(self) -> Result:
         job, settings = self._job, self._settings
         inputs = job.pickled_inputs()
-        pool = job.home / POOL_FILE if job.home else Path(settings.pool) if settings.pool else None
-        store = self._cleanup.enter_context(Store(pool, create=settings.learn))
-        book = None if settings.paper else self._open_skills(store)
+        store = self._cleanup.enter_context(open_store(job))
+        book = open_skills(job, store)
         model = None if job.author else self._load_model(warm_up=not (book and book.find(MAIN, "")))
         sandbox = plan_sandbox(settings, self._folder, self._notify)
         tree = Tree(
@@ -109,10 +119,6 @@ class _Run:
     def _notify(self, text: str) -> None:
         self._emit(events.Notice(text=text))
 
-    def _open_skills(self, store: Store) -> SkillBook:
-        domain = shelf(self._job.domain, self._settings)
-        return SkillBook(store, domain, self._settings.withhold, inherits=domain == self._job.domain)
-
     def _load_model(self, *, warm_up: bool) -> Model:
         settings = self._settings
         model = load_model(self._job.model, base_url=settings.base_url, context=settings.context, notify=self._notify)
@@ -141,11 +147,13 @@ class _Run:
             raise UsageError("this environment sets no task: say what to do")
         return episode
 
-    def _source(self, tree: Tree, model: Model | None, store: Store, book: SkillBook | None, sandbox: Sandbox | None) -> Source:
+    def _source(
+        self, tree: Tree, model: Model | None, store: Store, book: SkillBook | None, sandbox: Sandbox | None
+    ) -> Source:
         settings, episode = self._settings, tree.episode
         retrieval = Retrieval(store, self._job.domain, settings)
         if settings.learn:
-            self._listeners.append(Learner(store, book, shelf(self._job.domain, settings), self._emit))
+            self._listeners.append(Learner(store, book, self._job.shelf, self._emit))
         if model is None:
             return NoSource()
         asker = Asker(model, self._ledger, settings, self._emit, stream=self._job.stream)

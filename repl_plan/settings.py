@@ -71,6 +71,12 @@ class Settings:
             if (choices := _CHOICES.get(setting.name)) and value not in choices:
                 raise UsageError(f"{flag(setting.name)} takes {' or '.join(choices)}, not {value!r}")
 
+    def shelf(self, domain: str) -> str:
+        """The domain that a run is filed under. A baseline's runs would mislead the full method, so they go apart."""
+        if self.method != "repl-plan":
+            return f"{domain}.{self.method}"
+        return domain if self.children else f"{domain}.no-children"
+
     def without_secrets(self) -> dict[str, Any]:
         url = urlsplit(self.base_url or "")
         public_url = url._replace(netloc=url.netloc.rpartition("@")[2], query="").geturl()

@@ -1,6 +1,7 @@
 """Small operations on text that we did not write."""
 
 import re
+from collections.abc import Sequence
 
 CUT = "\n[... cut ...]\n"
 
@@ -32,3 +33,9 @@ def one_line(text: str, limit: int = 100) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def columns(rows: Sequence[Sequence[str]]) -> str:
+    """Names to the left, and figures to the right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]) for name, *cells in rows)

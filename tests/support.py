@@ -4,11 +4,13 @@ import json
 import os
 import subprocess
 import sys
+import tarfile
 import time
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import psutil
+import pytest
 
 import repl_plan
 from repl_plan import events
@@ -100,3 +102,14 @@ class Costly(ScriptModel):
 
     async def complete(self, request):
         return replace(await super().complete(request), prompt_tokens=90, completion_tokens=10)
+
+
+def unpacked(archive, tmp_path_factory, part=""):
+    """Benchmark data is not ours to commit, so its tests run only where it lies beside the checkout."""
+    path = ROOT.parent / "shared" / "data" / f"{archive}.tar.xz"
+    if not path.exists():
+        pytest.skip(f"the data is not at {path}")
+    folder = tmp_path_factory.mktemp(archive)
+    with tarfile.open(path) as packed:
+        packed.extractall(folder, [each for each in packed if part in each.name], filter="data")
+    return folder

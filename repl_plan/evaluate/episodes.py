@@ -1,9 +1,11 @@
 """Playing the episodes."""
 
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from typing import Protocol
 
 from repl_plan import events
+from repl_plan.concurrency import together
 from repl_plan.envs import make_env
 from repl_plan.errors import UsageError
 from repl_plan.evaluate.results import Outcome
@@ -14,6 +16,19 @@ from repl_plan.runner import run_job
 from repl_plan.settings import EnvSpec
 
 ENDLESS_DEFAULT = 20
+ATTEMPTS = 3
+
+
+class WorkerLost(Exception):
+    """The process that played an episode died."""
+
+
+class Player(Protocol):
+    """Plays one episode at a time."""
+
+    async def play(self, seed: int) -> Outcome: ...
+
+    async def close(self) -> None: ...
 
 
 def seeds_to_play(env: EnvSpec, first: int, limit: int | None) -> range:
@@ -28,28 +43,55 @@ def seeds_to_play(env: EnvSpec, first: int, limit: int | None) -> range:
     return range(first, min(total, first + (limit or total)))
 
 
-async def play(job: Job, seeds: Iterable[int]) -> AsyncIterator[Outcome]:
-    for seed in seeds:
-        yield await play_one(job, seed)
+async def play(
+    seeds: Iterable[int], players: Sequence[Player], landed: Callable[[Outcome], None], emit: events.Listener
+) -> None:
+    """Each seed lands once, whatever becomes of the workers."""
+    waiting = iter(seeds)
+
+    async def work(player: Player) -> None:
+        try:
+            for seed in waiting:
+                landed(await _until_played(player, seed, emit))
+        finally:
+            await player.close()
+
+    await together(map(work, players))
 
 
-async def play_one(job: Job, seed: int) -> Outcome:
-    """A crash is a failed episode. Only a fault that every episode would share is raised."""
-    header: events.RunStarted | None = None
-    result: Result | None = None
+async def _until_played(player: Player, seed: int, emit: events.Listener) -> Outcome:
+    for attempt in range(1, ATTEMPTS + 1):
+        try:
+            return await player.play(seed)
+        except WorkerLost:
+            emit(events.Notice(text=f"a worker died on seed {seed}, in attempt {attempt} of {ATTEMPTS}"))
+    return Outcome(seed, None, "", Result(run=None, status="failed", success=False, error="its worker kept dying"))
 
-    def listen(event: events.Event) -> None:
-        nonlocal header, result
-        if isinstance(event, events.RunStarted):
-            header = event
-        elif isinstance(event, events.RunFinished):
-            result = event.result
 
-    try:
-        await run_job(replace(job, settings=replace(job.settings, seed=seed), listeners=[*job.listeners, listen]))
-    except (UsageError, PoolError):
-        raise
-    except Exception as error:
-        result = replace(result or Result(run=None, status="failed"), status="failed", success=False, error=str(error))
-    assert result
-    return Outcome(seed, header.kind if header else None, header.task if header else "", result)
+class InProcess:
+    def __init__(self, job: Job) -> None:
+        self._job = job
+
+    async def play(self, seed: int) -> Outcome:
+        """A crash is a failed episode. Only a fault that every episode would share is raised."""
+        job = self._job
+        header: events.RunStarted | None = None
+        result = Result(run=None, status="failed")
+
+        def listen(event: events.Event) -> None:
+            nonlocal header, result
+            if isinstance(event, events.RunStarted):
+                header = event
+            elif isinstance(event, events.RunFinished):
+                result = event.result
+
+        try:
+            await run_job(replace(job, settings=replace(job.settings, seed=seed), listeners=[*job.listeners, listen]))
+        except (UsageError, PoolError):
+            raise
+        except Exception as error:
+            result = replace(result, status="failed", success=False, error=str(error))
+        return Outcome(seed, header.kind if header else None, header.task if header else "", result)
+
+    async def close(self) -> None:
+        """Each run cleans up after itself."""

@@ -19,6 +19,10 @@ class Outcome:
     task: str
     result: Result
 
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> Self:
+        return cls(fields["seed"], fields["kind"], fields["task"], Result(**fields["result"]))
+
 
 class ResultsFile:
     def __init__(self, path: Path, setup: dict[str, Any]) -> None:
@@ -66,8 +70,8 @@ class ResultsFile:
         try:
             self._check(json.loads(lines[0]))
             for number, line in enumerate(lines[1:], start=2):  # noqa: B007
-                fields = json.loads(line)
-                self.outcomes[fields["seed"]] = Outcome(**fields | {"result": Result(**fields["result"])})
+                outcome = Outcome.from_json(json.loads(line))
+                self.outcomes[outcome.seed] = outcome
         except (ValueError, LookupError, TypeError):
             raise UsageError(f"{self.path}, line {number}: not part of an evaluation") from None
         self._file.truncate(self._file.tell() - len(torn))

@@ -6,6 +6,7 @@ from statistics import NormalDist, fmean
 from typing import Any
 
 from repl_plan.evaluate.results import Outcome
+from repl_plan.text import columns
 
 COUNTERS = ("repls", "model_calls", "skill_calls", "actions", "prompt_tokens", "completion_tokens", "seconds")
 
@@ -17,24 +18,28 @@ def summarise(outcomes: Sequence[Outcome]) -> dict[str, Any]:
     return _figures(outcomes) | {"by_type": by_type}
 
 
+def rows(summary: dict[str, Any]) -> list[tuple[str, ...]]:
+    """A heading, a row for each task type, and one for all."""
+    heading = "task type", "success", "95% interval", "reward", "calls", "tokens", "actions"
+    return [heading, *(_row(name, figures) for name, figures in [*summary["by_type"].items(), ("all", summary)])]
+
+
+def _row(name: str, figures: dict[str, Any]) -> tuple[str, ...]:
+    episodes = figures["episodes"] or 1
+    return (
+        name,
+        f"{figures['successes']}/{figures['episodes']} {figures['success_rate']:6.1%}",
+        "{:.1%} to {:.1%}".format(*figures["interval"]),
+        f"{figures['mean_reward']:.2f}",
+        f"{figures['model_calls'] / episodes:.2f}",
+        f"{(figures['prompt_tokens'] + figures['completion_tokens']) / episodes:,.0f}",
+        f"{figures['actions'] / episodes:.1f}",
+    )
+
+
 def table(summary: dict[str, Any]) -> str:
-    rows = [("task type", "success", "95% interval", "reward", "calls", "tokens", "actions")]
-    for name, figures in [*summary["by_type"].items(), ("all", summary)]:
-        episodes = figures["episodes"] or 1
-        rows.append(
-            (
-                name,
-                f"{figures['successes']}/{figures['episodes']} {figures['success_rate']:6.1%}",
-                "{:.1%} to {:.1%}".format(*figures["interval"]),
-                f"{figures['mean_reward']:.2f}",
-                f"{figures['model_calls'] / episodes:.2f}",
-                f"{(figures['prompt_tokens'] + figures['completion_tokens']) / episodes:,.0f}",
-                f"{figures['actions'] / episodes:.1f}",
-            )
-        )
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = ["  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]) for name, *cells in rows]
-    return "\n".join([*lines, f"Reward, calls, tokens and actions are means per episode. Errors: {summary['errors']}."])
+    note = f"Reward, calls, tokens and actions are means per episode. Errors: {summary['errors']}."
+    return f"{columns(rows(summary))}\n{note}"
 
 
 def wilson_interval(successes: int, trials: int) -> tuple[float, float]:

@@ -46,6 +46,13 @@ def read_header(folder: Path) -> RunStarted:
     return header
 
 
+def model_of(run: str) -> str | None:
+    try:
+        return read_header(folders.home() / "runs" / run).model
+    except JournalError:  # The user may have removed it.
+        return None
+
+
 def is_running(folder: Path) -> bool:
     with (folder / JOURNAL).open("rb") as file:
         try:

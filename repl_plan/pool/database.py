@@ -70,6 +70,11 @@ class Database:
         with self._errors_explained(), self._connection:
             yield
 
+    def copy(self) -> bytes:
+        """The contents of a file that holds all of it."""
+        with self._errors_explained():
+            return self._connection.serialize()
+
     def close(self) -> None:
         self._connection.close()
 

@@ -14,17 +14,10 @@ from repl_plan.settings import GENERAL, Settings
 SHOWN = 3
 
 
-def shelf(domain: str, settings: Settings) -> str:
-    """The domain that a run is filed under. A baseline's runs would mislead the full method, so they go apart."""
-    if settings.method != "repl-plan":
-        return f"{domain}.{settings.method}"
-    return domain if settings.children else f"{domain}.no-children"
-
-
 class Retrieval:
     def __init__(self, store: Store, domain: str, settings: Settings) -> None:
         self._store = store
-        own_shelf = shelf(domain, settings)
+        own_shelf = settings.shelf(domain)
         self._domain = own_shelf if settings.method == "repl-plan" or starter_recordings(own_shelf) else domain
         self._settings = settings
 

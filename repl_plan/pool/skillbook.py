@@ -1,5 +1,6 @@
 """The skills of one run, and what the run learns about them."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from repl_plan.pool.evidence import Sample, is_blocked, is_news, proves_skill
@@ -36,7 +37,7 @@ class SkillBook:
         return next((skill for skill in candidates if skill and skill.runs), None)
 
     def ready_functions(self) -> dict[str, str]:
-        """For the prompt. Learned skills stay out, so that the rules stay constant; so do helpers, with no description."""
+        """For the prompt. Helpers, which have no description, stay out; so do learned skills, to keep it constant."""
         listed = [skill for (name, _), skill in self._skills.items() if skill is self.find(name, "") and name != "main"]
         return {f"{skill.name}({skill.parameters})": skill.description for skill in listed if skill.description}
 
@@ -58,6 +59,10 @@ class SkillBook:
             known.state = "demoted"
             return "demoted"
         return None
+
+    def adopt(self, skills: Iterable[Skill]) -> None:
+        """Take over what a run with a copy of this book did to its skills. It is shown the new ones by `observe`."""
+        self._skills |= {key: skill for skill in skills if (key := (skill.name, skill.caller)) in self._skills}
 
     def save(self, run: str, *, run_failed: bool) -> None:
         """Inside the store's transaction. Other processes may have changed a skill since we loaded it."""

@@ -37,6 +37,7 @@ class Store:
         self._db = Database(path, create=create)
         self.is_temporary = path is None
         self.transaction = self._db.transaction
+        self.copy = self._db.copy
 
     def __enter__(self) -> Self:
         return self

@@ -1,11 +1,10 @@
 """Stepping one cell through the kernel, and serving what it asks for on the way."""
 
-import asyncio
-from collections.abc import Coroutine, Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from repl_plan import events
+from repl_plan.concurrency import together
 from repl_plan.history import Cell
 from repl_plan.kernel import protocol
 from repl_plan.kernel.client import KernelLost
@@ -147,16 +146,6 @@ class RunningCell:
                 outputs[index] = item.output
 
         # Twice as many as may ask the model, so that a request is ready whenever one lands.
-        await _together(work() for _ in range(min(count, 2 * self._tree.settings.concurrency)))
+        await together(work() for _ in range(min(count, 2 * self._tree.settings.concurrency)))
         for index in sorted(outputs):
             fiber.write(outputs[index])
-
-
-async def _together(workers: Iterable[Coroutine[Any, Any, None]]) -> None:
-    """The first exception cancels the others, and comes out bare."""
-    try:
-        async with asyncio.TaskGroup() as group:
-            for worker in workers:
-                group.create_task(worker)
-    except BaseExceptionGroup as errors:
-        raise errors.exceptions[0] from None

@@ -51,7 +51,7 @@ class Episode:
             raise LimitReached(f"reached the limit of {counted(self.max_actions, 'action')} (--max-actions)")
         taken = await self._on_thread(lambda: self._step(action))
         self.actions += 1
-        self.reward += taken.reward
+        self.reward = round(self.reward + taken.reward, 12)
         self.observation, self.success = taken.observation, taken.success
         self.truncated = taken.truncated and not taken.terminated
         return taken

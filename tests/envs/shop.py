@@ -37,10 +37,9 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         shop, address = self.server, urlsplit(self.path)
         shop.visits.append(self.path)
-        if address.path in shop.redirects:
-            return self._send(302, "", shop.redirects[address.path])
         asked = dict(parse_qsl(address.query))
-        self._send(200, shop.pages.get(address.path) or shop.listing(int(asked.get("page", 1)), asked.get("q", "")))
+        page = shop.pages.get(address.path) or shop.listing(int(asked.get("page", 1)), asked.get("q", ""))
+        self._send(302 if address.path in shop.redirects else 200, page, shop.redirects.get(address.path))
 
     def do_POST(self):
         self.server.cart.append(dict(parse_qsl(self.rfile.read(int(self.headers["Content-Length"])).decode()))["name"])

@@ -1,16 +1,14 @@
 """ALFWorld on the real engine, with the starter skills and scripted plans."""
 
 import re
-import tarfile
 from importlib.util import find_spec
 
 import pytest
 
 from repl_plan import UsageError, events
 from repl_plan.envs.alfworld import Alfworld, find_games
-from tests.support import ROOT, play
+from tests.support import play, unpacked
 
-ARCHIVE = ROOT.parent / "shared" / "data" / "alfworld.tar.xz"
 PLANS = {
     "pick_heat_then_place_in_recep": "put(heat(find_and_take({item!r}, get_obs())), {place!r})",
     "look_at_obj_in_light": "room = get_obs()\nfind_and_take({item!r}, room)\nturn_on({place!r}, room)",
@@ -25,12 +23,7 @@ PLANS = {
 def data(tmp_path_factory):
     if not find_spec("textworld"):
         pytest.skip("textworld is not installed")
-    if not ARCHIVE.exists():
-        pytest.skip(f"the games are not at {ARCHIVE}")
-    folder = tmp_path_factory.mktemp("games")
-    with tarfile.open(ARCHIVE) as archive:
-        archive.extractall(folder, [each for each in archive if "/valid_train/" in each.name], filter="data")
-    return next(folder.rglob("valid_train")).parent
+    return next(unpacked("alfworld", tmp_path_factory, "/valid_train/").rglob("valid_train")).parent
 
 
 @pytest.mark.parametrize("kind", PLANS)

@@ -4,7 +4,7 @@ import pytest
 
 from repl_plan import UsageError
 from repl_plan.envs.minigrid import MiniGrid
-from tests.support import cli, script_file
+from tests.support import cli, play, script_file
 
 EMPTY = "MiniGrid-Empty-5x5-v0"
 
@@ -44,3 +44,16 @@ def test_invalid_actions_are_explained_and_count():
 def test_an_unknown_level(level):
     with pytest.raises(UsageError, match="level"):
         MiniGrid(level)
+
+
+@pytest.mark.parametrize(
+    ("level", "seed", "plan"),
+    [
+        ("MiniGrid-UnlockPickup-v0", 2000, 'pick_up("box")'),
+        ("BabyAI-PickupLoc-v0", 1003, 'pick_up("the ball", side="left")'),
+        ("BabyAI-PutNextLocal-v0", 1002, 'pick_up("gray key")\nput_next_to("blue box")'),
+    ],
+)
+def test_the_skills_win_levels_that_no_demonstration_shows(level, seed, plan):
+    result = play(plan, task=None, env=f"minigrid:{level}", seed=seed).result
+    assert (result.success, result.model_calls) == (True, 1)

@@ -51,6 +51,16 @@ def test_crashes_count_as_failed_and_the_pool_is_frozen(evaluate, home):
     assert not (home / "pool.sqlite").exists()
 
 
+def test_the_report_stands_alone_and_shows_each_failure(evaluate):
+    model = script_file(["print('<script>x</script>')", "act('open')"])
+    cli(*evaluate, "--model", model, "--seed", 2, "--limit", 2, "--out", "doors.jsonl")
+    *_, lost = map(json.loads, Path("doors.jsonl").read_text().splitlines())
+    page = Path("doors.report.html").read_text()
+    assert all(text in page for text in ("1 of 2", "Seed 3", f"show {lost['result']['run']}", "&lt;script&gt;x", model))
+    assert page.count("<svg") == 2
+    assert not any(text in page for text in ("Seed 2", "<script", "src=", "href="))
+
+
 def test_learn(evaluate):
     assert "1/1" in cli(*evaluate, "--limit", 1, "--learn").stdout
     [learned] = json.loads(cli("pool", "list", "--domain", "doors", "--json").stdout)["demonstrations"]

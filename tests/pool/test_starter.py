@@ -15,7 +15,14 @@ GROUPS = [RECORDINGS[start : start + AT_ONCE] for start in range(0, len(RECORDIN
 
 
 def test_every_domain_has_demonstrations():
-    assert {recording.domain for recording in RECORDINGS} >= {"general", "alfworld", "alfworld.no-children"}
+    assert {recording.domain for recording in RECORDINGS} >= {
+        "general",
+        "alfworld",
+        "browser",
+        "grasp",
+        "minigrid",
+        "webshop",
+    }
 
 
 @pytest.mark.parametrize("group", GROUPS, ids=lambda group: "+".join(recording.id for recording in group))
@@ -25,4 +32,4 @@ async def test_they_replay_exactly(group):
         result = played.result
         assert (result.error, differences(played)) == (None, []), recording.id
         assert (result.answer, result.actions) == (recording.calls[0].answer, len(recording.actions))
-        assert (result.model_calls, result.success) == (0, True if recording.observation else None)
+        assert (result.model_calls, result.success) == (0, True if recording.observation and recording.judged else None)

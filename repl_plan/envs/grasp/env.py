@@ -79,7 +79,13 @@ class Grasp(TextEnvironment):
         problem = game.play(action)
         complaint = f"Invalid action {one_line(action)!r}: {problem}.\n" if problem else ""
         is_over = game.actions >= MAX_ACTIONS
-        return complaint + self._observation(), round(game.score - before, 9), is_over, False, {"success": game.score > 0}
+        return (
+            complaint + self._observation(),
+            round(game.score - before, 9),
+            is_over,
+            False,
+            {"success": game.score > 0},
+        )
 
     def _observation(self) -> str:
         game = self._game

@@ -32,7 +32,9 @@ _SCHEMA = """
 def index_of(data: Path) -> Path:
     files = _find_files(data)
     versions = [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
-    index = folders.cache() / "webshop" / f"{hashlib.sha256(repr((_SCHEMA, versions)).encode()).hexdigest()[:16]}.sqlite"
+    index = (
+        folders.cache() / "webshop" / f"{hashlib.sha256(repr((_SCHEMA, versions)).encode()).hexdigest()[:16]}.sqlite"
+    )
     index.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(index.with_suffix(".lock")):
         if not index.exists():

@@ -1,9 +1,9 @@
-"""Blocking work that Ctrl-C need not wait for."""
+"""Work that overlaps, and that Ctrl-C need not wait for."""
 
 import asyncio
 import inspect
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine, Iterable
 from concurrent.futures import Future
 from contextvars import copy_context
 from typing import Any
@@ -27,3 +27,13 @@ async def call_off_loop(function: Callable[..., Any], /, *args: Any, **kwargs: A
     threading.Thread(target=copy_context().run, args=[work], daemon=True).start()
     result = await asyncio.wrap_future(outcome)
     return await result if inspect.isawaitable(result) else result
+
+
+async def together(workers: Iterable[Coroutine[Any, Any, None]]) -> None:
+    """The first exception cancels the others, and comes out bare."""
+    try:
+        async with asyncio.TaskGroup() as group:
+            for worker in workers:
+                group.create_task(worker)
+    except BaseExceptionGroup as errors:
+        raise errors.exceptions[0] from None

@@ -1,0 +1,80 @@
+"""Players on a Ray cluster."""
+
+import asyncio
+import logging
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager
+from pathlib import Path
+from typing import Any
+
+from repl_plan import events
+from repl_plan.errors import ReplPlanError, UsageError
+from repl_plan.evaluate.away import Delivery, bring_home, play_away
+from repl_plan.evaluate.episodes import WorkerLost
+from repl_plan.evaluate.results import Outcome
+from repl_plan.importing import import_extra
+from repl_plan.job import Job
+from repl_plan.pool.store import Store
+from repl_plan.runner import open_skills, open_store
+from repl_plan.text import one_line
+
+
+@contextmanager
+def ray_players(job: Job, address: str, count: int | None, emit: events.Listener) -> Iterator[list["RayPlayer"]]:
+    """One for each of the cluster's CPUs, unless `count` says otherwise."""
+    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+    ray = import_extra("ray", extra="ray")
+    with open_store(job) as store, tempfile.TemporaryDirectory() as empty:
+        try:
+            with chdir(empty):  # Ray puts this folder first on its workers' import path, and cells write to ours.
+                own_cluster = {"include_dashboard": False} if address == "local" else {}
+                ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **own_cluster)
+        except (OSError, ValueError, RuntimeError, ImportError) as error:
+            raise UsageError(f"cannot use Ray at {address}: {one_line(str(error), 200)}") from None
+        try:
+            cpus = max(1, int(ray.cluster_resources().get("CPU", 1)))
+            count = count or cpus
+            task = ray.remote(max_retries=0, num_cpus=min(1, cpus * 1000 // count / 1000))(_play_or_explain)
+            frozen = None if job.settings.learn else ray.put(store.copy())
+            yield [RayPlayer(ray, task, job, store, frozen, emit)] * count
+        finally:
+            ray.shutdown()
+
+
+class RayPlayer:
+    def __init__(self, ray: Any, task: Any, job: Job, store: Store, frozen: Any, emit: events.Listener) -> None:
+        self._ray = ray
+        self._task = task
+        self._job = job
+        self._store = store
+        self._frozen = frozen
+        self._emit = emit
+
+    async def play(self, seed: int) -> Outcome:
+        book = open_skills(self._job, self._store)
+        pending = self._task.remote(self._job, seed, self._frozen or self._store.copy(), Path.cwd())
+        try:
+            delivery: Delivery | ReplPlanError = await pending
+        except asyncio.CancelledError:
+            self._ray.cancel(pending)
+            raise
+        except self._ray.exceptions.RayTaskError as error:
+            raise ReplPlanError(f"a Ray worker cannot run repl-plan: {one_line(repr(error.cause), 200)}") from None
+        except self._ray.exceptions.RayError:
+            raise WorkerLost from None
+        if isinstance(delivery, ReplPlanError):
+            raise delivery
+        bring_home(delivery, self._job, self._store, book, self._emit)
+        return delivery.outcome
+
+    async def close(self) -> None:
+        """Ray owns the processes."""
+
+
+def _play_or_explain(job: Job, seed: int, pool: bytes, folder: Path) -> Delivery | ReplPlanError:
+    try:
+        return play_away(job, seed, pool, folder)
+    except ReplPlanError as error:  # Raised, it would come back with a traceback in its message.
+        return error
