@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol, runtime_checkable
 
-Purpose = Literal["cell", "description"]
+Purpose = Literal["cell", "description", "method"]
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Message:
 class Request:
     messages: Sequence[Message]
     repl: str
-    """The name of the REPL that the reply is for, such as `main`."""
+    """The name of the REPL that the reply is for, such as `main`; for a method, the step, such as `plan`."""
     purpose: Purpose = "cell"
     max_tokens: int = 1024
     temperature: float = 0.0

@@ -19,6 +19,6 @@ def erase_run(folder: Path, pool: str | None = None) -> None:
     with suppress(JournalError):  # A damaged run must be removable too.
         pools.add(read_header(folder).settings["pool"])
     for path in filter(None, pools):
-        with Store(Path(path).expanduser(), create=False) as store:
+        with Store(folders.absolute(path), create=False) as store:
             store.erase(folder.name)
     shutil.rmtree(folder)

@@ -40,6 +40,8 @@ class RunStarted:
     """The type of task, if the environment names one. It is for reports, never for prompts."""
     judged: bool = True
     """False if there is an environment, and it gives no verdict."""
+    procedure: dict[str, Any] | None = None
+    """The method that writes the cells, with its settings."""
     parent: str | None = None
     """The run that this one forks or continues."""
 

@@ -11,7 +11,8 @@ import cloudpickle
 from repl_plan.acceptance import Acceptance
 from repl_plan.envs import domain_of
 from repl_plan.errors import UsageError
-from repl_plan.events import Listener, RunStarted
+from repl_plan.events import Listener, Replied, RunStarted
+from repl_plan.methods.procedure import Procedure
 from repl_plan.runtime.episode import TextEnv
 from repl_plan.runtime.sources import Gate
 from repl_plan.runtime.tree import Tree
@@ -28,6 +29,7 @@ class Earlier:
     header: RunStarted
     inputs: bytes
     tasks: Sequence[str]
+    replies: Sequence[Replied]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +41,7 @@ class Job:
     env: EnvSpec | TextEnv | None = None
     tools: Sequence[object] = ()
     acceptance: Acceptance | None = None
+    procedure: Procedure | None = None
     settings: Settings = field(default_factory=Settings)
 
     listeners: Sequence[Listener] = ()

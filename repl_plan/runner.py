@@ -4,8 +4,10 @@ import asyncio
 import secrets
 from collections.abc import Sequence
 from contextlib import AsyncExitStack, suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from repl_plan import events
 from repl_plan.briefing import brief
@@ -21,15 +23,19 @@ from repl_plan.kernel.client import Kernel
 from repl_plan.kernel.process import Launch
 from repl_plan.kernel.protocol import MAIN
 from repl_plan.kernel.sandbox import Sandbox, plan_sandbox
+from repl_plan.methods.plans.planner import Planner
+from repl_plan.methods.procedure import ProcedureSource
 from repl_plan.methods.react import ReactSource
+from repl_plan.methods.registry import dump_procedure
 from repl_plan.models import load_model
 from repl_plan.pool.learner import Learner
+from repl_plan.pool.recording import Skill
 from repl_plan.pool.retrieval import Retrieval
 from repl_plan.pool.skillbook import SkillBook
 from repl_plan.pool.source import PoolSource
 from repl_plan.pool.store import Store
 from repl_plan.prompt.builder import Prompter
-from repl_plan.result import Result
+from repl_plan.result import Result, Status
 from repl_plan.runtime import aside
 from repl_plan.runtime.asking import Asker
 from repl_plan.runtime.episode import Episode
@@ -39,7 +45,7 @@ from repl_plan.runtime.outcome import conclude
 from repl_plan.runtime.sources import NoSource, Source
 from repl_plan.runtime.toolbox import Toolbox
 from repl_plan.runtime.tree import Tree
-from repl_plan.settings import EnvSpec
+from repl_plan.settings import GENERAL, EnvSpec
 from repl_plan.text import well_formed
 from repl_plan.tools import load_tools
 
@@ -57,7 +63,8 @@ def open_store(job: Job) -> Store:
 def open_skills(job: Job, store: Store) -> SkillBook | None:
     if job.settings.paper:
         return None
-    return SkillBook(store, job.shelf, job.settings.withhold, inherits=job.shelf == job.domain)
+    env = job.env.name if isinstance(job.env, EnvSpec) else ""
+    return SkillBook(store, job.shelf, job.settings.withhold, inherits=job.shelf == job.domain, env=env)
 
 
 class _Run:
@@ -78,10 +85,11 @@ class _Run:
         book = open_skills(job, store)
         model = None if job.author else self._load_model(warm_up=not (book and book.find(MAIN, "")))
         sandbox = plan_sandbox(settings, self._folder, self._notify)
+        own_tools = job.procedure.tools() if job.procedure else ()
         tree = Tree(
             kernel=await self._launch_kernel(inputs, sandbox),  # First: it boots while the rest is made.
             episode=await self._begin_episode(),
-            toolbox=Toolbox(await load_tools(job.tools, settings, self._cleanup)),
+            toolbox=Toolbox(await load_tools([*job.tools, *own_tools], settings, self._cleanup)),
             emit=self._emit,
             settings=settings,
             seed=self._seed,
@@ -92,19 +100,18 @@ class _Run:
         for adapt in job.adapters:
             adapt(tree)
         await tree.set_up()
-        run, tasks = self._announce(tree, model.name if model else None, inputs)
-        is_checked = bool(job.acceptance and job.acceptance.check)
-        return await conclude(run, tree.run_tasks(tasks), tree, self._ledger, is_checked=is_checked)
+        tasks = self._announce(tree, model.name if model else None, inputs)
+        return await conclude(self._started.run, tree.run_tasks(tasks), tree, self._ledger, self._judge)
 
-    def _announce(self, tree: Tree, model: str | None, inputs: bytes) -> tuple[str, Sequence[str]]:
-        """Returns the run's id, and what `main` is to do."""
+    def _announce(self, tree: Tree, model: str | None, inputs: bytes) -> Sequence[str]:
+        """Returns what `main` is to do."""
         job = self._job
+        self._started = job.earlier.header if job.earlier else self._header(self._open_journal(inputs), model, tree)
+        self._emit(self._started)
         if job.earlier:
-            self._emit(job.earlier.header)
             self._emit(events.RunResumed(time=events.now(), model=model, settings=self._settings.without_secrets()))
-            return job.earlier.header.run, job.earlier.tasks
-        self._emit(header := self._header(self._open_journal(inputs), model, tree))
-        return header.run, [header.task + (job.acceptance.note if job.acceptance else "")]
+            return job.earlier.tasks
+        return [self._started.task + (job.acceptance.note if job.acceptance else "")]
 
     def _open_journal(self, inputs: bytes) -> str:
         journal = JournalWriter.create(inputs, self._job.home)
@@ -144,26 +151,43 @@ class _Run:
         self._cleanup.push_async_callback(episode.close)
         await episode.reset(self._seed, self._settings.max_actions)
         if not (episode.task or (self._job.task or "").strip()):
-            raise UsageError("this environment sets no task: say what to do")
+            raise UsageError("this environment sets no task: give one to `solve`")
         return episode
 
     def _source(
         self, tree: Tree, model: Model | None, store: Store, book: SkillBook | None, sandbox: Sandbox | None
     ) -> Source:
-        settings, episode = self._settings, tree.episode
-        retrieval = Retrieval(store, self._job.domain, settings)
-        if settings.learn:
-            self._listeners.append(Learner(store, book, self._job.shelf, self._emit))
+        job, settings = self._job, self._settings
+        if settings.learn and not job.procedure:
+            self._listeners.append(Learner(store, book, job.shelf, self._emit))
         if model is None:
             return NoSource()
-        asker = Asker(model, self._ledger, settings, self._emit, stream=self._job.stream)
-        if settings.method == "react" and episode:
-            return ReactSource(asker, retrieval, episode)
+        asker = Asker(model, self._ledger, settings, self._emit, stream=job.stream)
+        asker.recall(job.earlier.replies if job.earlier else ())
+        if job.procedure:
+            return ProcedureSource(job.procedure, tree, asker, partial(self._pool_skill, store))
+        retrieval = Retrieval(store, job.domain, settings)
+        if settings.method == "react" and tree.episode:
+            return ReactSource(asker, retrieval, tree.episode)
         briefing = brief(tree, sandbox, self._folder, book.ready_functions() if book else {})
-        from_model = ModelSource(asker, Prompter(briefing), retrieval.demonstrations, settings.max_turns)
+        from_model: Source = ModelSource(asker, Prompter(briefing), retrieval.demonstrations, settings.max_turns)
+        if settings.plan:
+            from_model = Planner(from_model, asker)
         from_pool = PoolSource(from_model, retrieval, book, partial(aside.trial, tree), self._emit)
         self._listeners.append(from_pool)
         return from_pool
+
+    def _pool_skill(self, store: Store, skill: Skill) -> bool:
+        if not self._settings.learn or store.is_temporary or self._job.domain == GENERAL:
+            return False
+        with store.transaction():
+            store.put_skill(self._job.domain, replace(skill, recording=self._started.run))
+        return True
+
+    def _judge(self, status: Status, answer: Any) -> bool | None:
+        if self._started.procedure:
+            return answer.get("success") if isinstance(answer, dict) else False
+        return status == "finished" if self._job.acceptance and self._job.acceptance.check else None
 
     def _header(self, run: str, model: str | None, tree: Tree) -> events.RunStarted:
         job, episode = self._job, tree.episode
@@ -183,6 +207,7 @@ class _Run:
             observation=episode.observation if episode else None,
             kind=episode.kind if episode else None,
             judged=episode.judges if episode else True,
+            procedure=dump_procedure(job.procedure) if job.procedure else None,
         )
 
 

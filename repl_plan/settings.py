@@ -35,6 +35,7 @@ class Settings:
     pool: str | None = _setting(None, str, "The pool's file.  [default: pool.sqlite in REPL_PLAN_HOME]", "PATH")
     learn: bool = _setting(True, bool, "Add the run to the pool, and learn skills.  [default: on; off in eval]")
     method: str = _setting("repl-plan", str, "repl-plan, or react for a plain act-and-observe baseline.")
+    plan: bool = _setting(False, bool, "Write a code-form plan first, which stays in the prompt.")
     children: bool = _setting(True, bool, "Let undefined functions open child REPLs.  [default: on]")
     withhold: tuple[str, ...] = _setting((), tuple, "Hide this REPL name or demonstration from the run.")
     plant_bugs: bool = _setting(False, bool, "Show the demonstrations with bugs planted in them.")

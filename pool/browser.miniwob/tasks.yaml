@@ -40,10 +40,10 @@ calls:
   cells:
   - code: |
       name, inside = (get_args(), "") if isinstance(get_args(), str) else get_args()
-      found = find(name, inside)
-      if found is None:
-          fail(f"the page has no element named {name!r}")
-      act(f"click [{found}]")
+      if (found := find(name, inside)) is None:
+          fail(f"no element is named {name!r}" + (" there, or several are" if inside else ""))
+      if (seen := act(f"click [{found}]")).startswith("Invalid action"):
+          fail(seen.splitlines()[0])
       answer()
     output: |
       The task is over.
@@ -75,11 +75,11 @@ calls:
       around = min(holders, key=lambda each: len(each["text"]), default=None)
       while True:
           part = page[around["first"] : around["end"]] if around else [] if inside else page
-          part = sorted(part, key=lambda each: each["role"] not in ("button", "link", "checkbox", "radio", "tab"))
-          for is_named in (name.__eq__, lambda label: label.lower() == name.lower()):
-              for each in part:
-                  if each["id"] and is_named(each["name"]):
-                      answer(each["id"])
+          named = [each for each in part if each["id"] and each["name"].lower() == name.lower()]
+          named = [each for each in named if each["name"] == name] or named
+          named = [each for each in named if each["role"] in ("button", "link", "checkbox", "radio", "tab")] or named
+          if named:
+              answer(None if inside and len(named) > 1 else named[0]["id"])
           if not around or around["parent"] is None or around["role"] in ("listitem", "row", "article"):
               break
           around = page[around["parent"]]
@@ -171,36 +171,50 @@ author: model-written
 verified: true
 seed: 1062
 observation: |-
-  [1] [checkbox] [FqsA]
-  [text] [FqsA]
-  [2] [checkbox] [k6M]
-  [text] [k6M]
-  [3] [checkbox] [Z2UKKYm]
-  [text] [Z2UKKYm]
-  [4] [checkbox] [9fK1]
-  [text] [9fK1]
-  [5] [checkbox] [Tz9s]
-  [text] [Tz9s]
-  [6] [checkbox] [Qi72]
-  [text] [Qi72]
-  [7] [button] [Submit]
+  [1] [generic] []
+    [2] [generic] []
+      [3] [checkbox] [FqsA]
+      [text] [FqsA]
+    [4] [generic] []
+      [5] [checkbox] [k6M]
+      [text] [k6M]
+    [6] [generic] []
+      [7] [checkbox] [Z2UKKYm]
+      [text] [Z2UKKYm]
+    [8] [generic] []
+      [9] [checkbox] [9fK1]
+      [text] [9fK1]
+    [10] [generic] []
+      [11] [checkbox] [Tz9s]
+      [text] [Tz9s]
+    [12] [generic] []
+      [13] [checkbox] [Qi72]
+      [text] [Qi72]
+  [14] [button] [Submit]
 calls:
 - repl: main
   description: Select k6M, Qi72 and click Submit.
   observation: |-
-    [1] [checkbox] [FqsA]
-    [text] [FqsA]
-    [2] [checkbox] [k6M]
-    [text] [k6M]
-    [3] [checkbox] [Z2UKKYm]
-    [text] [Z2UKKYm]
-    [4] [checkbox] [9fK1]
-    [text] [9fK1]
-    [5] [checkbox] [Tz9s]
-    [text] [Tz9s]
-    [6] [checkbox] [Qi72]
-    [text] [Qi72]
-    [7] [button] [Submit]
+    [1] [generic] []
+      [2] [generic] []
+        [3] [checkbox] [FqsA]
+        [text] [FqsA]
+      [4] [generic] []
+        [5] [checkbox] [k6M]
+        [text] [k6M]
+      [6] [generic] []
+        [7] [checkbox] [Z2UKKYm]
+        [text] [Z2UKKYm]
+      [8] [generic] []
+        [9] [checkbox] [9fK1]
+        [text] [9fK1]
+      [10] [generic] []
+        [11] [checkbox] [Tz9s]
+        [text] [Tz9s]
+      [12] [generic] []
+        [13] [checkbox] [Qi72]
+        [text] [Qi72]
+    [14] [button] [Submit]
   cells:
   - code: |-
       click("k6M")
@@ -211,77 +225,105 @@ calls:
   description: Click the element of that name; if there are several, the one in the part of the page with that text.
   arguments: '''k6M'''
   observation: |-
-    [1] [checkbox] [FqsA]
-    [text] [FqsA]
-    [2] [checkbox] [k6M]
-    [text] [k6M]
-    [3] [checkbox] [Z2UKKYm]
-    [text] [Z2UKKYm]
-    [4] [checkbox] [9fK1]
-    [text] [9fK1]
-    [5] [checkbox] [Tz9s]
-    [text] [Tz9s]
-    [6] [checkbox] [Qi72]
-    [text] [Qi72]
-    [7] [button] [Submit]
+    [1] [generic] []
+      [2] [generic] []
+        [3] [checkbox] [FqsA]
+        [text] [FqsA]
+      [4] [generic] []
+        [5] [checkbox] [k6M]
+        [text] [k6M]
+      [6] [generic] []
+        [7] [checkbox] [Z2UKKYm]
+        [text] [Z2UKKYm]
+      [8] [generic] []
+        [9] [checkbox] [9fK1]
+        [text] [9fK1]
+      [10] [generic] []
+        [11] [checkbox] [Tz9s]
+        [text] [Tz9s]
+      [12] [generic] []
+        [13] [checkbox] [Qi72]
+        [text] [Qi72]
+    [14] [button] [Submit]
   cells:
   - code: |
       name, inside = (get_args(), "") if isinstance(get_args(), str) else get_args()
-      found = find(name, inside)
-      if found is None:
-          fail(f"the page has no element named {name!r}")
-      act(f"click [{found}]")
+      if (found := find(name, inside)) is None:
+          fail(f"no element is named {name!r}" + (" there, or several are" if inside else ""))
+      if (seen := act(f"click [{found}]")).startswith("Invalid action"):
+          fail(seen.splitlines()[0])
       answer()
     output: |
-      [1] [checkbox] [FqsA]
-      [text] [FqsA]
-      [2] [checkbox] [k6M] (checked)
-      [text] [k6M]
-      [3] [checkbox] [Z2UKKYm]
-      [text] [Z2UKKYm]
-      [4] [checkbox] [9fK1]
-      [text] [9fK1]
-      [5] [checkbox] [Tz9s]
-      [text] [Tz9s]
-      [6] [checkbox] [Qi72]
-      [text] [Qi72]
-      [7] [button] [Submit]
+      [1] [generic] []
+        [2] [generic] []
+          [3] [checkbox] [FqsA]
+          [text] [FqsA]
+        [4] [generic] []
+          [5] [checkbox] [k6M] (checked)
+          [text] [k6M]
+        [6] [generic] []
+          [7] [checkbox] [Z2UKKYm]
+          [text] [Z2UKKYm]
+        [8] [generic] []
+          [9] [checkbox] [9fK1]
+          [text] [9fK1]
+        [10] [generic] []
+          [11] [checkbox] [Tz9s]
+          [text] [Tz9s]
+        [12] [generic] []
+          [13] [checkbox] [Qi72]
+          [text] [Qi72]
+      [14] [button] [Submit]
     origin: skill
     step: 1
     actions:
     - number: 1
-      action: click [2]
+      action: click [5]
       observation: |-
-        [1] [checkbox] [FqsA]
-        [text] [FqsA]
-        [2] [checkbox] [k6M] (checked)
-        [text] [k6M]
-        [3] [checkbox] [Z2UKKYm]
-        [text] [Z2UKKYm]
-        [4] [checkbox] [9fK1]
-        [text] [9fK1]
-        [5] [checkbox] [Tz9s]
-        [text] [Tz9s]
-        [6] [checkbox] [Qi72]
-        [text] [Qi72]
-        [7] [button] [Submit]
+        [1] [generic] []
+          [2] [generic] []
+            [3] [checkbox] [FqsA]
+            [text] [FqsA]
+          [4] [generic] []
+            [5] [checkbox] [k6M] (checked)
+            [text] [k6M]
+          [6] [generic] []
+            [7] [checkbox] [Z2UKKYm]
+            [text] [Z2UKKYm]
+          [8] [generic] []
+            [9] [checkbox] [9fK1]
+            [text] [9fK1]
+          [10] [generic] []
+            [11] [checkbox] [Tz9s]
+            [text] [Tz9s]
+          [12] [generic] []
+            [13] [checkbox] [Qi72]
+            [text] [Qi72]
+        [14] [button] [Submit]
 - repl: main/click/find
   description: The id of the element of that name, or None.
   arguments: '''k6M'', '''''
   observation: |-
-    [1] [checkbox] [FqsA]
-    [text] [FqsA]
-    [2] [checkbox] [k6M]
-    [text] [k6M]
-    [3] [checkbox] [Z2UKKYm]
-    [text] [Z2UKKYm]
-    [4] [checkbox] [9fK1]
-    [text] [9fK1]
-    [5] [checkbox] [Tz9s]
-    [text] [Tz9s]
-    [6] [checkbox] [Qi72]
-    [text] [Qi72]
-    [7] [button] [Submit]
+    [1] [generic] []
+      [2] [generic] []
+        [3] [checkbox] [FqsA]
+        [text] [FqsA]
+      [4] [generic] []
+        [5] [checkbox] [k6M]
+        [text] [k6M]
+      [6] [generic] []
+        [7] [checkbox] [Z2UKKYm]
+        [text] [Z2UKKYm]
+      [8] [generic] []
+        [9] [checkbox] [9fK1]
+        [text] [9fK1]
+      [10] [generic] []
+        [11] [checkbox] [Tz9s]
+        [text] [Tz9s]
+      [12] [generic] []
+        [13] [checkbox] [Qi72]
+        [text] [Qi72]
+    [14] [button] [Submit]
   cells:
   - code: |
       name, inside = (get_args(), "") if isinstance(get_args(), str) else get_args()
@@ -290,34 +332,41 @@ calls:
       around = min(holders, key=lambda each: len(each["text"]), default=None)
       while True:
           part = page[around["first"] : around["end"]] if around else [] if inside else page
-          part = sorted(part, key=lambda each: each["role"] not in ("button", "link", "checkbox", "radio", "tab"))
-          for is_named in (name.__eq__, lambda label: label.lower() == name.lower()):
-              for each in part:
-                  if each["id"] and is_named(each["name"]):
-                      answer(each["id"])
+          named = [each for each in part if each["id"] and each["name"].lower() == name.lower()]
+          named = [each for each in named if each["name"] == name] or named
+          named = [each for each in named if each["role"] in ("button", "link", "checkbox", "radio", "tab")] or named
+          if named:
+              answer(None if inside and len(named) > 1 else named[0]["id"])
           if not around or around["parent"] is None or around["role"] in ("listitem", "row", "article"):
               break
           around = page[around["parent"]]
       answer(None)
     origin: skill
     step: 1
-  answer: 2
+  answer: 5
 - repl: main/click/find/read_page
   description: read_page
   observation: |-
-    [1] [checkbox] [FqsA]
-    [text] [FqsA]
-    [2] [checkbox] [k6M]
-    [text] [k6M]
-    [3] [checkbox] [Z2UKKYm]
-    [text] [Z2UKKYm]
-    [4] [checkbox] [9fK1]
-    [text] [9fK1]
-    [5] [checkbox] [Tz9s]
-    [text] [Tz9s]
-    [6] [checkbox] [Qi72]
-    [text] [Qi72]
-    [7] [button] [Submit]
+    [1] [generic] []
+      [2] [generic] []
+        [3] [checkbox] [FqsA]
+        [text] [FqsA]
+      [4] [generic] []
+        [5] [checkbox] [k6M]
+        [text] [k6M]
+      [6] [generic] []
+        [7] [checkbox] [Z2UKKYm]
+        [text] [Z2UKKYm]
+      [8] [generic] []
+        [9] [checkbox] [9fK1]
+        [text] [9fK1]
+      [10] [generic] []
+        [11] [checkbox] [Tz9s]
+        [text] [Tz9s]
+      [12] [generic] []
+        [13] [checkbox] [Qi72]
+        [text] [Qi72]
+    [14] [button] [Submit]
   cells:
   - code: |
       import re
@@ -336,171 +385,201 @@ calls:
     step: 1
   answer:
   - id: 1
-    role: checkbox
-    name: FqsA
-    text: FqsA
+    role: generic
+    name: ''
+    text: FqsA FqsA k6M k6M Z2UKKYm Z2UKKYm 9fK1 9fK1 Tz9s Tz9s Qi72 Qi72
     parent: null
     first: 0
-    end: 1
-  - id: null
-    role: text
+    end: 19
+  - id: 2
+    role: generic
+    name: ''
+    text: FqsA FqsA
+    parent: 0
+    first: 1
+    end: 4
+  - id: 3
+    role: checkbox
     name: FqsA
     text: FqsA
-    parent: null
-    first: 1
-    end: 2
-  - id: 2
-    role: checkbox
-    name: k6M
-    text: k6M
-    parent: null
+    parent: 1
     first: 2
     end: 3
   - id: null
     role: text
-    name: k6M
-    text: k6M
-    parent: null
+    name: FqsA
+    text: FqsA
+    parent: 1
     first: 3
     end: 4
-  - id: 3
-    role: checkbox
-    name: Z2UKKYm
-    text: Z2UKKYm
-    parent: null
-    first: 4
-    end: 5
-  - id: null
-    role: text
-    name: Z2UKKYm
-    text: Z2UKKYm
-    parent: null
-    first: 5
-    end: 6
   - id: 4
-    role: checkbox
-    name: 9fK1
-    text: 9fK1
-    parent: null
-    first: 6
+    role: generic
+    name: ''
+    text: k6M k6M
+    parent: 0
+    first: 4
     end: 7
-  - id: null
-    role: text
-    name: 9fK1
-    text: 9fK1
-    parent: null
-    first: 7
-    end: 8
   - id: 5
     role: checkbox
-    name: Tz9s
-    text: Tz9s
-    parent: null
+    name: k6M
+    text: k6M
+    parent: 4
+    first: 5
+    end: 6
+  - id: null
+    role: text
+    name: k6M
+    text: k6M
+    parent: 4
+    first: 6
+    end: 7
+  - id: 6
+    role: generic
+    name: ''
+    text: Z2UKKYm Z2UKKYm
+    parent: 0
+    first: 7
+    end: 10
+  - id: 7
+    role: checkbox
+    name: Z2UKKYm
+    text: Z2UKKYm
+    parent: 7
     first: 8
     end: 9
   - id: null
     role: text
-    name: Tz9s
-    text: Tz9s
-    parent: null
+    name: Z2UKKYm
+    text: Z2UKKYm
+    parent: 7
     first: 9
     end: 10
-  - id: 6
-    role: checkbox
-    name: Qi72
-    text: Qi72
-    parent: null
+  - id: 8
+    role: generic
+    name: ''
+    text: 9fK1 9fK1
+    parent: 0
     first: 10
-    end: 11
-  - id: null
-    role: text
-    name: Qi72
-    text: Qi72
-    parent: null
+    end: 13
+  - id: 9
+    role: checkbox
+    name: 9fK1
+    text: 9fK1
+    parent: 10
     first: 11
     end: 12
-  - id: 7
-    role: button
-    name: Submit
-    text: Submit
-    parent: null
+  - id: null
+    role: text
+    name: 9fK1
+    text: 9fK1
+    parent: 10
     first: 12
     end: 13
+  - id: 10
+    role: generic
 - repl: main/click
   description: Click the element of that name; if there are several, the one in the part of the page with that text.
   arguments: '''Qi72'''
   observation: |-
-    [1] [checkbox] [FqsA]
-    [text] [FqsA]
-    [2] [checkbox] [k6M] (checked)
-    [text] [k6M]
-    [3] [checkbox] [Z2UKKYm]
-    [text] [Z2UKKYm]
-    [4] [checkbox] [9fK1]
-    [text] [9fK1]
-    [5] [checkbox] [Tz9s]
-    [text] [Tz9s]
-    [6] [checkbox] [Qi72]
-    [text] [Qi72]
-    [7] [button] [Submit]
+    [1] [generic] []
+      [2] [generic] []
+        [3] [checkbox] [FqsA]
+        [text] [FqsA]
+      [4] [generic] []
+        [5] [checkbox] [k6M] (checked)
+        [text] [k6M]
+      [6] [generic] []
+        [7] [checkbox] [Z2UKKYm]
+        [text] [Z2UKKYm]
+      [8] [generic] []
+        [9] [checkbox] [9fK1]
+        [text] [9fK1]
+      [10] [generic] []
+        [11] [checkbox] [Tz9s]
+        [text] [Tz9s]
+      [12] [generic] []
+        [13] [checkbox] [Qi72]
+        [text] [Qi72]
+    [14] [button] [Submit]
   cells:
   - code: |
       name, inside = (get_args(), "") if isinstance(get_args(), str) else get_args()
-      found = find(name, inside)
-      if found is None:
-          fail(f"the page has no element named {name!r}")
-      act(f"click [{found}]")
+      if (found := find(name, inside)) is None:
+          fail(f"no element is named {name!r}" + (" there, or several are" if inside else ""))
+      if (seen := act(f"click [{found}]")).startswith("Invalid action"):
+          fail(seen.splitlines()[0])
       answer()
     output: |
-      [1] [checkbox] [FqsA]
-      [text] [FqsA]
-      [2] [checkbox] [k6M] (checked)
-      [text] [k6M]
-      [3] [checkbox] [Z2UKKYm]
-      [text] [Z2UKKYm]
-      [4] [checkbox] [9fK1]
-      [text] [9fK1]
-      [5] [checkbox] [Tz9s]
-      [text] [Tz9s]
-      [6] [checkbox] [Qi72] (checked)
-      [text] [Qi72]
-      [7] [button] [Submit]
+      [1] [generic] []
+        [2] [generic] []
+          [3] [checkbox] [FqsA]
+          [text] [FqsA]
+        [4] [generic] []
+          [5] [checkbox] [k6M] (checked)
+          [text] [k6M]
+        [6] [generic] []
+          [7] [checkbox] [Z2UKKYm]
+          [text] [Z2UKKYm]
+        [8] [generic] []
+          [9] [checkbox] [9fK1]
+          [text] [9fK1]
+        [10] [generic] []
+          [11] [checkbox] [Tz9s]
+          [text] [Tz9s]
+        [12] [generic] []
+          [13] [checkbox] [Qi72] (checked)
+          [text] [Qi72]
+      [14] [button] [Submit]
     origin: skill
     step: 2
     actions:
     - number: 2
-      action: click [6]
+      action: click [13]
       observation: |-
-        [1] [checkbox] [FqsA]
-        [text] [FqsA]
-        [2] [checkbox] [k6M] (checked)
-        [text] [k6M]
-        [3] [checkbox] [Z2UKKYm]
-        [text] [Z2UKKYm]
-        [4] [checkbox] [9fK1]
-        [text] [9fK1]
-        [5] [checkbox] [Tz9s]
-        [text] [Tz9s]
-        [6] [checkbox] [Qi72] (checked)
-        [text] [Qi72]
-        [7] [button] [Submit]
+        [1] [generic] []
+          [2] [generic] []
+            [3] [checkbox] [FqsA]
+            [text] [FqsA]
+          [4] [generic] []
+            [5] [checkbox] [k6M] (checked)
+            [text] [k6M]
+          [6] [generic] []
+            [7] [checkbox] [Z2UKKYm]
+            [text] [Z2UKKYm]
+          [8] [generic] []
+            [9] [checkbox] [9fK1]
+            [text] [9fK1]
+          [10] [generic] []
+            [11] [checkbox] [Tz9s]
+            [text] [Tz9s]
+          [12] [generic] []
+            [13] [checkbox] [Qi72] (checked)
+            [text] [Qi72]
+        [14] [button] [Submit]
 - repl: main/click/find
   description: The id of the element of that name, or None.
   arguments: '''Qi72'', '''''
   observation: |-
-    [1] [checkbox] [FqsA]
-    [text] [FqsA]
-    [2] [checkbox] [k6M] (checked)
-    [text] [k6M]
-    [3] [checkbox] [Z2UKKYm]
-    [text] [Z2UKKYm]
-    [4] [checkbox] [9fK1]
-    [text] [9fK1]
-    [5] [checkbox] [Tz9s]
-    [text] [Tz9s]
-    [6] [checkbox] [Qi72]
-    [text] [Qi72]
-    [7] [button] [Submit]
+    [1] [generic] []
+      [2] [generic] []
+        [3] [checkbox] [FqsA]
+        [text] [FqsA]
+      [4] [generic] []
+        [5] [checkbox] [k6M] (checked)
+        [text] [k6M]
+      [6] [generic] []
+        [7] [checkbox] [Z2UKKYm]
+        [text] [Z2UKKYm]
+      [8] [generic] []
+        [9] [checkbox] [9fK1]
+        [text] [9fK1]
+      [10] [generic] []
+        [11] [checkbox] [Tz9s]
+        [text] [Tz9s]
+      [12] [generic] []
+        [13] [checkbox] [Qi72]
+        [text] [Qi72]
+    [14] [button] [Submit]
   cells:
   - code: |
       name, inside = (get_args(), "") if isinstance(get_args(), str) else get_args()
@@ -509,34 +588,41 @@ calls:
       around = min(holders, key=lambda each: len(each["text"]), default=None)
       while True:
           part = page[around["first"] : around["end"]] if around else [] if inside else page
-          part = sorted(part, key=lambda each: each["role"] not in ("button", "link", "checkbox", "radio", "tab"))
-          for is_named in (name.__eq__, lambda label: label.lower() == name.lower()):
-              for each in part:
-                  if each["id"] and is_named(each["name"]):
-                      answer(each["id"])
+          named = [each for each in part if each["id"] and each["name"].lower() == name.lower()]
+          named = [each for each in named if each["name"] == name] or named
+          named = [each for each in named if each["role"] in ("button", "link", "checkbox", "radio", "tab")] or named
+          if named:
+              answer(None if inside and len(named) > 1 else named[0]["id"])
           if not around or around["parent"] is None or around["role"] in ("listitem", "row", "article"):
               break
           around = page[around["parent"]]
       answer(None)
     origin: skill
     step: 2
-  answer: 6
+  answer: 13
 - repl: main/click/find/read_page
   description: read_page
   observation: |-
-    [1] [checkbox] [FqsA]
-    [text] [FqsA]
-    [2] [checkbox] [k6M] (checked)
-    [text] [k6M]
-    [3] [checkbox] [Z2UKKYm]
-    [text] [Z2UKKYm]
-    [4] [checkbox] [9fK1]
-    [text] [9fK1]
-    [5] [checkbox] [Tz9s]
-    [text] [Tz9s]
-    [6] [checkbox] [Qi72]
-    [text] [Qi72]
-    [7] [button] [Submit]
+    [1] [generic] []
+      [2] [generic] []
+        [3] [checkbox] [FqsA]
+        [text] [FqsA]
+      [4] [generic] []
+        [5] [checkbox] [k6M] (checked)
+        [text] [k6M]
+      [6] [generic] []
+        [7] [checkbox] [Z2UKKYm]
+        [text] [Z2UKKYm]
+      [8] [generic] []
+        [9] [checkbox] [9fK1]
+        [text] [9fK1]
+      [10] [generic] []
+        [11] [checkbox] [Tz9s]
+        [text] [Tz9s]
+      [12] [generic] []
+        [13] [checkbox] [Qi72]
+        [text] [Qi72]
+    [14] [button] [Submit]
   cells:
   - code: |
       import re
@@ -555,120 +641,129 @@ calls:
     step: 2
   answer:
   - id: 1
-    role: checkbox
-    name: FqsA
-    text: FqsA
+    role: generic
+    name: ''
+    text: FqsA FqsA k6M k6M Z2UKKYm Z2UKKYm 9fK1 9fK1 Tz9s Tz9s Qi72 Qi72
     parent: null
     first: 0
-    end: 1
-  - id: null
-    role: text
+    end: 19
+  - id: 2
+    role: generic
+    name: ''
+    text: FqsA FqsA
+    parent: 0
+    first: 1
+    end: 4
+  - id: 3
+    role: checkbox
     name: FqsA
     text: FqsA
-    parent: null
-    first: 1
-    end: 2
-  - id: 2
-    role: checkbox
-    name: k6M
-    text: k6M
-    parent: null
+    parent: 1
     first: 2
     end: 3
   - id: null
     role: text
-    name: k6M
-    text: k6M
-    parent: null
+    name: FqsA
+    text: FqsA
+    parent: 1
     first: 3
     end: 4
-  - id: 3
-    role: checkbox
-    name: Z2UKKYm
-    text: Z2UKKYm
-    parent: null
-    first: 4
-    end: 5
-  - id: null
-    role: text
-    name: Z2UKKYm
-    text: Z2UKKYm
-    parent: null
-    first: 5
-    end: 6
   - id: 4
-    role: checkbox
-    name: 9fK1
-    text: 9fK1
-    parent: null
-    first: 6
+    role: generic
+    name: ''
+    text: k6M k6M
+    parent: 0
+    first: 4
     end: 7
-  - id: null
-    role: text
-    name: 9fK1
-    text: 9fK1
-    parent: null
-    first: 7
-    end: 8
   - id: 5
     role: checkbox
-    name: Tz9s
-    text: Tz9s
-    parent: null
+    name: k6M
+    text: k6M
+    parent: 4
+    first: 5
+    end: 6
+  - id: null
+    role: text
+    name: k6M
+    text: k6M
+    parent: 4
+    first: 6
+    end: 7
+  - id: 6
+    role: generic
+    name: ''
+    text: Z2UKKYm Z2UKKYm
+    parent: 0
+    first: 7
+    end: 10
+  - id: 7
+    role: checkbox
+    name: Z2UKKYm
+    text: Z2UKKYm
+    parent: 7
     first: 8
     end: 9
   - id: null
     role: text
-    name: Tz9s
-    text: Tz9s
-    parent: null
+    name: Z2UKKYm
+    text: Z2UKKYm
+    parent: 7
     first: 9
     end: 10
-  - id: 6
-    role: checkbox
-    name: Qi72
-    text: Qi72
-    parent: null
+  - id: 8
+    role: generic
+    name: ''
+    text: 9fK1 9fK1
+    parent: 0
     first: 10
-    end: 11
-  - id: null
-    role: text
-    name: Qi72
-    text: Qi72
-    parent: null
+    end: 13
+  - id: 9
+    role: checkbox
+    name: 9fK1
+    text: 9fK1
+    parent: 10
     first: 11
     end: 12
-  - id: 7
-    role: button
-    name: Submit
-    text: Submit
-    parent: null
+  - id: null
+    role: text
+    name: 9fK1
+    text: 9fK1
+    parent: 10
     first: 12
     end: 13
+  - id: 10
+    role: generic
 - repl: main/click
   description: Click the element of that name; if there are several, the one in the part of the page with that text.
   arguments: '''Submit'''
   observation: |-
-    [1] [checkbox] [FqsA]
-    [text] [FqsA]
-    [2] [checkbox] [k6M] (checked)
-    [text] [k6M]
-    [3] [checkbox] [Z2UKKYm]
-    [text] [Z2UKKYm]
-    [4] [checkbox] [9fK1]
-    [text] [9fK1]
-    [5] [checkbox] [Tz9s]
-    [text] [Tz9s]
-    [6] [checkbox] [Qi72] (checked)
-    [text] [Qi72]
-    [7] [button] [Submit]
+    [1] [generic] []
+      [2] [generic] []
+        [3] [checkbox] [FqsA]
+        [text] [FqsA]
+      [4] [generic] []
+        [5] [checkbox] [k6M] (checked)
+        [text] [k6M]
+      [6] [generic] []
+        [7] [checkbox] [Z2UKKYm]
+        [text] [Z2UKKYm]
+      [8] [generic] []
+        [9] [checkbox] [9fK1]
+        [text] [9fK1]
+      [10] [generic] []
+        [11] [checkbox] [Tz9s]
+        [text] [Tz9s]
+      [12] [generic] []
+        [13] [checkbox] [Qi72] (checked)
+        [text] [Qi72]
+    [14] [button] [Submit]
   cells:
   - code: |
       name, inside = (get_args(), "") if isinstance(get_args(), str) else get_args()
-      found = find(name, inside)
-      if found is None:
-          fail(f"the page has no element named {name!r}")
-      act(f"click [{found}]")
+      if (found := find(name, inside)) is None:
+          fail(f"no element is named {name!r}" + (" there, or several are" if inside else ""))
+      if (seen := act(f"click [{found}]")).startswith("Invalid action"):
+          fail(seen.splitlines()[0])
       answer()
     output: |
       The task is over.
@@ -676,7 +771,7 @@ calls:
     step: 3
     actions:
     - number: 3
-      action: click [7]
+      action: click [14]
       observation: The task is over.
       reward: 1.0
       terminated: true
@@ -685,19 +780,26 @@ calls:
   description: The id of the element of that name, or None.
   arguments: '''Submit'', '''''
   observation: |-
-    [1] [checkbox] [FqsA]
-    [text] [FqsA]
-    [2] [checkbox] [k6M] (checked)
-    [text] [k6M]
-    [3] [checkbox] [Z2UKKYm]
-    [text] [Z2UKKYm]
-    [4] [checkbox] [9fK1]
-    [text] [9fK1]
-    [5] [checkbox] [Tz9s]
-    [text] [Tz9s]
-    [6] [checkbox] [Qi72] (checked)
-    [text] [Qi72]
-    [7] [button] [Submit]
+    [1] [generic] []
+      [2] [generic] []
+        [3] [checkbox] [FqsA]
+        [text] [FqsA]
+      [4] [generic] []
+        [5] [checkbox] [k6M] (checked)
+        [text] [k6M]
+      [6] [generic] []
+        [7] [checkbox] [Z2UKKYm]
+        [text] [Z2UKKYm]
+      [8] [generic] []
+        [9] [checkbox] [9fK1]
+        [text] [9fK1]
+      [10] [generic] []
+        [11] [checkbox] [Tz9s]
+        [text] [Tz9s]
+      [12] [generic] []
+        [13] [checkbox] [Qi72] (checked)
+        [text] [Qi72]
+    [14] [button] [Submit]
   cells:
   - code: |
       name, inside = (get_args(), "") if isinstance(get_args(), str) else get_args()
@@ -706,34 +808,41 @@ calls:
       around = min(holders, key=lambda each: len(each["text"]), default=None)
       while True:
           part = page[around["first"] : around["end"]] if around else [] if inside else page
-          part = sorted(part, key=lambda each: each["role"] not in ("button", "link", "checkbox", "radio", "tab"))
-          for is_named in (name.__eq__, lambda label: label.lower() == name.lower()):
-              for each in part:
-                  if each["id"] and is_named(each["name"]):
-                      answer(each["id"])
+          named = [each for each in part if each["id"] and each["name"].lower() == name.lower()]
+          named = [each for each in named if each["name"] == name] or named
+          named = [each for each in named if each["role"] in ("button", "link", "checkbox", "radio", "tab")] or named
+          if named:
+              answer(None if inside and len(named) > 1 else named[0]["id"])
           if not around or around["parent"] is None or around["role"] in ("listitem", "row", "article"):
               break
           around = page[around["parent"]]
       answer(None)
     origin: skill
     step: 3
-  answer: 7
+  answer: 14
 - repl: main/click/find/read_page
   description: read_page
   observation: |-
-    [1] [checkbox] [FqsA]
-    [text] [FqsA]
-    [2] [checkbox] [k6M] (checked)
-    [text] [k6M]
-    [3] [checkbox] [Z2UKKYm]
-    [text] [Z2UKKYm]
-    [4] [checkbox] [9fK1]
-    [text] [9fK1]
-    [5] [checkbox] [Tz9s]
-    [text] [Tz9s]
-    [6] [checkbox] [Qi72] (checked)
-    [text] [Qi72]
-    [7] [button] [Submit]
+    [1] [generic] []
+      [2] [generic] []
+        [3] [checkbox] [FqsA]
+        [text] [FqsA]
+      [4] [generic] []
+        [5] [checkbox] [k6M] (checked)
+        [text] [k6M]
+      [6] [generic] []
+        [7] [checkbox] [Z2UKKYm]
+        [text] [Z2UKKYm]
+      [8] [generic] []
+        [9] [checkbox] [9fK1]
+        [text] [9fK1]
+      [10] [generic] []
+        [11] [checkbox] [Tz9s]
+        [text] [Tz9s]
+      [12] [generic] []
+        [13] [checkbox] [Qi72] (checked)
+        [text] [Qi72]
+    [14] [button] [Submit]
   cells:
   - code: |
       import re
@@ -752,96 +861,98 @@ calls:
     step: 3
   answer:
   - id: 1
-    role: checkbox
-    name: FqsA
-    text: FqsA
+    role: generic
+    name: ''
+    text: FqsA FqsA k6M k6M Z2UKKYm Z2UKKYm 9fK1 9fK1 Tz9s Tz9s Qi72 Qi72
     parent: null
     first: 0
-    end: 1
-  - id: null
-    role: text
+    end: 19
+  - id: 2
+    role: generic
+    name: ''
+    text: FqsA FqsA
+    parent: 0
+    first: 1
+    end: 4
+  - id: 3
+    role: checkbox
     name: FqsA
     text: FqsA
-    parent: null
-    first: 1
-    end: 2
-  - id: 2
-    role: checkbox
-    name: k6M
-    text: k6M
-    parent: null
+    parent: 1
     first: 2
     end: 3
   - id: null
     role: text
-    name: k6M
-    text: k6M
-    parent: null
+    name: FqsA
+    text: FqsA
+    parent: 1
     first: 3
     end: 4
-  - id: 3
-    role: checkbox
-    name: Z2UKKYm
-    text: Z2UKKYm
-    parent: null
-    first: 4
-    end: 5
-  - id: null
-    role: text
-    name: Z2UKKYm
-    text: Z2UKKYm
-    parent: null
-    first: 5
-    end: 6
   - id: 4
-    role: checkbox
-    name: 9fK1
-    text: 9fK1
-    parent: null
-    first: 6
+    role: generic
+    name: ''
+    text: k6M k6M
+    parent: 0
+    first: 4
     end: 7
-  - id: null
-    role: text
-    name: 9fK1
-    text: 9fK1
-    parent: null
-    first: 7
-    end: 8
   - id: 5
     role: checkbox
-    name: Tz9s
-    text: Tz9s
-    parent: null
+    name: k6M
+    text: k6M
+    parent: 4
+    first: 5
+    end: 6
+  - id: null
+    role: text
+    name: k6M
+    text: k6M
+    parent: 4
+    first: 6
+    end: 7
+  - id: 6
+    role: generic
+    name: ''
+    text: Z2UKKYm Z2UKKYm
+    parent: 0
+    first: 7
+    end: 10
+  - id: 7
+    role: checkbox
+    name: Z2UKKYm
+    text: Z2UKKYm
+    parent: 7
     first: 8
     end: 9
   - id: null
     role: text
-    name: Tz9s
-    text: Tz9s
-    parent: null
+    name: Z2UKKYm
+    text: Z2UKKYm
+    parent: 7
     first: 9
     end: 10
-  - id: 6
-    role: checkbox
-    name: Qi72
-    text: Qi72
-    parent: null
+  - id: 8
+    role: generic
+    name: ''
+    text: 9fK1 9fK1
+    parent: 0
     first: 10
-    end: 11
-  - id: null
-    role: text
-    name: Qi72
-    text: Qi72
-    parent: null
+    end: 13
+  - id: 9
+    role: checkbox
+    name: 9fK1
+    text: 9fK1
+    parent: 10
     first: 11
     end: 12
-  - id: 7
-    role: button
-    name: Submit
-    text: Submit
-    parent: null
+  - id: null
+    role: text
+    name: 9fK1
+    text: 9fK1
+    parent: 10
     first: 12
     end: 13
+  - id: 10
+    role: generic
 ---
 version: 1
 id: miniwob-dialog
@@ -873,10 +984,10 @@ calls:
   cells:
   - code: |
       name, inside = (get_args(), "") if isinstance(get_args(), str) else get_args()
-      found = find(name, inside)
-      if found is None:
-          fail(f"the page has no element named {name!r}")
-      act(f"click [{found}]")
+      if (found := find(name, inside)) is None:
+          fail(f"no element is named {name!r}" + (" there, or several are" if inside else ""))
+      if (seen := act(f"click [{found}]")).startswith("Invalid action"):
+          fail(seen.splitlines()[0])
       answer()
     output: |
       The task is over.
@@ -904,11 +1015,11 @@ calls:
       around = min(holders, key=lambda each: len(each["text"]), default=None)
       while True:
           part = page[around["first"] : around["end"]] if around else [] if inside else page
-          part = sorted(part, key=lambda each: each["role"] not in ("button", "link", "checkbox", "radio", "tab"))
-          for is_named in (name.__eq__, lambda label: label.lower() == name.lower()):
-              for each in part:
-                  if each["id"] and is_named(each["name"]):
-                      answer(each["id"])
+          named = [each for each in part if each["id"] and each["name"].lower() == name.lower()]
+          named = [each for each in named if each["name"] == name] or named
+          named = [each for each in named if each["role"] in ("button", "link", "checkbox", "radio", "tab")] or named
+          if named:
+              answer(None if inside and len(named) > 1 else named[0]["id"])
           if not around or around["parent"] is None or around["role"] in ("listitem", "row", "article"):
               break
           around = page[around["parent"]]
@@ -1009,10 +1120,10 @@ calls:
   cells:
   - code: |
       name, inside = (get_args(), "") if isinstance(get_args(), str) else get_args()
-      found = find(name, inside)
-      if found is None:
-          fail(f"the page has no element named {name!r}")
-      act(f"click [{found}]")
+      if (found := find(name, inside)) is None:
+          fail(f"no element is named {name!r}" + (" there, or several are" if inside else ""))
+      if (seen := act(f"click [{found}]")).startswith("Invalid action"):
+          fail(seen.splitlines()[0])
       answer()
     output: |
       The task is over.
@@ -1046,11 +1157,11 @@ calls:
       around = min(holders, key=lambda each: len(each["text"]), default=None)
       while True:
           part = page[around["first"] : around["end"]] if around else [] if inside else page
-          part = sorted(part, key=lambda each: each["role"] not in ("button", "link", "checkbox", "radio", "tab"))
-          for is_named in (name.__eq__, lambda label: label.lower() == name.lower()):
-              for each in part:
-                  if each["id"] and is_named(each["name"]):
-                      answer(each["id"])
+          named = [each for each in part if each["id"] and each["name"].lower() == name.lower()]
+          named = [each for each in named if each["name"] == name] or named
+          named = [each for each in named if each["role"] in ("button", "link", "checkbox", "radio", "tab")] or named
+          if named:
+              answer(None if inside and len(named) > 1 else named[0]["id"])
           if not around or around["parent"] is None or around["role"] in ("listitem", "row", "article"):
               break
           around = page[around["parent"]]
@@ -1198,7 +1309,10 @@ calls:
   cells:
   - code: |
       field, option = get_args()
-      act(f"select [{find_field(field, ('combobox', 'listbox'))}] [{option}]")
+      if (found := find_field(field, ("combobox", "listbox"))) is None:
+          fail(f"the page has no list {field!r}")
+      if (seen := act(f"select [{found}] [{option}]")).startswith("Invalid action"):
+          fail(seen.splitlines()[0])
       answer()
     output: |
       [1] [combobox] []
@@ -1241,14 +1355,12 @@ calls:
       page = read_page()
       fields = [each for each in page if each["role"] in roles]
       if isinstance(field, int):
-          answer(fields[field - 1]["id"])
+          answer(fields[field - 1]["id"] if 1 <= field <= len(fields) else None)
       label = field.lower().strip(" :")
       for each in fields:
           if label == (each["name"] or page[each["first"] - 1]["name"]).lower().strip(" :"):
               answer(each["id"])
-      if len(fields) != 1:
-          fail(f"the page has no field labelled {field!r}")
-      answer(fields[0]["id"])
+      answer(fields[0]["id"] if len(fields) == 1 and not fields[0]["name"] else None)
     origin: skill
     step: 1
   answer: 1
@@ -1351,10 +1463,10 @@ calls:
   cells:
   - code: |
       name, inside = (get_args(), "") if isinstance(get_args(), str) else get_args()
-      found = find(name, inside)
-      if found is None:
-          fail(f"the page has no element named {name!r}")
-      act(f"click [{found}]")
+      if (found := find(name, inside)) is None:
+          fail(f"no element is named {name!r}" + (" there, or several are" if inside else ""))
+      if (seen := act(f"click [{found}]")).startswith("Invalid action"):
+          fail(seen.splitlines()[0])
       answer()
     output: |
       The task is over.
@@ -1387,11 +1499,11 @@ calls:
       around = min(holders, key=lambda each: len(each["text"]), default=None)
       while True:
           part = page[around["first"] : around["end"]] if around else [] if inside else page
-          part = sorted(part, key=lambda each: each["role"] not in ("button", "link", "checkbox", "radio", "tab"))
-          for is_named in (name.__eq__, lambda label: label.lower() == name.lower()):
-              for each in part:
-                  if each["id"] and is_named(each["name"]):
-                      answer(each["id"])
+          named = [each for each in part if each["id"] and each["name"].lower() == name.lower()]
+          named = [each for each in named if each["name"] == name] or named
+          named = [each for each in named if each["role"] in ("button", "link", "checkbox", "radio", "tab")] or named
+          if named:
+              answer(None if inside and len(named) > 1 else named[0]["id"])
           if not around or around["parent"] is None or around["role"] in ("listitem", "row", "article"):
               break
           around = page[around["parent"]]
@@ -1513,7 +1625,10 @@ calls:
   cells:
   - code: |
       field, text = get_args()
-      act(f"type [{find_field(field, ('textbox', 'searchbox', 'spinbutton'))}] [{text}]")
+      if (found := find_field(field, ("textbox", "searchbox", "spinbutton"))) is None:
+          fail(f"the page has no text field {field!r}")
+      if (seen := act(f"type [{found}] [{text}]")).startswith("Invalid action"):
+          fail(seen.splitlines()[0])
       answer()
     output: |
       [1] [textbox] [] value: Dannie
@@ -1538,14 +1653,12 @@ calls:
       page = read_page()
       fields = [each for each in page if each["role"] in roles]
       if isinstance(field, int):
-          answer(fields[field - 1]["id"])
+          answer(fields[field - 1]["id"] if 1 <= field <= len(fields) else None)
       label = field.lower().strip(" :")
       for each in fields:
           if label == (each["name"] or page[each["first"] - 1]["name"]).lower().strip(" :"):
               answer(each["id"])
-      if len(fields) != 1:
-          fail(f"the page has no field labelled {field!r}")
-      answer(fields[0]["id"])
+      answer(fields[0]["id"] if len(fields) == 1 and not fields[0]["name"] else None)
     origin: skill
     step: 1
   answer: 1
@@ -1594,10 +1707,10 @@ calls:
   cells:
   - code: |
       name, inside = (get_args(), "") if isinstance(get_args(), str) else get_args()
-      found = find(name, inside)
-      if found is None:
-          fail(f"the page has no element named {name!r}")
-      act(f"click [{found}]")
+      if (found := find(name, inside)) is None:
+          fail(f"no element is named {name!r}" + (" there, or several are" if inside else ""))
+      if (seen := act(f"click [{found}]")).startswith("Invalid action"):
+          fail(seen.splitlines()[0])
       answer()
     output: |
       The task is over.
@@ -1624,11 +1737,11 @@ calls:
       around = min(holders, key=lambda each: len(each["text"]), default=None)
       while True:
           part = page[around["first"] : around["end"]] if around else [] if inside else page
-          part = sorted(part, key=lambda each: each["role"] not in ("button", "link", "checkbox", "radio", "tab"))
-          for is_named in (name.__eq__, lambda label: label.lower() == name.lower()):
-              for each in part:
-                  if each["id"] and is_named(each["name"]):
-                      answer(each["id"])
+          named = [each for each in part if each["id"] and each["name"].lower() == name.lower()]
+          named = [each for each in named if each["name"] == name] or named
+          named = [each for each in named if each["role"] in ("button", "link", "checkbox", "radio", "tab")] or named
+          if named:
+              answer(None if inside and len(named) > 1 else named[0]["id"])
           if not around or around["parent"] is None or around["role"] in ("listitem", "row", "article"):
               break
           around = page[around["parent"]]
@@ -1718,7 +1831,10 @@ calls:
   cells:
   - code: |
       field, text = get_args()
-      act(f"type [{find_field(field, ('textbox', 'searchbox', 'spinbutton'))}] [{text}]")
+      if (found := find_field(field, ("textbox", "searchbox", "spinbutton"))) is None:
+          fail(f"the page has no text field {field!r}")
+      if (seen := act(f"type [{found}] [{text}]")).startswith("Invalid action"):
+          fail(seen.splitlines()[0])
       answer()
     output: |
       [1] [paragraph] []
@@ -1758,14 +1874,12 @@ calls:
       page = read_page()
       fields = [each for each in page if each["role"] in roles]
       if isinstance(field, int):
-          answer(fields[field - 1]["id"])
+          answer(fields[field - 1]["id"] if 1 <= field <= len(fields) else None)
       label = field.lower().strip(" :")
       for each in fields:
           if label == (each["name"] or page[each["first"] - 1]["name"]).lower().strip(" :"):
               answer(each["id"])
-      if len(fields) != 1:
-          fail(f"the page has no field labelled {field!r}")
-      answer(fields[0]["id"])
+      answer(fields[0]["id"] if len(fields) == 1 and not fields[0]["name"] else None)
     origin: skill
     step: 1
   answer: 2
@@ -1859,7 +1973,10 @@ calls:
   cells:
   - code: |
       field, text = get_args()
-      act(f"type [{find_field(field, ('textbox', 'searchbox', 'spinbutton'))}] [{text}]")
+      if (found := find_field(field, ("textbox", "searchbox", "spinbutton"))) is None:
+          fail(f"the page has no text field {field!r}")
+      if (seen := act(f"type [{found}] [{text}]")).startswith("Invalid action"):
+          fail(seen.splitlines()[0])
       answer()
     output: |
       [1] [paragraph] []
@@ -1899,14 +2016,12 @@ calls:
       page = read_page()
       fields = [each for each in page if each["role"] in roles]
       if isinstance(field, int):
-          answer(fields[field - 1]["id"])
+          answer(fields[field - 1]["id"] if 1 <= field <= len(fields) else None)
       label = field.lower().strip(" :")
       for each in fields:
           if label == (each["name"] or page[each["first"] - 1]["name"]).lower().strip(" :"):
               answer(each["id"])
-      if len(fields) != 1:
-          fail(f"the page has no field labelled {field!r}")
-      answer(fields[0]["id"])
+      answer(fields[0]["id"] if len(fields) == 1 and not fields[0]["name"] else None)
     origin: skill
     step: 2
   answer: 4
@@ -2000,10 +2115,10 @@ calls:
   cells:
   - code: |
       name, inside = (get_args(), "") if isinstance(get_args(), str) else get_args()
-      found = find(name, inside)
-      if found is None:
-          fail(f"the page has no element named {name!r}")
-      act(f"click [{found}]")
+      if (found := find(name, inside)) is None:
+          fail(f"no element is named {name!r}" + (" there, or several are" if inside else ""))
+      if (seen := act(f"click [{found}]")).startswith("Invalid action"):
+          fail(seen.splitlines()[0])
       answer()
     output: |
       The task is over.
@@ -2035,11 +2150,11 @@ calls:
       around = min(holders, key=lambda each: len(each["text"]), default=None)
       while True:
           part = page[around["first"] : around["end"]] if around else [] if inside else page
-          part = sorted(part, key=lambda each: each["role"] not in ("button", "link", "checkbox", "radio", "tab"))
-          for is_named in (name.__eq__, lambda label: label.lower() == name.lower()):
-              for each in part:
-                  if each["id"] and is_named(each["name"]):
-                      answer(each["id"])
+          named = [each for each in part if each["id"] and each["name"].lower() == name.lower()]
+          named = [each for each in named if each["name"] == name] or named
+          named = [each for each in named if each["role"] in ("button", "link", "checkbox", "radio", "tab")] or named
+          if named:
+              answer(None if inside and len(named) > 1 else named[0]["id"])
           if not around or around["parent"] is None or around["role"] in ("listitem", "row", "article"):
               break
           around = page[around["parent"]]

@@ -4,21 +4,22 @@ domain: browser
 author: model-written
 verified: true
 observation: |-
-  url: http://127.0.0.1:39791/
+  url: http://127.0.0.1:34513/
   [1] [heading] [Shop]
-  [2] [textbox] [Search]
-  [3] [button] [Go]
-  [4] [paragraph] [In the cart: 0]
-  [5] [list] []
-    [6] [listitem] []
-      [7] [heading] [Tin mug]
-      [8] [paragraph] [$6.50]
-      [9] [button] [Add to cart]
-    [10] [listitem] []
-      [11] [heading] [Wool scarf]
-      [12] [paragraph] [$31.00]
-      [13] [button] [Add to cart]
-  [14] [link] [Next]
+  [2] [generic] []
+    [3] [textbox] [Search]
+    [4] [button] [Go]
+  [5] [paragraph] [In the cart: 0]
+  [6] [list] []
+    [7] [listitem] []
+      [8] [heading] [Tin mug]
+      [9] [paragraph] [$6.50]
+      [10] [button] [Add to cart]
+    [11] [listitem] []
+      [12] [heading] [Wool scarf]
+      [13] [paragraph] [$31.00]
+      [14] [button] [Add to cart]
+  [15] [link] [Next]
 judged: false
 calls:
 - repl: main
@@ -26,21 +27,22 @@ calls:
   cells:
   - code: print(get_obs()[:1000])
     output: |
-      url: http://127.0.0.1:39791/
+      url: http://127.0.0.1:34513/
       [1] [heading] [Shop]
-      [2] [textbox] [Search]
-      [3] [button] [Go]
-      [4] [paragraph] [In the cart: 0]
-      [5] [list] []
-        [6] [listitem] []
-          [7] [heading] [Tin mug]
-          [8] [paragraph] [$6.50]
-          [9] [button] [Add to cart]
-        [10] [listitem] []
-          [11] [heading] [Wool scarf]
-          [12] [paragraph] [$31.00]
-          [13] [button] [Add to cart]
-      [14] [link] [Next]
+      [2] [generic] []
+        [3] [textbox] [Search]
+        [4] [button] [Go]
+      [5] [paragraph] [In the cart: 0]
+      [6] [list] []
+        [7] [listitem] []
+          [8] [heading] [Tin mug]
+          [9] [paragraph] [$6.50]
+          [10] [button] [Add to cart]
+        [11] [listitem] []
+          [12] [heading] [Wool scarf]
+          [13] [paragraph] [$31.00]
+          [14] [button] [Add to cart]
+      [15] [link] [Next]
     step: 1
   - code: |-
       import re
@@ -58,7 +60,7 @@ calls:
     step: 2
   answer: 2
 - repl: main/texts
-  description: The whole text of each element with that role, such as "listitem" or "row".
+  description: The whole text of each element with that role, such as "listitem", "row" or "generic".
   arguments: '''listitem'''
   cells:
   - code: |
@@ -95,139 +97,141 @@ calls:
     first: 0
     end: 1
   - id: 2
+    role: generic
+    name: ''
+    text: Search Go
+    parent: null
+    first: 1
+    end: 4
+  - id: 3
     role: textbox
     name: Search
     text: Search
-    parent: null
-    first: 1
-    end: 2
-  - id: 3
-    role: button
-    name: Go
-    text: Go
-    parent: null
+    parent: 1
     first: 2
     end: 3
   - id: 4
+    role: button
+    name: Go
+    text: Go
+    parent: 1
+    first: 3
+    end: 4
+  - id: 5
     role: paragraph
     name: 'In the cart: 0'
     text: 'In the cart: 0'
     parent: null
-    first: 3
-    end: 4
-  - id: 5
+    first: 4
+    end: 5
+  - id: 6
     role: list
     name: ''
     text: Tin mug $6.50 Add to cart Wool scarf $31.00 Add to cart
     parent: null
-    first: 4
-    end: 13
-  - id: 6
+    first: 5
+    end: 14
+  - id: 7
     role: listitem
     name: ''
     text: Tin mug $6.50 Add to cart
-    parent: 4
-    first: 5
-    end: 9
-  - id: 7
+    parent: 5
+    first: 6
+    end: 10
+  - id: 8
     role: heading
     name: Tin mug
     text: Tin mug
-    parent: 5
-    first: 6
-    end: 7
-  - id: 8
-    role: paragraph
-    name: $6.50
-    text: $6.50
-    parent: 5
+    parent: 6
     first: 7
     end: 8
   - id: 9
-    role: button
-    name: Add to cart
-    text: Add to cart
-    parent: 5
+    role: paragraph
+    name: $6.50
+    text: $6.50
+    parent: 6
     first: 8
     end: 9
   - id: 10
-    role: listitem
-    name: ''
-    text: Wool scarf $31.00 Add to cart
-    parent: 4
-    first: 9
-    end: 13
-  - id: 11
-    role: heading
-    name: Wool scarf
-    text: Wool scarf
-    parent: 9
-    first: 10
-    end: 11
-  - id: 12
-    role: paragraph
-    name: $31.00
-    text: $31.00
-    parent: 9
-    first: 11
-    end: 12
-  - id: 13
     role: button
     name: Add to cart
     text: Add to cart
-    parent: 9
+    parent: 6
+    first: 9
+    end: 10
+  - id: 11
+    role: listitem
+    name: ''
+    text: Wool scarf $31.00 Add to cart
+    parent: 5
+    first: 10
+    end: 14
+  - id: 12
+    role: heading
+    name: Wool scarf
+    text: Wool scarf
+    parent: 10
+    first: 11
+    end: 12
+  - id: 13
+    role: paragraph
+    name: $31.00
+    text: $31.00
+    parent: 10
     first: 12
     end: 13
   - id: 14
-    role: link
+    role: button
 - repl: main/click
   description: Click the element of that name; if there are several, the one in the part of the page with that text.
   arguments: '''Add to cart'', inside=''Tin mug $6.50 Add to cart'''
   cells:
   - code: |
       name, inside = (get_args(), "") if isinstance(get_args(), str) else get_args()
-      found = find(name, inside)
-      if found is None:
-          fail(f"the page has no element named {name!r}")
-      act(f"click [{found}]")
+      if (found := find(name, inside)) is None:
+          fail(f"no element is named {name!r}" + (" there, or several are" if inside else ""))
+      if (seen := act(f"click [{found}]")).startswith("Invalid action"):
+          fail(seen.splitlines()[0])
       answer()
     output: |
-      url: http://127.0.0.1:39791/?page=1
+      url: http://127.0.0.1:34513/?page=1
       [1] [heading] [Shop]
-      [2] [textbox] [Search]
-      [3] [button] [Go]
-      [4] [paragraph] [In the cart: 1]
-      [5] [list] []
-        [6] [listitem] []
-          [7] [heading] [Tin mug]
-          [8] [paragraph] [$6.50]
-          [9] [button] [Add to cart]
-        [10] [listitem] []
-          [11] [heading] [Wool scarf]
-          [12] [paragraph] [$31.00]
-          [13] [button] [Add to cart]
-      [14] [link] [Next]
+      [2] [generic] []
+        [3] [textbox] [Search]
+        [4] [button] [Go]
+      [5] [paragraph] [In the cart: 1]
+      [6] [list] []
+        [7] [listitem] []
+          [8] [heading] [Tin mug]
+          [9] [paragraph] [$6.50]
+          [10] [button] [Add to cart]
+        [11] [listitem] []
+          [12] [heading] [Wool scarf]
+          [13] [paragraph] [$31.00]
+          [14] [button] [Add to cart]
+      [15] [link] [Next]
     origin: skill
     step: 1
     actions:
     - number: 1
-      action: click [9]
+      action: click [10]
       observation: |-
-        url: http://127.0.0.1:39791/?page=1
+        url: http://127.0.0.1:34513/?page=1
         [1] [heading] [Shop]
-        [2] [textbox] [Search]
-        [3] [button] [Go]
-        [4] [paragraph] [In the cart: 1]
-        [5] [list] []
-          [6] [listitem] []
-            [7] [heading] [Tin mug]
-            [8] [paragraph] [$6.50]
-            [9] [button] [Add to cart]
-          [10] [listitem] []
-            [11] [heading] [Wool scarf]
-            [12] [paragraph] [$31.00]
-            [13] [button] [Add to cart]
-        [14] [link] [Next]
+        [2] [generic] []
+          [3] [textbox] [Search]
+          [4] [button] [Go]
+        [5] [paragraph] [In the cart: 1]
+        [6] [list] []
+          [7] [listitem] []
+            [8] [heading] [Tin mug]
+            [9] [paragraph] [$6.50]
+            [10] [button] [Add to cart]
+          [11] [listitem] []
+            [12] [heading] [Wool scarf]
+            [13] [paragraph] [$31.00]
+            [14] [button] [Add to cart]
+        [15] [link] [Next]
 - repl: main/click/find
   description: The id of the element of that name, or None.
   arguments: '''Add to cart'', ''Tin mug $6.50 Add to cart'''
@@ -239,18 +243,18 @@ calls:
       around = min(holders, key=lambda each: len(each["text"]), default=None)
       while True:
           part = page[around["first"] : around["end"]] if around else [] if inside else page
-          part = sorted(part, key=lambda each: each["role"] not in ("button", "link", "checkbox", "radio", "tab"))
-          for is_named in (name.__eq__, lambda label: label.lower() == name.lower()):
-              for each in part:
-                  if each["id"] and is_named(each["name"]):
-                      answer(each["id"])
+          named = [each for each in part if each["id"] and each["name"].lower() == name.lower()]
+          named = [each for each in named if each["name"] == name] or named
+          named = [each for each in named if each["role"] in ("button", "link", "checkbox", "radio", "tab")] or named
+          if named:
+              answer(None if inside and len(named) > 1 else named[0]["id"])
           if not around or around["parent"] is None or around["role"] in ("listitem", "row", "article"):
               break
           around = page[around["parent"]]
       answer(None)
     origin: skill
     step: 1
-  answer: 9
+  answer: 10
 - repl: main/click/find/read_page
   description: read_page
   cells:
@@ -278,91 +282,91 @@ calls:
     first: 0
     end: 1
   - id: 2
+    role: generic
+    name: ''
+    text: Search Go
+    parent: null
+    first: 1
+    end: 4
+  - id: 3
     role: textbox
     name: Search
     text: Search
-    parent: null
-    first: 1
-    end: 2
-  - id: 3
-    role: button
-    name: Go
-    text: Go
-    parent: null
+    parent: 1
     first: 2
     end: 3
   - id: 4
+    role: button
+    name: Go
+    text: Go
+    parent: 1
+    first: 3
+    end: 4
+  - id: 5
     role: paragraph
     name: 'In the cart: 0'
     text: 'In the cart: 0'
     parent: null
-    first: 3
-    end: 4
-  - id: 5
+    first: 4
+    end: 5
+  - id: 6
     role: list
     name: ''
     text: Tin mug $6.50 Add to cart Wool scarf $31.00 Add to cart
     parent: null
-    first: 4
-    end: 13
-  - id: 6
+    first: 5
+    end: 14
+  - id: 7
     role: listitem
     name: ''
     text: Tin mug $6.50 Add to cart
-    parent: 4
-    first: 5
-    end: 9
-  - id: 7
+    parent: 5
+    first: 6
+    end: 10
+  - id: 8
     role: heading
     name: Tin mug
     text: Tin mug
-    parent: 5
-    first: 6
-    end: 7
-  - id: 8
-    role: paragraph
-    name: $6.50
-    text: $6.50
-    parent: 5
+    parent: 6
     first: 7
     end: 8
   - id: 9
-    role: button
-    name: Add to cart
-    text: Add to cart
-    parent: 5
+    role: paragraph
+    name: $6.50
+    text: $6.50
+    parent: 6
     first: 8
     end: 9
   - id: 10
-    role: listitem
-    name: ''
-    text: Wool scarf $31.00 Add to cart
-    parent: 4
-    first: 9
-    end: 13
-  - id: 11
-    role: heading
-    name: Wool scarf
-    text: Wool scarf
-    parent: 9
-    first: 10
-    end: 11
-  - id: 12
-    role: paragraph
-    name: $31.00
-    text: $31.00
-    parent: 9
-    first: 11
-    end: 12
-  - id: 13
     role: button
     name: Add to cart
     text: Add to cart
-    parent: 9
+    parent: 6
+    first: 9
+    end: 10
+  - id: 11
+    role: listitem
+    name: ''
+    text: Wool scarf $31.00 Add to cart
+    parent: 5
+    first: 10
+    end: 14
+  - id: 12
+    role: heading
+    name: Wool scarf
+    text: Wool scarf
+    parent: 10
+    first: 11
+    end: 12
+  - id: 13
+    role: paragraph
+    name: $31.00
+    text: $31.00
+    parent: 10
     first: 12
     end: 13
   - id: 14
-    role: link
+    role: button
 - repl: main/find
   description: The id of the element of that name, or None.
   arguments: '''Next'''
@@ -374,18 +378,18 @@ calls:
       around = min(holders, key=lambda each: len(each["text"]), default=None)
       while True:
           part = page[around["first"] : around["end"]] if around else [] if inside else page
-          part = sorted(part, key=lambda each: each["role"] not in ("button", "link", "checkbox", "radio", "tab"))
-          for is_named in (name.__eq__, lambda label: label.lower() == name.lower()):
-              for each in part:
-                  if each["id"] and is_named(each["name"]):
-                      answer(each["id"])
+          named = [each for each in part if each["id"] and each["name"].lower() == name.lower()]
+          named = [each for each in named if each["name"] == name] or named
+          named = [each for each in named if each["role"] in ("button", "link", "checkbox", "radio", "tab")] or named
+          if named:
+              answer(None if inside and len(named) > 1 else named[0]["id"])
           if not around or around["parent"] is None or around["role"] in ("listitem", "row", "article"):
               break
           around = page[around["parent"]]
       answer(None)
     origin: skill
     step: 1
-  answer: 14
+  answer: 15
 - repl: main/find/read_page
   description: read_page
   cells:
@@ -413,135 +417,137 @@ calls:
     first: 0
     end: 1
   - id: 2
+    role: generic
+    name: ''
+    text: Search Go
+    parent: null
+    first: 1
+    end: 4
+  - id: 3
     role: textbox
     name: Search
     text: Search
-    parent: null
-    first: 1
-    end: 2
-  - id: 3
-    role: button
-    name: Go
-    text: Go
-    parent: null
+    parent: 1
     first: 2
     end: 3
   - id: 4
+    role: button
+    name: Go
+    text: Go
+    parent: 1
+    first: 3
+    end: 4
+  - id: 5
     role: paragraph
     name: 'In the cart: 1'
     text: 'In the cart: 1'
     parent: null
-    first: 3
-    end: 4
-  - id: 5
+    first: 4
+    end: 5
+  - id: 6
     role: list
     name: ''
     text: Tin mug $6.50 Add to cart Wool scarf $31.00 Add to cart
     parent: null
-    first: 4
-    end: 13
-  - id: 6
+    first: 5
+    end: 14
+  - id: 7
     role: listitem
     name: ''
     text: Tin mug $6.50 Add to cart
-    parent: 4
-    first: 5
-    end: 9
-  - id: 7
+    parent: 5
+    first: 6
+    end: 10
+  - id: 8
     role: heading
     name: Tin mug
     text: Tin mug
-    parent: 5
-    first: 6
-    end: 7
-  - id: 8
-    role: paragraph
-    name: $6.50
-    text: $6.50
-    parent: 5
+    parent: 6
     first: 7
     end: 8
   - id: 9
-    role: button
-    name: Add to cart
-    text: Add to cart
-    parent: 5
+    role: paragraph
+    name: $6.50
+    text: $6.50
+    parent: 6
     first: 8
     end: 9
   - id: 10
-    role: listitem
-    name: ''
-    text: Wool scarf $31.00 Add to cart
-    parent: 4
-    first: 9
-    end: 13
-  - id: 11
-    role: heading
-    name: Wool scarf
-    text: Wool scarf
-    parent: 9
-    first: 10
-    end: 11
-  - id: 12
-    role: paragraph
-    name: $31.00
-    text: $31.00
-    parent: 9
-    first: 11
-    end: 12
-  - id: 13
     role: button
     name: Add to cart
     text: Add to cart
-    parent: 9
+    parent: 6
+    first: 9
+    end: 10
+  - id: 11
+    role: listitem
+    name: ''
+    text: Wool scarf $31.00 Add to cart
+    parent: 5
+    first: 10
+    end: 14
+  - id: 12
+    role: heading
+    name: Wool scarf
+    text: Wool scarf
+    parent: 10
+    first: 11
+    end: 12
+  - id: 13
+    role: paragraph
+    name: $31.00
+    text: $31.00
+    parent: 10
     first: 12
     end: 13
   - id: 14
-    role: link
+    role: button
 - repl: main/click
   description: Click the element of that name; if there are several, the one in the part of the page with that text.
   arguments: '''Next'''
   cells:
   - code: |
       name, inside = (get_args(), "") if isinstance(get_args(), str) else get_args()
-      found = find(name, inside)
-      if found is None:
-          fail(f"the page has no element named {name!r}")
-      act(f"click [{found}]")
+      if (found := find(name, inside)) is None:
+          fail(f"no element is named {name!r}" + (" there, or several are" if inside else ""))
+      if (seen := act(f"click [{found}]")).startswith("Invalid action"):
+          fail(seen.splitlines()[0])
       answer()
     output: |
-      url: http://127.0.0.1:39791/?page=2&q=
+      url: http://127.0.0.1:34513/?page=2&q=
       [1] [heading] [Shop]
-      [2] [textbox] [Search]
-      [3] [button] [Go]
-      [4] [paragraph] [In the cart: 1]
-      [5] [list] []
-        [6] [listitem] []
-          [7] [heading] [Clay mug]
-          [8] [paragraph] [Sold out]
-        [9] [listitem] []
-          [10] [heading] [Pencil set]
-          [11] [paragraph] [$4.00]
-          [12] [button] [Add to cart]
+      [2] [generic] []
+        [3] [textbox] [Search]
+        [4] [button] [Go]
+      [5] [paragraph] [In the cart: 1]
+      [6] [list] []
+        [7] [listitem] []
+          [8] [heading] [Clay mug]
+          [9] [paragraph] [Sold out]
+        [10] [listitem] []
+          [11] [heading] [Pencil set]
+          [12] [paragraph] [$4.00]
+          [13] [button] [Add to cart]
     origin: skill
     step: 2
     actions:
     - number: 2
-      action: click [14]
+      action: click [15]
       observation: |-
-        url: http://127.0.0.1:39791/?page=2&q=
+        url: http://127.0.0.1:34513/?page=2&q=
         [1] [heading] [Shop]
-        [2] [textbox] [Search]
-        [3] [button] [Go]
-        [4] [paragraph] [In the cart: 1]
-        [5] [list] []
-          [6] [listitem] []
-            [7] [heading] [Clay mug]
-            [8] [paragraph] [Sold out]
-          [9] [listitem] []
-            [10] [heading] [Pencil set]
-            [11] [paragraph] [$4.00]
-            [12] [button] [Add to cart]
+        [2] [generic] []
+          [3] [textbox] [Search]
+          [4] [button] [Go]
+        [5] [paragraph] [In the cart: 1]
+        [6] [list] []
+          [7] [listitem] []
+            [8] [heading] [Clay mug]
+            [9] [paragraph] [Sold out]
+          [10] [listitem] []
+            [11] [heading] [Pencil set]
+            [12] [paragraph] [$4.00]
+            [13] [button] [Add to cart]
 - repl: main/click/find
   description: The id of the element of that name, or None.
   arguments: '''Next'', '''''
@@ -553,18 +559,18 @@ calls:
       around = min(holders, key=lambda each: len(each["text"]), default=None)
       while True:
           part = page[around["first"] : around["end"]] if around else [] if inside else page
-          part = sorted(part, key=lambda each: each["role"] not in ("button", "link", "checkbox", "radio", "tab"))
-          for is_named in (name.__eq__, lambda label: label.lower() == name.lower()):
-              for each in part:
-                  if each["id"] and is_named(each["name"]):
-                      answer(each["id"])
+          named = [each for each in part if each["id"] and each["name"].lower() == name.lower()]
+          named = [each for each in named if each["name"] == name] or named
+          named = [each for each in named if each["role"] in ("button", "link", "checkbox", "radio", "tab")] or named
+          if named:
+              answer(None if inside and len(named) > 1 else named[0]["id"])
           if not around or around["parent"] is None or around["role"] in ("listitem", "row", "article"):
               break
           around = page[around["parent"]]
       answer(None)
     origin: skill
     step: 2
-  answer: 14
+  answer: 15
 - repl: main/click/find/read_page
   description: read_page
   cells:
@@ -592,93 +598,93 @@ calls:
     first: 0
     end: 1
   - id: 2
+    role: generic
+    name: ''
+    text: Search Go
+    parent: null
+    first: 1
+    end: 4
+  - id: 3
     role: textbox
     name: Search
     text: Search
-    parent: null
-    first: 1
-    end: 2
-  - id: 3
-    role: button
-    name: Go
-    text: Go
-    parent: null
+    parent: 1
     first: 2
     end: 3
   - id: 4
+    role: button
+    name: Go
+    text: Go
+    parent: 1
+    first: 3
+    end: 4
+  - id: 5
     role: paragraph
     name: 'In the cart: 1'
     text: 'In the cart: 1'
     parent: null
-    first: 3
-    end: 4
-  - id: 5
+    first: 4
+    end: 5
+  - id: 6
     role: list
     name: ''
     text: Tin mug $6.50 Add to cart Wool scarf $31.00 Add to cart
     parent: null
-    first: 4
-    end: 13
-  - id: 6
+    first: 5
+    end: 14
+  - id: 7
     role: listitem
     name: ''
     text: Tin mug $6.50 Add to cart
-    parent: 4
-    first: 5
-    end: 9
-  - id: 7
+    parent: 5
+    first: 6
+    end: 10
+  - id: 8
     role: heading
     name: Tin mug
     text: Tin mug
-    parent: 5
-    first: 6
-    end: 7
-  - id: 8
-    role: paragraph
-    name: $6.50
-    text: $6.50
-    parent: 5
+    parent: 6
     first: 7
     end: 8
   - id: 9
-    role: button
-    name: Add to cart
-    text: Add to cart
-    parent: 5
+    role: paragraph
+    name: $6.50
+    text: $6.50
+    parent: 6
     first: 8
     end: 9
   - id: 10
-    role: listitem
-    name: ''
-    text: Wool scarf $31.00 Add to cart
-    parent: 4
-    first: 9
-    end: 13
-  - id: 11
-    role: heading
-    name: Wool scarf
-    text: Wool scarf
-    parent: 9
-    first: 10
-    end: 11
-  - id: 12
-    role: paragraph
-    name: $31.00
-    text: $31.00
-    parent: 9
-    first: 11
-    end: 12
-  - id: 13
     role: button
     name: Add to cart
     text: Add to cart
-    parent: 9
+    parent: 6
+    first: 9
+    end: 10
+  - id: 11
+    role: listitem
+    name: ''
+    text: Wool scarf $31.00 Add to cart
+    parent: 5
+    first: 10
+    end: 14
+  - id: 12
+    role: heading
+    name: Wool scarf
+    text: Wool scarf
+    parent: 10
+    first: 11
+    end: 12
+  - id: 13
+    role: paragraph
+    name: $31.00
+    text: $31.00
+    parent: 10
     first: 12
     end: 13
   - id: 14
-    role: link
+    role: button
 - repl: main/texts
-  description: The whole text of each element with that role, such as "listitem" or "row".
+  description: The whole text of each element with that role, such as "listitem", "row" or "generic".
   arguments: '''listitem'''
   cells:
   - code: |
@@ -715,126 +721,135 @@ calls:
     first: 0
     end: 1
   - id: 2
+    role: generic
+    name: ''
+    text: Search Go
+    parent: null
+    first: 1
+    end: 4
+  - id: 3
     role: textbox
     name: Search
     text: Search
-    parent: null
-    first: 1
-    end: 2
-  - id: 3
-    role: button
-    name: Go
-    text: Go
-    parent: null
+    parent: 1
     first: 2
     end: 3
   - id: 4
+    role: button
+    name: Go
+    text: Go
+    parent: 1
+    first: 3
+    end: 4
+  - id: 5
     role: paragraph
     name: 'In the cart: 1'
     text: 'In the cart: 1'
     parent: null
-    first: 3
-    end: 4
-  - id: 5
+    first: 4
+    end: 5
+  - id: 6
     role: list
     name: ''
     text: Clay mug Sold out Pencil set $4.00 Add to cart
     parent: null
-    first: 4
-    end: 12
-  - id: 6
+    first: 5
+    end: 13
+  - id: 7
     role: listitem
     name: ''
     text: Clay mug Sold out
-    parent: 4
-    first: 5
-    end: 8
-  - id: 7
+    parent: 5
+    first: 6
+    end: 9
+  - id: 8
     role: heading
     name: Clay mug
     text: Clay mug
-    parent: 5
-    first: 6
-    end: 7
-  - id: 8
-    role: paragraph
-    name: Sold out
-    text: Sold out
-    parent: 5
+    parent: 6
     first: 7
     end: 8
   - id: 9
+    role: paragraph
+    name: Sold out
+    text: Sold out
+    parent: 6
+    first: 8
+    end: 9
+  - id: 10
     role: listitem
     name: ''
     text: Pencil set $4.00 Add to cart
-    parent: 4
-    first: 8
-    end: 12
-  - id: 10
+    parent: 5
+    first: 9
+    end: 13
+  - id: 11
     role: heading
     name: Pencil set
     text: Pencil set
-    parent: 8
-    first: 9
-    end: 10
-  - id: 11
-    role: paragraph
-    name: $4.00
-    text: $4.00
-    parent: 8
+    parent: 9
     first: 10
     end: 11
   - id: 12
+    role: paragraph
+    name: $4.00
+    text: $4.00
+    parent: 9
+    first: 11
+    end: 12
+  - id: 13
     role: button
     name: Add to cart
     text: Add to cart
-    parent: 8
-    first: 11
-    end: 12
+    parent: 9
+    first: 12
+    end: 13
 - repl: main/click
   description: Click the element of that name; if there are several, the one in the part of the page with that text.
   arguments: '''Add to cart'', inside=''Pencil set $4.00 Add to cart'''
   cells:
   - code: |
       name, inside = (get_args(), "") if isinstance(get_args(), str) else get_args()
-      found = find(name, inside)
-      if found is None:
-          fail(f"the page has no element named {name!r}")
-      act(f"click [{found}]")
+      if (found := find(name, inside)) is None:
+          fail(f"no element is named {name!r}" + (" there, or several are" if inside else ""))
+      if (seen := act(f"click [{found}]")).startswith("Invalid action"):
+          fail(seen.splitlines()[0])
       answer()
     output: |
-      url: http://127.0.0.1:39791/?page=2
+      url: http://127.0.0.1:34513/?page=2
       [1] [heading] [Shop]
-      [2] [textbox] [Search]
-      [3] [button] [Go]
-      [4] [paragraph] [In the cart: 2]
-      [5] [list] []
-        [6] [listitem] []
-          [7] [heading] [Clay mug]
-          [8] [paragraph] [Sold out]
-        [9] [listitem] []
-          [10] [heading] [Pencil set]
-          [11] [paragraph] [$4.00]
-          [12] [button] [Add to cart]
+      [2] [generic] []
+        [3] [textbox] [Search]
+        [4] [button] [Go]
+      [5] [paragraph] [In the cart: 2]
+      [6] [list] []
+        [7] [listitem] []
+          [8] [heading] [Clay mug]
+          [9] [paragraph] [Sold out]
+        [10] [listitem] []
+          [11] [heading] [Pencil set]
+          [12] [paragraph] [$4.00]
+          [13] [button] [Add to cart]
     origin: skill
     step: 3
     actions:
     - number: 3
-      action: click [12]
+      action: click [13]
       observation: |-
-        url: http://127.0.0.1:39791/?page=2
+        url: http://127.0.0.1:34513/?page=2
         [1] [heading] [Shop]
-        [2] [textbox] [Search]
-        [3] [button] [Go]
-        [4] [paragraph] [In the cart: 2]
-        [5] [list] []
-          [6] [listitem] []
-            [7] [heading] [Clay mug]
-            [8] [paragraph] [Sold out]
-          [9] [listitem] []
-            [10] [heading] [Pencil set]
-            [11] [paragraph] [$4.00]
-            [12] [button] [Add to cart]
+        [2] [generic] []
+          [3] [textbox] [Search]
+          [4] [button] [Go]
+        [5] [paragraph] [In the cart: 2]
+        [6] [list] []
+          [7] [listitem] []
+            [8] [heading] [Clay mug]
+            [9] [paragraph] [Sold out]
+          [10] [listitem] []
+            [11] [heading] [Pencil set]
+            [12] [paragraph] [$4.00]
+            [13] [button] [Add to cart]
 - repl: main/click/find
   description: The id of the element of that name, or None.
   arguments: '''Add to cart'', ''Pencil set $4.00 Add to cart'''
@@ -846,18 +861,18 @@ calls:
       around = min(holders, key=lambda each: len(each["text"]), default=None)
       while True:
           part = page[around["first"] : around["end"]] if around else [] if inside else page
-          part = sorted(part, key=lambda each: each["role"] not in ("button", "link", "checkbox", "radio", "tab"))
-          for is_named in (name.__eq__, lambda label: label.lower() == name.lower()):
-              for each in part:
-                  if each["id"] and is_named(each["name"]):
-                      answer(each["id"])
+          named = [each for each in part if each["id"] and each["name"].lower() == name.lower()]
+          named = [each for each in named if each["name"] == name] or named
+          named = [each for each in named if each["role"] in ("button", "link", "checkbox", "radio", "tab")] or named
+          if named:
+              answer(None if inside and len(named) > 1 else named[0]["id"])
           if not around or around["parent"] is None or around["role"] in ("listitem", "row", "article"):
               break
           around = page[around["parent"]]
       answer(None)
     origin: skill
     step: 3
-  answer: 12
+  answer: 13
 - repl: main/click/find/read_page
   description: read_page
   cells:
@@ -885,82 +900,89 @@ calls:
     first: 0
     end: 1
   - id: 2
+    role: generic
+    name: ''
+    text: Search Go
+    parent: null
+    first: 1
+    end: 4
+  - id: 3
     role: textbox
     name: Search
     text: Search
-    parent: null
-    first: 1
-    end: 2
-  - id: 3
-    role: button
-    name: Go
-    text: Go
-    parent: null
+    parent: 1
     first: 2
     end: 3
   - id: 4
+    role: button
+    name: Go
+    text: Go
+    parent: 1
+    first: 3
+    end: 4
+  - id: 5
     role: paragraph
     name: 'In the cart: 1'
     text: 'In the cart: 1'
     parent: null
-    first: 3
-    end: 4
-  - id: 5
+    first: 4
+    end: 5
+  - id: 6
     role: list
     name: ''
     text: Clay mug Sold out Pencil set $4.00 Add to cart
     parent: null
-    first: 4
-    end: 12
-  - id: 6
+    first: 5
+    end: 13
+  - id: 7
     role: listitem
     name: ''
     text: Clay mug Sold out
-    parent: 4
-    first: 5
-    end: 8
-  - id: 7
+    parent: 5
+    first: 6
+    end: 9
+  - id: 8
     role: heading
     name: Clay mug
     text: Clay mug
-    parent: 5
-    first: 6
-    end: 7
-  - id: 8
-    role: paragraph
-    name: Sold out
-    text: Sold out
-    parent: 5
+    parent: 6
     first: 7
     end: 8
   - id: 9
+    role: paragraph
+    name: Sold out
+    text: Sold out
+    parent: 6
+    first: 8
+    end: 9
+  - id: 10
     role: listitem
     name: ''
     text: Pencil set $4.00 Add to cart
-    parent: 4
-    first: 8
-    end: 12
-  - id: 10
+    parent: 5
+    first: 9
+    end: 13
+  - id: 11
     role: heading
     name: Pencil set
     text: Pencil set
-    parent: 8
-    first: 9
-    end: 10
-  - id: 11
-    role: paragraph
-    name: $4.00
-    text: $4.00
-    parent: 8
+    parent: 9
     first: 10
     end: 11
   - id: 12
+    role: paragraph
+    name: $4.00
+    text: $4.00
+    parent: 9
+    first: 11
+    end: 12
+  - id: 13
     role: button
     name: Add to cart
     text: Add to cart
-    parent: 8
-    first: 11
-    end: 12
+    parent: 9
+    first: 12
+    end: 13
 - repl: main/find
   description: The id of the element of that name, or None.
   arguments: '''Next'''
@@ -972,11 +994,11 @@ calls:
       around = min(holders, key=lambda each: len(each["text"]), default=None)
       while True:
           part = page[around["first"] : around["end"]] if around else [] if inside else page
-          part = sorted(part, key=lambda each: each["role"] not in ("button", "link", "checkbox", "radio", "tab"))
-          for is_named in (name.__eq__, lambda label: label.lower() == name.lower()):
-              for each in part:
-                  if each["id"] and is_named(each["name"]):
-                      answer(each["id"])
+          named = [each for each in part if each["id"] and each["name"].lower() == name.lower()]
+          named = [each for each in named if each["name"] == name] or named
+          named = [each for each in named if each["role"] in ("button", "link", "checkbox", "radio", "tab")] or named
+          if named:
+              answer(None if inside and len(named) > 1 else named[0]["id"])
           if not around or around["parent"] is None or around["role"] in ("listitem", "row", "article"):
               break
           around = page[around["parent"]]
@@ -1010,82 +1032,89 @@ calls:
     first: 0
     end: 1
   - id: 2
+    role: generic
+    name: ''
+    text: Search Go
+    parent: null
+    first: 1
+    end: 4
+  - id: 3
     role: textbox
     name: Search
     text: Search
-    parent: null
-    first: 1
-    end: 2
-  - id: 3
-    role: button
-    name: Go
-    text: Go
-    parent: null
+    parent: 1
     first: 2
     end: 3
   - id: 4
+    role: button
+    name: Go
+    text: Go
+    parent: 1
+    first: 3
+    end: 4
+  - id: 5
     role: paragraph
     name: 'In the cart: 2'
     text: 'In the cart: 2'
     parent: null
-    first: 3
-    end: 4
-  - id: 5
+    first: 4
+    end: 5
+  - id: 6
     role: list
     name: ''
     text: Clay mug Sold out Pencil set $4.00 Add to cart
     parent: null
-    first: 4
-    end: 12
-  - id: 6
+    first: 5
+    end: 13
+  - id: 7
     role: listitem
     name: ''
     text: Clay mug Sold out
-    parent: 4
-    first: 5
-    end: 8
-  - id: 7
+    parent: 5
+    first: 6
+    end: 9
+  - id: 8
     role: heading
     name: Clay mug
     text: Clay mug
-    parent: 5
-    first: 6
-    end: 7
-  - id: 8
-    role: paragraph
-    name: Sold out
-    text: Sold out
-    parent: 5
+    parent: 6
     first: 7
     end: 8
   - id: 9
+    role: paragraph
+    name: Sold out
+    text: Sold out
+    parent: 6
+    first: 8
+    end: 9
+  - id: 10
     role: listitem
     name: ''
     text: Pencil set $4.00 Add to cart
-    parent: 4
-    first: 8
-    end: 12
-  - id: 10
+    parent: 5
+    first: 9
+    end: 13
+  - id: 11
     role: heading
     name: Pencil set
     text: Pencil set
-    parent: 8
-    first: 9
-    end: 10
-  - id: 11
-    role: paragraph
-    name: $4.00
-    text: $4.00
-    parent: 8
+    parent: 9
     first: 10
     end: 11
   - id: 12
+    role: paragraph
+    name: $4.00
+    text: $4.00
+    parent: 9
+    first: 11
+    end: 12
+  - id: 13
     role: button
     name: Add to cart
     text: Add to cart
-    parent: 8
-    first: 11
-    end: 12
+    parent: 9
+    first: 12
+    end: 13
 ---
 version: 1
 id: browser-search
@@ -1093,21 +1122,22 @@ domain: browser
 author: model-written
 verified: true
 observation: |-
-  url: http://127.0.0.1:39791/
+  url: http://127.0.0.1:34513/
   [1] [heading] [Shop]
-  [2] [textbox] [Search]
-  [3] [button] [Go]
-  [4] [paragraph] [In the cart: 0]
-  [5] [list] []
-    [6] [listitem] []
-      [7] [heading] [Tin mug]
-      [8] [paragraph] [$6.50]
-      [9] [button] [Add to cart]
-    [10] [listitem] []
-      [11] [heading] [Wool scarf]
-      [12] [paragraph] [$31.00]
-      [13] [button] [Add to cart]
-  [14] [link] [Next]
+  [2] [generic] []
+    [3] [textbox] [Search]
+    [4] [button] [Go]
+  [5] [paragraph] [In the cart: 0]
+  [6] [list] []
+    [7] [listitem] []
+      [8] [heading] [Tin mug]
+      [9] [paragraph] [$6.50]
+      [10] [button] [Add to cart]
+    [11] [listitem] []
+      [12] [heading] [Wool scarf]
+      [13] [paragraph] [$31.00]
+      [14] [button] [Add to cart]
+  [15] [link] [Next]
 judged: false
 calls:
 - repl: main
@@ -1115,21 +1145,22 @@ calls:
   cells:
   - code: print(get_obs()[:1000])
     output: |
-      url: http://127.0.0.1:39791/
+      url: http://127.0.0.1:34513/
       [1] [heading] [Shop]
-      [2] [textbox] [Search]
-      [3] [button] [Go]
-      [4] [paragraph] [In the cart: 0]
-      [5] [list] []
-        [6] [listitem] []
-          [7] [heading] [Tin mug]
-          [8] [paragraph] [$6.50]
-          [9] [button] [Add to cart]
-        [10] [listitem] []
-          [11] [heading] [Wool scarf]
-          [12] [paragraph] [$31.00]
-          [13] [button] [Add to cart]
-      [14] [link] [Next]
+      [2] [generic] []
+        [3] [textbox] [Search]
+        [4] [button] [Go]
+      [5] [paragraph] [In the cart: 0]
+      [6] [list] []
+        [7] [listitem] []
+          [8] [heading] [Tin mug]
+          [9] [paragraph] [$6.50]
+          [10] [button] [Add to cart]
+        [11] [listitem] []
+          [12] [heading] [Wool scarf]
+          [13] [paragraph] [$31.00]
+          [14] [button] [Add to cart]
+      [15] [link] [Next]
     step: 1
   - code: |-
       type_in("Search", "scarf")
@@ -1147,45 +1178,50 @@ calls:
   cells:
   - code: |
       field, text = get_args()
-      act(f"type [{find_field(field, ('textbox', 'searchbox', 'spinbutton'))}] [{text}]")
+      if (found := find_field(field, ("textbox", "searchbox", "spinbutton"))) is None:
+          fail(f"the page has no text field {field!r}")
+      if (seen := act(f"type [{found}] [{text}]")).startswith("Invalid action"):
+          fail(seen.splitlines()[0])
       answer()
     output: |
-      url: http://127.0.0.1:39791/
+      url: http://127.0.0.1:34513/
       [1] [heading] [Shop]
-      [2] [textbox] [Search] value: scarf
-      [3] [button] [Go]
-      [4] [paragraph] [In the cart: 0]
-      [5] [list] []
-        [6] [listitem] []
-          [7] [heading] [Tin mug]
-          [8] [paragraph] [$6.50]
-          [9] [button] [Add to cart]
-        [10] [listitem] []
-          [11] [heading] [Wool scarf]
-          [12] [paragraph] [$31.00]
-          [13] [button] [Add to cart]
-      [14] [link] [Next]
+      [2] [generic] []
+        [3] [textbox] [Search] value: scarf
+        [4] [button] [Go]
+      [5] [paragraph] [In the cart: 0]
+      [6] [list] []
+        [7] [listitem] []
+          [8] [heading] [Tin mug]
+          [9] [paragraph] [$6.50]
+          [10] [button] [Add to cart]
+        [11] [listitem] []
+          [12] [heading] [Wool scarf]
+          [13] [paragraph] [$31.00]
+          [14] [button] [Add to cart]
+      [15] [link] [Next]
     origin: skill
     step: 1
     actions:
     - number: 1
-      action: type [2] [scarf]
+      action: type [3] [scarf]
       observation: |-
-        url: http://127.0.0.1:39791/
+        url: http://127.0.0.1:34513/
         [1] [heading] [Shop]
-        [2] [textbox] [Search] value: scarf
-        [3] [button] [Go]
-        [4] [paragraph] [In the cart: 0]
-        [5] [list] []
-          [6] [listitem] []
-            [7] [heading] [Tin mug]
-            [8] [paragraph] [$6.50]
-            [9] [button] [Add to cart]
-          [10] [listitem] []
-            [11] [heading] [Wool scarf]
-            [12] [paragraph] [$31.00]
-            [13] [button] [Add to cart]
-        [14] [link] [Next]
+        [2] [generic] []
+          [3] [textbox] [Search] value: scarf
+          [4] [button] [Go]
+        [5] [paragraph] [In the cart: 0]
+        [6] [list] []
+          [7] [listitem] []
+            [8] [heading] [Tin mug]
+            [9] [paragraph] [$6.50]
+            [10] [button] [Add to cart]
+          [11] [listitem] []
+            [12] [heading] [Wool scarf]
+            [13] [paragraph] [$31.00]
+            [14] [button] [Add to cart]
+        [15] [link] [Next]
 - repl: main/type_in/find_field
   description: find_field
   arguments: '''Search'', (''textbox'', ''searchbox'', ''spinbutton'')'
@@ -1195,17 +1231,15 @@ calls:
       page = read_page()
       fields = [each for each in page if each["role"] in roles]
       if isinstance(field, int):
-          answer(fields[field - 1]["id"])
+          answer(fields[field - 1]["id"] if 1 <= field <= len(fields) else None)
       label = field.lower().strip(" :")
       for each in fields:
           if label == (each["name"] or page[each["first"] - 1]["name"]).lower().strip(" :"):
               answer(each["id"])
-      if len(fields) != 1:
-          fail(f"the page has no field labelled {field!r}")
-      answer(fields[0]["id"])
+      answer(fields[0]["id"] if len(fields) == 1 and not fields[0]["name"] else None)
     origin: skill
     step: 1
-  answer: 2
+  answer: 3
 - repl: main/type_in/find_field/read_page
   description: read_page
   cells:
@@ -1233,129 +1267,131 @@ calls:
     first: 0
     end: 1
   - id: 2
+    role: generic
+    name: ''
+    text: Search Go
+    parent: null
+    first: 1
+    end: 4
+  - id: 3
     role: textbox
     name: Search
     text: Search
-    parent: null
-    first: 1
-    end: 2
-  - id: 3
-    role: button
-    name: Go
-    text: Go
-    parent: null
+    parent: 1
     first: 2
     end: 3
   - id: 4
+    role: button
+    name: Go
+    text: Go
+    parent: 1
+    first: 3
+    end: 4
+  - id: 5
     role: paragraph
     name: 'In the cart: 0'
     text: 'In the cart: 0'
     parent: null
-    first: 3
-    end: 4
-  - id: 5
+    first: 4
+    end: 5
+  - id: 6
     role: list
     name: ''
     text: Tin mug $6.50 Add to cart Wool scarf $31.00 Add to cart
     parent: null
-    first: 4
-    end: 13
-  - id: 6
+    first: 5
+    end: 14
+  - id: 7
     role: listitem
     name: ''
     text: Tin mug $6.50 Add to cart
-    parent: 4
-    first: 5
-    end: 9
-  - id: 7
+    parent: 5
+    first: 6
+    end: 10
+  - id: 8
     role: heading
     name: Tin mug
     text: Tin mug
-    parent: 5
-    first: 6
-    end: 7
-  - id: 8
-    role: paragraph
-    name: $6.50
-    text: $6.50
-    parent: 5
+    parent: 6
     first: 7
     end: 8
   - id: 9
-    role: button
-    name: Add to cart
-    text: Add to cart
-    parent: 5
+    role: paragraph
+    name: $6.50
+    text: $6.50
+    parent: 6
     first: 8
     end: 9
   - id: 10
-    role: listitem
-    name: ''
-    text: Wool scarf $31.00 Add to cart
-    parent: 4
-    first: 9
-    end: 13
-  - id: 11
-    role: heading
-    name: Wool scarf
-    text: Wool scarf
-    parent: 9
-    first: 10
-    end: 11
-  - id: 12
-    role: paragraph
-    name: $31.00
-    text: $31.00
-    parent: 9
-    first: 11
-    end: 12
-  - id: 13
     role: button
     name: Add to cart
     text: Add to cart
-    parent: 9
+    parent: 6
+    first: 9
+    end: 10
+  - id: 11
+    role: listitem
+    name: ''
+    text: Wool scarf $31.00 Add to cart
+    parent: 5
+    first: 10
+    end: 14
+  - id: 12
+    role: heading
+    name: Wool scarf
+    text: Wool scarf
+    parent: 10
+    first: 11
+    end: 12
+  - id: 13
+    role: paragraph
+    name: $31.00
+    text: $31.00
+    parent: 10
     first: 12
     end: 13
   - id: 14
-    role: link
+    role: button
 - repl: main/click
   description: Click the element of that name; if there are several, the one in the part of the page with that text.
   arguments: '''Go'''
   cells:
   - code: |
       name, inside = (get_args(), "") if isinstance(get_args(), str) else get_args()
-      found = find(name, inside)
-      if found is None:
-          fail(f"the page has no element named {name!r}")
-      act(f"click [{found}]")
+      if (found := find(name, inside)) is None:
+          fail(f"no element is named {name!r}" + (" there, or several are" if inside else ""))
+      if (seen := act(f"click [{found}]")).startswith("Invalid action"):
+          fail(seen.splitlines()[0])
       answer()
     output: |
-      url: http://127.0.0.1:39791/?q=scarf
+      url: http://127.0.0.1:34513/?q=scarf
       [1] [heading] [Shop]
-      [2] [textbox] [Search]
-      [3] [button] [Go]
-      [4] [paragraph] [In the cart: 0]
-      [5] [list] []
-        [6] [listitem] []
-          [7] [heading] [Wool scarf]
-          [8] [paragraph] [$31.00]
-          [9] [button] [Add to cart]
+      [2] [generic] []
+        [3] [textbox] [Search]
+        [4] [button] [Go]
+      [5] [paragraph] [In the cart: 0]
+      [6] [list] []
+        [7] [listitem] []
+          [8] [heading] [Wool scarf]
+          [9] [paragraph] [$31.00]
+          [10] [button] [Add to cart]
     origin: skill
     step: 1
     actions:
     - number: 2
-      action: click [3]
+      action: click [4]
       observation: |-
-        url: http://127.0.0.1:39791/?q=scarf
+        url: http://127.0.0.1:34513/?q=scarf
         [1] [heading] [Shop]
-        [2] [textbox] [Search]
-        [3] [button] [Go]
-        [4] [paragraph] [In the cart: 0]
-        [5] [list] []
-          [6] [listitem] []
-            [7] [heading] [Wool scarf]
-            [8] [paragraph] [$31.00]
-            [9] [button] [Add to cart]
+        [2] [generic] []
+          [3] [textbox] [Search]
+          [4] [button] [Go]
+        [5] [paragraph] [In the cart: 0]
+        [6] [list] []
+          [7] [listitem] []
+            [8] [heading] [Wool scarf]
+            [9] [paragraph] [$31.00]
+            [10] [button] [Add to cart]
 - repl: main/click/find
   description: The id of the element of that name, or None.
   arguments: '''Go'', '''''
@@ -1367,18 +1403,18 @@ calls:
       around = min(holders, key=lambda each: len(each["text"]), default=None)
       while True:
           part = page[around["first"] : around["end"]] if around else [] if inside else page
-          part = sorted(part, key=lambda each: each["role"] not in ("button", "link", "checkbox", "radio", "tab"))
-          for is_named in (name.__eq__, lambda label: label.lower() == name.lower()):
-              for each in part:
-                  if each["id"] and is_named(each["name"]):
-                      answer(each["id"])
+          named = [each for each in part if each["id"] and each["name"].lower() == name.lower()]
+          named = [each for each in named if each["name"] == name] or named
+          named = [each for each in named if each["role"] in ("button", "link", "checkbox", "radio", "tab")] or named
+          if named:
+              answer(None if inside and len(named) > 1 else named[0]["id"])
           if not around or around["parent"] is None or around["role"] in ("listitem", "row", "article"):
               break
           around = page[around["parent"]]
       answer(None)
     origin: skill
     step: 1
-  answer: 3
+  answer: 4
 - repl: main/click/find/read_page
   description: read_page
   cells:
@@ -1406,93 +1442,93 @@ calls:
     first: 0
     end: 1
   - id: 2
+    role: generic
+    name: ''
+    text: Search Go
+    parent: null
+    first: 1
+    end: 4
+  - id: 3
     role: textbox
     name: Search
     text: Search
-    parent: null
-    first: 1
-    end: 2
-  - id: 3
-    role: button
-    name: Go
-    text: Go
-    parent: null
+    parent: 1
     first: 2
     end: 3
   - id: 4
+    role: button
+    name: Go
+    text: Go
+    parent: 1
+    first: 3
+    end: 4
+  - id: 5
     role: paragraph
     name: 'In the cart: 0'
     text: 'In the cart: 0'
     parent: null
-    first: 3
-    end: 4
-  - id: 5
+    first: 4
+    end: 5
+  - id: 6
     role: list
     name: ''
     text: Tin mug $6.50 Add to cart Wool scarf $31.00 Add to cart
     parent: null
-    first: 4
-    end: 13
-  - id: 6
+    first: 5
+    end: 14
+  - id: 7
     role: listitem
     name: ''
     text: Tin mug $6.50 Add to cart
-    parent: 4
-    first: 5
-    end: 9
-  - id: 7
+    parent: 5
+    first: 6
+    end: 10
+  - id: 8
     role: heading
     name: Tin mug
     text: Tin mug
-    parent: 5
-    first: 6
-    end: 7
-  - id: 8
-    role: paragraph
-    name: $6.50
-    text: $6.50
-    parent: 5
+    parent: 6
     first: 7
     end: 8
   - id: 9
-    role: button
-    name: Add to cart
-    text: Add to cart
-    parent: 5
+    role: paragraph
+    name: $6.50
+    text: $6.50
+    parent: 6
     first: 8
     end: 9
   - id: 10
-    role: listitem
-    name: ''
-    text: Wool scarf $31.00 Add to cart
-    parent: 4
-    first: 9
-    end: 13
-  - id: 11
-    role: heading
-    name: Wool scarf
-    text: Wool scarf
-    parent: 9
-    first: 10
-    end: 11
-  - id: 12
-    role: paragraph
-    name: $31.00
-    text: $31.00
-    parent: 9
-    first: 11
-    end: 12
-  - id: 13
     role: button
     name: Add to cart
     text: Add to cart
-    parent: 9
+    parent: 6
+    first: 9
+    end: 10
+  - id: 11
+    role: listitem
+    name: ''
+    text: Wool scarf $31.00 Add to cart
+    parent: 5
+    first: 10
+    end: 14
+  - id: 12
+    role: heading
+    name: Wool scarf
+    text: Wool scarf
+    parent: 10
+    first: 11
+    end: 12
+  - id: 13
+    role: paragraph
+    name: $31.00
+    text: $31.00
+    parent: 10
     first: 12
     end: 13
   - id: 14
-    role: link
+    role: button
 - repl: main/texts
-  description: The whole text of each element with that role, such as "listitem" or "row".
+  description: The whole text of each element with that role, such as "listitem", "row" or "generic".
   arguments: '''listitem'''
   cells:
   - code: |
@@ -1528,58 +1564,65 @@ calls:
     first: 0
     end: 1
   - id: 2
+    role: generic
+    name: ''
+    text: Search Go
+    parent: null
+    first: 1
+    end: 4
+  - id: 3
     role: textbox
     name: Search
     text: Search
-    parent: null
-    first: 1
-    end: 2
-  - id: 3
-    role: button
-    name: Go
-    text: Go
-    parent: null
+    parent: 1
     first: 2
     end: 3
   - id: 4
+    role: button
+    name: Go
+    text: Go
+    parent: 1
+    first: 3
+    end: 4
+  - id: 5
     role: paragraph
     name: 'In the cart: 0'
     text: 'In the cart: 0'
     parent: null
-    first: 3
-    end: 4
-  - id: 5
+    first: 4
+    end: 5
+  - id: 6
     role: list
     name: ''
     text: Wool scarf $31.00 Add to cart
     parent: null
-    first: 4
-    end: 9
-  - id: 6
+    first: 5
+    end: 10
+  - id: 7
     role: listitem
     name: ''
     text: Wool scarf $31.00 Add to cart
-    parent: 4
-    first: 5
-    end: 9
-  - id: 7
+    parent: 5
+    first: 6
+    end: 10
+  - id: 8
     role: heading
     name: Wool scarf
     text: Wool scarf
-    parent: 5
-    first: 6
-    end: 7
-  - id: 8
-    role: paragraph
-    name: $31.00
-    text: $31.00
-    parent: 5
+    parent: 6
     first: 7
     end: 8
   - id: 9
+    role: paragraph
+    name: $31.00
+    text: $31.00
+    parent: 6
+    first: 8
+    end: 9
+  - id: 10
     role: button
     name: Add to cart
     text: Add to cart
-    parent: 5
-    first: 8
-    end: 9
+    parent: 6
+    first: 9
+    end: 10

@@ -8,28 +8,34 @@ skills:
   description: Click the element of that name; if there are several, the one in the part of the page with that text.
   code: |
     name, inside = (get_args(), "") if isinstance(get_args(), str) else get_args()
-    found = find(name, inside)
-    if found is None:
-        fail(f"the page has no element named {name!r}")
-    act(f"click [{found}]")
+    if (found := find(name, inside)) is None:
+        fail(f"no element is named {name!r}" + (" there, or several are" if inside else ""))
+    if (seen := act(f"click [{found}]")).startswith("Invalid action"):
+        fail(seen.splitlines()[0])
     answer()
 - name: type_in
   parameters: field, text
   description: Fill a text field, given by its label or by its number from 1.
   code: |
     field, text = get_args()
-    act(f"type [{find_field(field, ('textbox', 'searchbox', 'spinbutton'))}] [{text}]")
+    if (found := find_field(field, ("textbox", "searchbox", "spinbutton"))) is None:
+        fail(f"the page has no text field {field!r}")
+    if (seen := act(f"type [{found}] [{text}]")).startswith("Invalid action"):
+        fail(seen.splitlines()[0])
     answer()
 - name: select
   parameters: field, option
   description: Choose an option of a list, given by its label or by its number from 1.
   code: |
     field, option = get_args()
-    act(f"select [{find_field(field, ('combobox', 'listbox'))}] [{option}]")
+    if (found := find_field(field, ("combobox", "listbox"))) is None:
+        fail(f"the page has no list {field!r}")
+    if (seen := act(f"select [{found}] [{option}]")).startswith("Invalid action"):
+        fail(seen.splitlines()[0])
     answer()
 - name: texts
   parameters: role
-  description: The whole text of each element with that role, such as "listitem" or "row".
+  description: The whole text of each element with that role, such as "listitem", "row" or "generic".
   code: |
     answer([element["text"] for element in read_page() if element["role"] == get_args()])
 - name: find
@@ -42,11 +48,11 @@ skills:
     around = min(holders, key=lambda each: len(each["text"]), default=None)
     while True:
         part = page[around["first"] : around["end"]] if around else [] if inside else page
-        part = sorted(part, key=lambda each: each["role"] not in ("button", "link", "checkbox", "radio", "tab"))
-        for is_named in (name.__eq__, lambda label: label.lower() == name.lower()):
-            for each in part:
-                if each["id"] and is_named(each["name"]):
-                    answer(each["id"])
+        named = [each for each in part if each["id"] and each["name"].lower() == name.lower()]
+        named = [each for each in named if each["name"] == name] or named
+        named = [each for each in named if each["role"] in ("button", "link", "checkbox", "radio", "tab")] or named
+        if named:
+            answer(None if inside and len(named) > 1 else named[0]["id"])
         if not around or around["parent"] is None or around["role"] in ("listitem", "row", "article"):
             break
         around = page[around["parent"]]
@@ -58,14 +64,12 @@ skills:
     page = read_page()
     fields = [each for each in page if each["role"] in roles]
     if isinstance(field, int):
-        answer(fields[field - 1]["id"])
+        answer(fields[field - 1]["id"] if 1 <= field <= len(fields) else None)
     label = field.lower().strip(" :")
     for each in fields:
         if label == (each["name"] or page[each["first"] - 1]["name"]).lower().strip(" :"):
             answer(each["id"])
-    if len(fields) != 1:
-        fail(f"the page has no field labelled {field!r}")
-    answer(fields[0]["id"])
+    answer(fields[0]["id"] if len(fields) == 1 and not fields[0]["name"] else None)
 - name: read_page
   parameters: ''
   code: |

@@ -6,7 +6,10 @@ import sys
 import click
 
 from repl_plan.cli.evaluate import evaluate
+from repl_plan.cli.plans import plans
 from repl_plan.cli.pool import pool
+from repl_plan.cli.program import program
+from repl_plan.cli.refine import refine
 from repl_plan.cli.replay import export, fork, replay, resume
 from repl_plan.cli.runs import runs, show
 from repl_plan.cli.solve import solve
@@ -17,7 +20,7 @@ from repl_plan.errors import ReplPlanError
 
 
 @click.group(
-    commands=[solve, tui, runs, show, replay, resume, fork, export, pool, teach, evaluate],
+    commands=[solve, tui, runs, show, replay, resume, fork, export, pool, teach, evaluate, refine, program, plans],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(package_name="repl-plan")

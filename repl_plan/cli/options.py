@@ -1,8 +1,10 @@
 """Flags that several commands share, and the job that they describe."""
 
 import json
+import os
 from collections.abc import Callable, Iterable
 from dataclasses import Field, fields
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
@@ -19,9 +21,10 @@ if TYPE_CHECKING:
 ENVIRONMENTS = "alfworld, webshop, browser:URL, miniwob, minigrid:ID, grasp, gym:ID or FILE.py:Class"
 
 Command = TypeVar("Command", bound=Callable[..., Any])
+Decorator = Callable[[Any], Any]
 
 
-def all_of(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+def all_of(*options: Decorator) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         for option in reversed(options):
             command = option(command)
@@ -39,8 +42,7 @@ def _option(setting: Field[Any]) -> Callable[[Command], Command]:
         )
     if kind in (str, tuple):
         return click.option(name, setting.name, multiple=kind is tuple, metavar=setting.metadata["metavar"], help=text)
-    default = "" if setting.default is None else f"  [default: {setting.default:g}]"
-    return click.option(name, type=kind, metavar="N", help=text + default)
+    return click.option(name, type=kind, metavar="N", help=_said(text, setting.default))
 
 
 _SETTINGS = {setting.name: _option(setting) for setting in fields(Settings)}
@@ -66,6 +68,36 @@ repeat_option = click.option(
     "--repeat-effects", is_flag=True, help="Let cells that changed files or the like run again."
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+tui_option = click.option("--tui", is_flag=True, help="Watch and steer the run in the terminal app.")
+results_option = click.option(
+    "--out", type=click.Path(path_type=Path), help="Keep the results in this file, and continue from it."
+)
+
+
+def count(name: str, default: int | None, help: str, *, least: int = 1, most: int | None = None) -> Decorator:
+    return click.option(name, type=click.IntRange(least, most), default=default, metavar="N", help=_said(help, default))
+
+
+def seconds(name: str, default: float, help: str) -> Decorator:
+    return click.option(
+        name, type=click.FloatRange(0.01, 3_600), default=default, metavar="S", help=_said(help, default)
+    )
+
+
+def _said(help: str, default: object) -> str:
+    return help if default is None else f"{help}  [default: {str(default).removesuffix('.0')}]"
+
+
+def output_option(help: str, *, required: bool = False, folder: bool = False) -> Decorator:
+    """A path that cannot be written is refused before the work, not after it."""
+
+    def check(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+        if path and not os.access(folders.absolute(path).parent, os.W_OK):
+            raise UsageError(f"cannot write {path}: its folder is missing, or read-only")
+        return path
+
+    kind = click.Path(path_type=Path, dir_okay=folder)
+    return click.option("-o", "--output", type=kind, required=required, callback=check, help=help)
 
 
 def job(flags: dict[str, Any], **defaults: Any) -> "Job":
@@ -84,7 +116,9 @@ def job(flags: dict[str, Any], **defaults: Any) -> "Job":
 def again(flags: dict[str, Any]) -> "Again":
     from repl_plan.replay.jobs import Again
 
-    return Again(model=flags.get("model"), settings=given_settings(flags), repeat_effects=flags["repeat_effects"])
+    return Again(
+        model=flags.get("model"), settings=given_settings(flags), repeat_effects=bool(flags.get("repeat_effects"))
+    )
 
 
 def given_settings(flags: dict[str, Any]) -> dict[str, Any]:
@@ -97,12 +131,12 @@ def inputs(flags: dict[str, Any]) -> dict[str, str]:
 
 
 def _env_spec(flags: dict[str, Any]) -> EnvSpec | None:
-    name, data = flags["env"], flags["data"]
-    options = _pairs("--env-option", "KEY=VALUE", flags["env_option"])
+    name, data = flags.get("env"), flags.get("data")
+    options = _pairs("--env-option", "KEY=VALUE", flags.get("env_option", ()))
     if name is None and (data or options):
         raise UsageError("--data and --env-option need --env")
     values = {key: _json_or_text(value) for key, value in options.items()}
-    return name and EnvSpec(name, data and str(folders.absolute(data)), values)
+    return EnvSpec(name, data and str(folders.absolute(data)), values) if name else None
 
 
 def _pairs(option: str, form: str, bindings: Iterable[str]) -> dict[str, str]:

@@ -28,7 +28,7 @@ def open_catalogue(pool: str | None = None, domain: str | None = None, *, write:
     from repl_plan.pool.catalogue import Catalogue
     from repl_plan.pool.store import Store
 
-    with Store(Path(pool).expanduser() if pool else folders.default_pool(), create=write) as store:
+    with Store(folders.absolute(pool) if pool else folders.default_pool(), create=write) as store:
         yield Catalogue(store, domain)
 
 

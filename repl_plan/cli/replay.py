@@ -10,7 +10,7 @@ import click
 
 from repl_plan.cli import options
 from repl_plan.cli.pool import open_catalogue
-from repl_plan.cli.running import RunCommand, report, run_and_report
+from repl_plan.cli.running import RunCommand, report, run_shown
 from repl_plan.cli.terminal import put, say
 from repl_plan.errors import UsageError
 from repl_plan.files import read_text, write_text
@@ -32,10 +32,10 @@ def replay(run: str, as_json: bool, **flags: Any) -> int:
 
     again = options.again(flags)
     if is_run(run):
-        return run_and_report(replay_run(find_run(run), again), as_json=as_json)
+        return report(run_shown(replay_run(find_run(run), again)), as_json=as_json)
     jobs = [replay_demonstration(each, again) for each in _demonstrations(run, flags["pool"])]
     with _only_last_line() if as_json else nullcontext():
-        return next(filter(None, (run_and_report(job, as_json=as_json) for job in jobs)), 0)
+        return next(filter(None, (report(run_shown(job), as_json=as_json) for job in jobs)), 0)
 
 
 def _demonstrations(reference: str, pool: str | None) -> list["Recording"]:
@@ -75,7 +75,7 @@ def resume(run: str, as_json: bool, **flags: Any) -> int:
         say(f"Run {folder.name} is already over.")
         return report(result, as_json=as_json)
     with jobs.resume(folder, options.again(flags)) as job:
-        return run_and_report(job, as_json=as_json)
+        return report(run_shown(job), as_json=as_json)
 
 
 @click.command(cls=RunCommand, epilog='Example: repl-plan fork 3f2a --at main:2 --hint "Prices are in cents."')
@@ -96,7 +96,7 @@ def fork(run: str, cell: str, code: str | None, hint: str, as_json: bool, **flag
     if code and code.startswith("@") and "\n" not in code:
         code = read_text(code[1:])
     with jobs.fork(find_run(run), cell, options.again(flags), code=code, hint=hint) as job:
-        return run_and_report(job, as_json=as_json)
+        return report(run_shown(job), as_json=as_json)
 
 
 @click.command(epilog="Example: repl-plan export 3f2a -o run.ipynb")

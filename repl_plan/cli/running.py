@@ -2,7 +2,7 @@
 
 import signal
 import sys
-from collections.abc import Coroutine, Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -44,7 +44,7 @@ def _failure_as_json(wanted: bool) -> Iterator[None]:
         raise
 
 
-def run_and_report(job: "Job", *, as_json: bool) -> int:
+def run_shown(job: "Job") -> Result:
     from repl_plan.cli.progress import Progress
     from repl_plan.runner import run_job
 
@@ -53,16 +53,16 @@ def run_and_report(job: "Job", *, as_json: bool) -> int:
         interruptibly(run_job(replace(job, listeners=[*job.listeners, progress], stream=progress.is_live)))
     if progress.result is None:
         raise KeyboardInterrupt
-    return report(progress.result, as_json=as_json)
+    return progress.result
 
 
-def report(result: Result, *, as_json: bool) -> int:
+def report(result: Result, *, as_json: bool, describe: Callable[[Any], str] = as_text) -> int:
     if result.error and result.status != "interrupted":
         say(f"error: {result.error}")
     if as_json:
         put_json(result.to_json())
     elif result.status == "finished" and result.answer is not None:
-        put(as_text(result.answer))
+        put(describe(result.answer))
     if result.status == "interrupted":
         return 130
     return 0 if result.status == "finished" and result.success is not False else 1

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from repl_plan.cli import options
-from repl_plan.cli.running import RunCommand, run_and_report
-from repl_plan.cli.tui import watch_and_report
+from repl_plan.cli.running import RunCommand, report, run_shown
+from repl_plan.cli.tui import watch
 from repl_plan.errors import UsageError
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 @options.task_options
 @click.option("--like", metavar="RUN", help="Run that run's main cells on the new inputs; the model mends errors.")
 @click.option("--continue", "earlier", metavar="RUN", help="Give a finished run one more task, with its variables.")
-@click.option("--tui", is_flag=True, help="Watch and steer the run in the terminal app.")
+@options.tui_option
 @options.repeat_option
 @options.json_option
 @options.run_options
@@ -33,9 +33,9 @@ def solve(as_json: bool, tui: bool, **flags: Any) -> int:
       repl-plan solve --env minigrid:MiniGrid-DoorKey-8x8-v0 --seed 1
     """
     if tui:
-        return watch_and_report(_job(flags), flags, as_json=as_json)
+        return report(watch(_job(flags), flags), as_json=as_json)
     with _job(flags) as job:
-        return run_and_report(job, as_json=as_json)
+        return report(run_shown(job), as_json=as_json)
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from repl_plan.cli import options
-from repl_plan.cli.running import RunCommand, run_and_report
+from repl_plan.cli.running import RunCommand, report, run_shown
 from repl_plan.files import read_text
 
 if TYPE_CHECKING:
@@ -38,4 +38,4 @@ def teach(cells: str | None, as_json: bool, **flags: Any) -> int:
 
             tree.source = Keyboard(tree)
 
-    return run_and_report(replace(options.job(flags), adapters=[let_person_write], author="person"), as_json=as_json)
+    return report(run_shown(replace(options.job(flags), adapters=[let_person_write], author="person")), as_json=as_json)

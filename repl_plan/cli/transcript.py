@@ -37,6 +37,7 @@ class Transcript:
     def __init__(self, *, full: bool) -> None:
         self._full = full
         self._run = ""
+        self._is_procedure = False
         self._described: set[tuple[str, ...]] = set()
         self._held: dict[str, list[Line]] = {}
 
@@ -60,7 +61,7 @@ class Transcript:
         depth = len(names)
         match event:
             case events.RunStarted():
-                self._run = event.run
+                self._run, self._is_procedure = event.run, bool(event.procedure)
             case events.CallStarted(repl="main"):
                 yield from self._block(0, "call", "main: ", event.description)
                 yield from self._block(1, "note", "", event.arguments)
@@ -72,13 +73,15 @@ class Transcript:
             case events.CellStarted():
                 if self._full:
                     yield Line(depth, "note", "", f"[{event.repl}:{event.step}] {event.origin}")
-                elif event.origin in ("skill", "continued"):
+                elif event.origin in ("skill", "continued", "method"):
                     yield Line(depth, "note", "", f"({event.origin})")
                     return
                 yield from self._block(depth, "code", ">>> ", event.code)
+            case events.Replied(purpose="method"):
+                yield from self._block(depth, "note", f"{event.subject}: ", event.text)
             case events.Acted():
                 yield from self._block(depth, "note", "act: ", event.action.action)
-            case events.ToolStarted():
+            case events.ToolStarted() if self._full or not self._is_procedure:
                 yield from self._block(depth, "note", "tool: ", self._short(as_code(event)))
             case events.Interjected():
                 yield from self._block(depth, "note", f"typed into {event.into}: ", event.code)

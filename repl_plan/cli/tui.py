@@ -1,16 +1,17 @@
 """`repl-plan tui`, and `solve --tui`."""
 
 import sys
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from repl_plan.cli import options
 from repl_plan.cli.pool import open_catalogue
-from repl_plan.cli.running import report
+from repl_plan.cli.running import run_shown
 from repl_plan.cli.terminal import say
 from repl_plan.errors import UsageError
+from repl_plan.result import Result
 
 if TYPE_CHECKING:
     from repl_plan.job import Job
@@ -29,14 +30,19 @@ def tui(run: str | None, **flags: Any) -> int:
     return int(_show(first, flags).return_code or 0)
 
 
-def watch_and_report(opening: AbstractContextManager["Job"], flags: dict[str, Any], *, as_json: bool) -> int:
-    """Reports the last run that the user started: a resume or a fork takes the place of the first."""
+def run_either_way(job: "Job", flags: dict[str, Any]) -> Result:
+    return watch(nullcontext(job), flags, only_this_run=True) if flags["tui"] else run_shown(job)
+
+
+def watch(opening: AbstractContextManager["Job"], flags: dict[str, Any], *, only_this_run: bool = False) -> Result:
+    """Gives the last run that the user started: a resume or a fork takes the place of the first."""
     from repl_plan_tui.live import LiveRun
 
     _require_terminal()
     first = LiveRun(opening)
-    if results := [run.result for run in _show(first, flags).runs if run.result]:
-        return report(results[-1], as_json=as_json)
+    results: list[Result] = [run.result for run in _show(first, flags).runs if run.result]
+    if results:
+        return [each for each in results if each.run == results[0].run or not only_this_run][-1]
     raise first.failure or KeyboardInterrupt
 
 

@@ -35,7 +35,7 @@ def play_away(job: Job, seed: int, pool: bytes, folder: Path) -> Delivery:
     with tempfile.TemporaryDirectory(prefix="repl-plan-") as name:
         home = Path(name)
         (home / folders.POOL_FILE).write_bytes(pool)
-        outcome = asyncio.run(InProcess(replace(job, home=home, listeners=[heard.append])).play(seed))
+        outcome = asyncio.run(InProcess(lambda _: replace(job, home=home), heard.append).play(seed))
         with Store(home / folders.POOL_FILE) as store:
             skills = store.skills(job.shelf)
         files = {path.relative_to(home): path.read_bytes() for path in home.glob("runs/**/*") if path.is_file()}

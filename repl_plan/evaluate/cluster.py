@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import os
+import socket
 import tempfile
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager
@@ -20,12 +21,16 @@ from repl_plan.pool.store import Store
 from repl_plan.runner import open_skills, open_store
 from repl_plan.text import one_line
 
+_SECONDS_TO_CONNECT = 10
+
 
 @contextmanager
 def ray_players(job: Job, address: str, count: int | None, emit: events.Listener) -> Iterator[list["RayPlayer"]]:
     """One for each of the cluster's CPUs, unless `count` says otherwise."""
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
     ray = import_extra("ray", extra="ray")
+    if address not in ("local", "auto"):
+        _require_listener(address)
     with open_store(job) as store, tempfile.TemporaryDirectory() as empty:
         try:
             with chdir(empty):  # Ray puts this folder first on its workers' import path, and cells write to ours.
@@ -41,6 +46,15 @@ def ray_players(job: Job, address: str, count: int | None, emit: events.Listener
             yield [RayPlayer(ray, task, job, store, frozen, emit)] * count
         finally:
             ray.shutdown()
+
+
+def _require_listener(address: str) -> None:
+    """Ray itself would try for many minutes, deaf to Ctrl-C."""
+    host, _, port = address.removeprefix("ray://").rpartition(":")
+    try:
+        socket.create_connection((host.strip("[]"), int(port)), _SECONDS_TO_CONNECT).close()
+    except (OSError, ValueError, OverflowError):
+        raise UsageError(f"no Ray cluster answers at {address}: --ray takes HOST:PORT, auto or local") from None
 
 
 class RayPlayer:

@@ -1,6 +1,7 @@
 """Playing the episodes."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
 from dataclasses import replace
 from typing import Protocol
 
@@ -31,11 +32,14 @@ class Player(Protocol):
     async def close(self) -> None: ...
 
 
-def seeds_to_play(env: EnvSpec, first: int, limit: int | None) -> range:
-    """An environment with a fixed set of tasks says how many in `episodes`; none is played twice."""
-    made = make_env(env)
-    total: int | None = getattr(made, "episodes", None)
-    made.close()
+def survey(env: EnvSpec) -> tuple[int | None, str]:
+    """How many episodes there are, unless there is no end; and what a reader of their score must know."""
+    with closing(make_env(env)) as made:
+        return getattr(made, "episodes", None), str(getattr(made, "scoring_note", ""))
+
+
+def seeds_to_play(total: int | None, first: int, limit: int | None) -> range:
+    """None is played twice."""
     if total is None:
         return range(first, first + (limit or ENDLESS_DEFAULT))
     if first >= total:
@@ -69,12 +73,13 @@ async def _until_played(player: Player, seed: int, emit: events.Listener) -> Out
 
 
 class InProcess:
-    def __init__(self, job: Job) -> None:
-        self._job = job
+    def __init__(self, job_for: Callable[[int], Job], emit: events.Listener) -> None:
+        self._job_for = job_for
+        self._emit = emit
 
     async def play(self, seed: int) -> Outcome:
         """A crash is a failed episode. Only a fault that every episode would share is raised."""
-        job = self._job
+        job = self._job_for(seed)
         header: events.RunStarted | None = None
         result = Result(run=None, status="failed")
 
@@ -86,7 +91,7 @@ class InProcess:
                 result = event.result
 
         try:
-            await run_job(replace(job, settings=replace(job.settings, seed=seed), listeners=[*job.listeners, listen]))
+            await run_job(replace(job, settings=replace(job.settings, seed=seed), listeners=[self._emit, listen]))
         except (UsageError, PoolError):
             raise
         except Exception as error:

@@ -1,12 +1,12 @@
 """An evaluation's file: a line that says what was run, then a line for each episode as it lands."""
 
-import fcntl
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Self
 
 from repl_plan.errors import UsageError
+from repl_plan.files import AppendedLines
 from repl_plan.result import Result
 
 FORMAT_VERSION = 1
@@ -30,51 +30,35 @@ class ResultsFile:
         self.path = path
         self.outcomes: dict[int, Outcome] = {}
         self._header = json.loads(json.dumps({"version": FORMAT_VERSION, **setup}, default=vars))
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            self._file = path.open("a+b")
-        except OSError as error:
-            raise UsageError(f"cannot write {path}: {error.strerror}") from None
+        self._has_header = False
+        self._lines = AppendedLines(path, self._take_up)
+        if not self._has_header:
+            self.clear()
 
     def __enter__(self) -> Self:
-        try:
-            self._take_up()
-        except BaseException:
-            self._file.close()
-            raise
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._file.close()
+        self._lines.close()
 
     def add(self, outcome: Outcome) -> None:
         self.outcomes[outcome.seed] = outcome
-        self._append(asdict(outcome))
+        self._lines.append(asdict(outcome))
 
     def clear(self) -> None:
         self.outcomes.clear()
-        self._file.truncate(0)
-        self._append(self._header)
+        self._lines.clear()
+        self._lines.append(self._header)
 
-    def _take_up(self) -> None:
+    def _take_up(self, row: Any, place: str) -> None:
         try:
-            fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise UsageError(f"another evaluation is writing {self.path}") from None
-        self._file.seek(0)
-        *lines, torn = self._file.read().split(b"\n")
-        if not lines and not torn:
-            self._append(self._header)
-            return
-        number = 1
-        try:
-            self._check(json.loads(lines[0]))
-            for number, line in enumerate(lines[1:], start=2):  # noqa: B007
-                outcome = Outcome.from_json(json.loads(line))
-                self.outcomes[outcome.seed] = outcome
+            if self._has_header:
+                self.outcomes[row["seed"]] = Outcome.from_json(row)
+            else:
+                self._check(row)
         except (ValueError, LookupError, TypeError):
-            raise UsageError(f"{self.path}, line {number}: not part of an evaluation") from None
-        self._file.truncate(self._file.tell() - len(torn))
+            raise UsageError(f"{place}: not part of an evaluation") from None
+        self._has_header = True
 
     def _check(self, header: dict[str, Any]) -> None:
         if header["version"] > FORMAT_VERSION:
@@ -83,7 +67,3 @@ class ResultsFile:
             raise ValueError("some other JSON")
         if differing := [key for key, value in header.items() if self._header.get(key) != value]:
             raise UsageError(f"{self.path} holds an evaluation with another {differing[0]}; choose another --out")
-
-    def _append(self, fields: dict[str, Any]) -> None:
-        self._file.write(json.dumps(fields).encode() + b"\n")
-        self._file.flush()

@@ -1,11 +1,13 @@
 """A player in a process of its own, on this machine. It shares the user's pool and journals."""
 
 import asyncio
+import os
 import pickle
+import signal
 import socket
 import sys
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from repl_plan import events
@@ -57,11 +59,9 @@ class Worker:
         process, self._process = self._process, None
         if process:
             self._line.writer.close()
-            try:
-                await asyncio.wait_for(process.wait(), _SECONDS_TO_CLEAN_UP)
-            except TimeoutError:
+            if not (await asyncio.wait([self._burial], timeout=_SECONDS_TO_CLEAN_UP))[0]:
                 process.kill()
-                await process.wait()
+                await self._burial
 
     async def _start(self) -> None:
         ours, theirs = socket.socketpair()
@@ -74,6 +74,14 @@ class Worker:
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,  # Ctrl-C reaches it only as the end of the line.
             )
+        self._burial = asyncio.create_task(_bury(self._process))
+
+
+async def _bury(process: asyncio.subprocess.Process) -> None:
+    """What a dead worker forked would keep its end of the line open."""
+    await process.wait()
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(process.pid, signal.SIGKILL)
 
 
 async def _serve(descriptor: int) -> None:
@@ -86,7 +94,7 @@ async def _serve(descriptor: int) -> None:
 
     async def play(job: Job, seed: int) -> None:
         try:
-            line.send(await InProcess(replace(job, listeners=[forward])).play(seed))
+            line.send(await InProcess(lambda _: job, forward).play(seed))
         except ReplPlanError as error:
             line.send(error)
 

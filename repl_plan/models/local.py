@@ -1,9 +1,9 @@
 """A model that runs on this machine, in the mistral.rs engine."""
 
 from collections.abc import Callable
-from pathlib import Path
 
 from repl_plan.chat import Reply, Request
+from repl_plan.folders import absolute
 from repl_plan.models.engine import Engine
 
 
@@ -11,7 +11,7 @@ class LocalModel:
     """`source` is a Hugging Face ID or a folder of safetensors. The context is exact only after `start`."""
 
     def __init__(self, source: str, *, context: int | None, notify: Callable[[str], None]) -> None:
-        folder = Path(source).expanduser()
+        folder = absolute(source)
         source = str(folder.resolve()) if folder.is_dir() else source
         self.name = f"local:{source}"
         self.context = context or 8192

@@ -9,6 +9,7 @@ from typing import Self
 from repl_plan.chat import Reply, Request
 from repl_plan.errors import ModelError, UsageError
 from repl_plan.files import read_text
+from repl_plan.folders import absolute
 
 
 class ScriptModel:
@@ -36,13 +37,14 @@ class ScriptModel:
                 f"{path} is not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}"
             ) from None
         # An absolute path lets a run be resumed from another folder.
-        return cls(replies, name=f"script:{Path(path).expanduser().absolute()}", context=context)
+        return cls(replies, name=f"script:{absolute(path)}", context=context)
 
     async def start(self) -> None:
         """A script needs no setup."""
 
     async def complete(self, request: Request) -> Reply:
-        text = request.repl if request.purpose == "description" else self._next_reply(request.repl)
+        name = "main" if request.purpose == "method" and request.repl not in self._replies else request.repl
+        text = name if request.purpose == "description" else self._next_reply(name)
         if request.on_text:
             request.on_text(text)
         return Reply(text)

@@ -21,15 +21,26 @@ _HUB_ID = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
 def quantised_folder(source: str) -> Path:
     """Where the quantised copy of a hub ID or an absolute folder belongs. If it exists, it is whole."""
     identity = [source, _engine_version()]
-    if Path(source).is_dir():
-        files = sorted(Path(source).glob("*.safetensors"))
-        if not files or not Path(source, "config.json").exists():
-            raise UsageError(f"{source} must hold config.json and the weights as .safetensors files")
-        identity += [f"{file.name} {file.stat().st_size} {file.stat().st_mtime_ns}" for file in files]
-    elif not _HUB_ID.fullmatch(source):
-        raise UsageError(f"{source} is neither a folder nor a Hugging Face ID")
+    identity += [f"{file.name} {file.stat().st_size} {file.stat().st_mtime_ns}" for file in _weights_on_disk(source)]
     digest = hashlib.sha256("\n".join(identity).encode()).hexdigest()[:12]
     return folders.cache() / "models" / f"{Path(source).name}-{digest}"
+
+
+def fetch(source: str, notify: Callable[[str], None]) -> Path:
+    """The folder of a model's original files."""
+    return Path(source) if _weights_on_disk(source) else download(source, notify)
+
+
+def _weights_on_disk(source: str) -> list[Path]:
+    """Empty for a hub ID."""
+    if not Path(source).is_dir():
+        if not _HUB_ID.fullmatch(source):
+            raise UsageError(f"{source} is neither a folder nor a Hugging Face ID")
+        return []
+    files = sorted(Path(source).glob("*.safetensors"))
+    if not files or not Path(source, "config.json").exists():
+        raise UsageError(f"{source} must hold config.json and the weights as .safetensors files")
+    return files
 
 
 def prepare(source: str, folder: Path, notify: Callable[[str], None]) -> None:
@@ -45,7 +56,7 @@ def prepare(source: str, folder: Path, notify: Callable[[str], None]) -> None:
         lock.acquire()
     try:
         if not folder.exists():
-            original = Path(source) if Path(source).is_dir() else download(source, notify)
+            original = fetch(source, notify)
             notify(f"quantising {source} into {folder}; this is done once, and can take a few minutes")
             _quantise(original, folder)
     finally:

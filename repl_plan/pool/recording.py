@@ -24,7 +24,7 @@ class Skill:
     code: str
     state: SkillState = "pinned"
     caller: str = ""
-    """A learned skill serves only calls from a REPL of this name."""
+    """A learned skill serves only calls from a REPL of this name, and a policy only this environment."""
     pure: bool = False
     """It took no action and used no tool, so the model can check it."""
     calls: int = 0

@@ -20,20 +20,25 @@ def domain_skills(store: Store, domain: str) -> dict[Key, Skill]:
 
 
 class SkillBook:
-    def __init__(self, store: Store, domain: str, withheld: tuple[str, ...], *, inherits: bool = True) -> None:
+    def __init__(
+        self, store: Store, domain: str, withheld: tuple[str, ...], *, inherits: bool = True, env: str = ""
+    ) -> None:
         """A variant, such as `webshop.top-20`, inherits the skills of its family."""
         self._store = store
         self._domain = domain
         self._family = domain.partition(".")[0] if inherits else domain
         self._lasts = domain != GENERAL
         self._withheld = withheld
+        self._env = env
         self._skills = self._stored() if self._lasts else {}
         self._loaded = {key: replace(skill) for key, skill in self._skills.items()}
         self._samples: dict[Key, list[Sample]] = {}
         self._new_samples: list[tuple[Key, Sample]] = []
 
     def find(self, name: str, caller: str) -> Skill | None:
-        candidates = (self._skills.get(key) for key in ((name, ""), (name, caller)) if name not in self._withheld)
+        """The environment counts as the caller of `main`, so that a policy for one level stays off the others."""
+        keys = (name, ""), (name, caller or self._env)
+        candidates = (self._skills.get(key) for key in keys if name not in self._withheld)
         return next((skill for skill in candidates if skill and skill.runs), None)
 
     def ready_functions(self) -> dict[str, str]:

@@ -7,7 +7,7 @@ from itertools import chain, groupby
 from repl_plan.chat import Message
 from repl_plan.errors import ContextOverflow
 from repl_plan.history import Call, Cell
-from repl_plan.prompt.rendering import examples, render
+from repl_plan.prompt.rendering import data, render
 from repl_plan.prompt.tokens import estimate_tokens
 from repl_plan.text import clip
 
@@ -70,11 +70,11 @@ class Prompter:
         rejected: Sequence[Rejected],
         budget: int,
     ) -> Prompt:
-        shown = [(each.id, _call_turns(each.call, _DEMONSTRATION_TEXT)) for each in demonstrations]
+        shown = [(each.id, call_turns(each.call, _DEMONSTRATION_TEXT)) for each in demonstrations]
         while sum(_tokens(turns) for _, turns in shown) > budget * _DEMONSTRATIONS_SHARE:
             del shown[0]
-        for limit in _text_limits(budget):
-            calls = [_call_turns(earlier, limit) for earlier in earlier_calls]
+        for limit in text_limits(budget):
+            calls = [call_turns(earlier, limit) for earlier in earlier_calls]
             cells = [_cell_turns(cell, limit) for cell in call.cells]
             cells += [_rejected_turns(reply, limit) for reply in rejected]
             opening = [_opening(call, limit)]
@@ -86,13 +86,13 @@ class Prompter:
                 if not (droppable := calls or (cells if len(cells) > 1 else shown)):
                     break
                 del droppable[0]
-        raise _does_not_fit(budget)
+        raise does_not_fit(budget)
 
     def for_description(self, name: str, arguments: str, caller: Call, budget: int) -> Prompt:
         cells = [cell.code for cell in caller.cells[-_CELLS_FOR_DESCRIPTION:] if cell.code and not cell.error]
-        for limit in _text_limits(budget):
+        for limit in text_limits(budget):
             turns = [Message("system", render("describe_rules"))]
-            for example in examples("describe_examples"):
+            for example in data("describe_examples"):
                 turns += [Message("user", render("describe", **example, limit=limit))]
                 turns += [Message("assistant", example["description"])]
             asked = render(
@@ -100,10 +100,10 @@ class Prompter:
             )
             if (prompt := Prompt((*turns, Message("user", asked)))).tokens <= budget:
                 return prompt
-        raise _does_not_fit(budget)
+        raise does_not_fit(budget)
 
 
-def _text_limits(budget: int) -> Iterator[int]:
+def text_limits(budget: int) -> Iterator[int]:
     """How many characters one output may take: at first about a third of the prompt, then less and less."""
     limit = budget
     while limit > _SHORTEST_TEXT:
@@ -112,7 +112,7 @@ def _text_limits(budget: int) -> Iterator[int]:
     yield _SHORTEST_TEXT
 
 
-def _does_not_fit(budget: int) -> ContextOverflow:
+def does_not_fit(budget: int) -> ContextOverflow:
     return ContextOverflow(
         f"the prompt does not fit the model's context (about {max(budget, 0):,} tokens, after room for the reply) "
         "even when trimmed: pass long text with --input, or change --context or --max-reply-tokens"
@@ -123,7 +123,7 @@ def _opening(call: Call, limit: int) -> Message:
     return Message("user", render("call", call=call, limit=limit))
 
 
-def _call_turns(call: Call, limit: int) -> Turns:
+def call_turns(call: Call, limit: int) -> Turns:
     turns = [_opening(call, limit), *chain.from_iterable(_cell_turns(cell, limit) for cell in call.cells)]
     answered = call.cells and not call.cells[-1].error and call.cells[-1].origin != "continued"
     return turns[:-1] if answered else turns

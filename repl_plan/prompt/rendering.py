@@ -16,9 +16,13 @@ def render(template: str, **values: object) -> str:
     return _templates().get_template(f"{template}.jinja").render(values).strip()
 
 
+def render_text(template: str, **values: object) -> str:
+    return _templates().from_string(template).render(values).strip()
+
+
 @cache
-def examples(name: str) -> list[dict[str, Any]]:
-    return list(yaml.safe_load((_FOLDER / f"{name}.yaml").read_bytes()))
+def data(name: str) -> Any:
+    return yaml.safe_load((_FOLDER / f"{name}.yaml").read_bytes())
 
 
 @cache

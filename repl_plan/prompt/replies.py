@@ -61,10 +61,14 @@ def read_description(text: str) -> str:
     return clip(_without_reasoning(text).partition("```")[0].strip(), 1_000)
 
 
+def read_prose(text: str) -> str:
+    return _without_reasoning(text).strip()
+
+
 def _without_reasoning(text: str) -> str:
     """A tag inside code is not reasoning."""
     rest = text.replace("\r\n", "\n")
-    if _parse(rest):
+    if parse(rest):
         return rest
     kept: list[str] = []
     while rest:
@@ -111,7 +115,7 @@ def _ends_inside_string(code: str) -> bool:
 
 
 def _without_prompts(code: str) -> str:
-    code = (code if _parse(code) else textwrap.dedent(code)).strip("\n").rstrip()
+    code = (code if parse(code) else textwrap.dedent(code)).strip("\n").rstrip()
     if not code.startswith(">>>"):
         return code
     return "\n".join(line[4:] for line in code.split("\n") if line.startswith((">>>", "...")))
@@ -119,7 +123,7 @@ def _without_prompts(code: str) -> str:
 
 def _is_program(text: str) -> bool:
     """A word or a number parses as Python too, but it is prose."""
-    tree = _parse(text)
+    tree = parse(text)
     return tree is not None and any(_does_something(node) for node in ast.walk(tree))
 
 
@@ -129,7 +133,7 @@ def _does_something(node: ast.AST) -> bool:
     return isinstance(node, ast.Call | ast.stmt) and not isinstance(node, ast.Expr)
 
 
-def _parse(code: str) -> ast.Module | None:
+def parse(code: str) -> ast.Module | None:
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(code)

@@ -14,6 +14,7 @@ from repl_plan.job import Earlier, Job
 from repl_plan.journal.reader import JournalReader, read_inputs
 from repl_plan.journal.writer import JournalWriter
 from repl_plan.kernel.protocol import MAIN
+from repl_plan.methods.registry import load_procedure
 from repl_plan.pool.recording import Recording
 from repl_plan.replay import consent
 from repl_plan.replay.comparison import Comparison
@@ -76,6 +77,8 @@ def follow_up(folder: Path, task: str, again: Again) -> Iterator[Job]:
     past = Past(JournalReader(folder).read())
     if not (task := well_formed(task.strip())):
         raise UsageError("the task is empty: say what to do next")
+    if past.header.procedure:
+        raise UsageError(f"run {folder.name} is a method's, so it cannot take another task")
     if not past.is_over:
         raise UsageError(f"run {folder.name} has not finished; `repl-plan resume` goes on with it")
     if any(acted.action.terminated or acted.action.truncated for acted in past.every(events.Acted)):
@@ -175,7 +178,8 @@ def _job(past: Past, inputs: bytes, again: Again, change: Change | None, *, go_o
         model=again.model or past.latest.model,
         env=header.env or (None if header.observation is None else RecordedEnv(past)),
         settings=_settings(past, again),
-        earlier=Earlier(header, inputs, past.tasks),
+        earlier=Earlier(header, inputs, past.tasks, past.every(events.Replied)),
+        procedure=load_procedure(header.procedure) if header.procedure and go_on else None,
         adapters=[play_back],
         listeners=listeners,
     )

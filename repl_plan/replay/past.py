@@ -44,6 +44,7 @@ class Past:
         self.replies = {
             (reply.repl, reply.step) if reply.purpose == "cell" else (*lineage(reply.repl), reply.subject): reply
             for reply in self.every(events.Replied)
+            if reply.purpose != "method"
         }
         """The latest for each cell, by REPL and step, and for each description, by lineage."""
 

@@ -1,10 +1,11 @@
 """Requests to the model: admitted by the ledger, fitted to the context, and recorded."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from repl_plan import events
-from repl_plan.chat import Model, Purpose, Reply, Request
+from repl_plan.chat import Message, Model, Purpose, Reply, Request
 from repl_plan.errors import ContextOverflow
 from repl_plan.prompt.builder import Prompt
 from repl_plan.prompt.tokens import estimate_tokens
@@ -14,7 +15,7 @@ from repl_plan.settings import Settings
 from repl_plan.text import well_formed
 
 # Caps grow with the context: large models may reason at length, and small ones may never stop.
-_CONTEXT_PER_REPLY = {"cell": 8, "description": 64}
+_CONTEXT_PER_REPLY = {"cell": 8, "method": 8, "description": 64}
 _SHORTEST_DEFAULT_REPLY = 128
 _LONGEST_DEFAULT_REPLY = 8_192
 _SHRINK = 0.75
@@ -41,6 +42,17 @@ class Asker:
         self._emit = emit
         self._stream = stream
         self._most_that_fits: int | None = None
+        self._paid_for: defaultdict[tuple[Message, ...], deque[Reply]] = defaultdict(deque)
+
+    @property
+    def model_name(self) -> str:
+        return self._model.name
+
+    def recall(self, replies: Iterable[events.Replied]) -> None:
+        """A method that asks these again gets them for nothing. Other replies come back as recorded cells."""
+        for reply in replies:
+            if reply.purpose == "method":
+                self._paid_for[reply.prompt].append(Reply(reply.text, reply.cut_off))
 
     async def ask(self, question: Question) -> Reply:
         await self._model.start()  # A local model knows its context only once it is loaded.
@@ -49,6 +61,8 @@ class Asker:
         max_tokens = self._settings.max_reply_tokens or min(default, _LONGEST_DEFAULT_REPLY)
         while True:
             prompt = question.prompt(self._most_that_fits or context - max_tokens)
+            if earlier := self._paid_for.get(prompt.messages):
+                return earlier.popleft()
             try:
                 async with self._ledger.request(prompt.tokens + max_tokens):
                     reply = await self._model.complete(self._request(question, prompt, max_tokens))

@@ -36,7 +36,7 @@ class ModelSource:
         _give_up_if_stuck(call)
         rejected: list[Rejected] = []
         prompt = partial(
-            self._prompter.for_cell, _with_hint(call), call.owner.earlier_calls, self._examples(call), rejected
+            self._prompter.for_cell, _with_advice(call), call.owner.earlier_calls, self._examples(call), rejected
         )
         question = Question(call=call, step=call.next_step, subject=call.name, prompt=prompt, stop=STOP_SEQUENCES)
         while call.turns < self._max_turns:
@@ -55,8 +55,9 @@ class ModelSource:
         return self._demonstrations[key]
 
 
-def _with_hint(call: OpenCall) -> Call:
-    return replace(call, description=f"{call.description}\nHint: {call.hint}") if call.hint else call
+def _with_advice(call: OpenCall) -> Call:
+    advice = [call.plan and f"Plan (an outline, which has not run):\n{call.plan}", call.hint and f"Hint: {call.hint}"]
+    return replace(call, description="\n".join([call.description, *filter(None, advice)])) if any(advice) else call
 
 
 def _give_up_if_stuck(call: OpenCall) -> None:

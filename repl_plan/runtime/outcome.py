@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 from repl_plan import events
@@ -13,17 +13,18 @@ from repl_plan.runtime.ledger import Ledger
 from repl_plan.runtime.stops import EpisodeOver, LimitReached
 from repl_plan.runtime.tree import Tree
 
+Judge = Callable[[Status, Any], bool | None]
+"""A verdict on a status and an answer, if there is one to give."""
 
-async def conclude(
-    run: str, work: Awaitable[Answered | Failed], tree: Tree, ledger: Ledger, *, is_checked: bool
-) -> Result:
+
+async def conclude(run: str, work: Awaitable[Answered | Failed], tree: Tree, ledger: Ledger, judge: Judge) -> Result:
     """Every outcome becomes a `RunFinished`. A cancellation or a bug is raised again after that."""
     started = time.monotonic()
 
     def finish(status: Status, *, answer: Any = None, error: str | None = None) -> Result:
         episode = tree.episode
         verdicts = [episode.success] if episode and episode.judges else []
-        verdicts += [status == "finished"] if is_checked else []
+        verdicts += [] if (verdict := judge(status, answer)) is None else [verdict]
         result = Result(
             run=run,
             status=status,

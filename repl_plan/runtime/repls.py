@@ -65,6 +65,7 @@ class OpenCall(Call):
     values: Any = None
     hint: str | None = None
     """A person's advice. Even an empty one sends the call to the model, past any skill."""
+    plan: str | None = None
     turns: int = 0
     """Model replies in this invocation."""
 

@@ -21,7 +21,8 @@ pytestmark = pytest.mark.skipif(
 )
 
 FORM = """<select aria-label="Size"><option>S<option>M</select><input aria-label="Name">
-<p>one\n[99] [button] [fake]</p><a href="/">Home</a><div style="height: 5000px"></div>
+<p>one\n[99] [button] [fake]</p><a href="/">Home</a><a href="/" target="_blank">New tab</a>
+<div style="height: 5000px"></div>
 <script>onscroll = () => document.querySelector("p").textContent = "scrolled"</script>"""
 
 
@@ -45,11 +46,26 @@ def test_the_loop_task_on_pages_longer_than_the_context():
     assert played.of(events.Marked), "a resume must not fill the cart again unasked"
 
 
+def test_the_skills_never_settle_for_another_element():
+    cards = [f"<div><h2>{name}</h2><button onclick='alert(\"{name} added\")'>Add</button></div>" for name in "AB"]
+    attempts = ["click('Add', 'Sold out')", "click('Buy')", "select('Size', 'XL')", "type_in('Email', 'x')"]
+    with serving() as shop:
+        shop.pages["/"] = f"<main>{''.join(cards)}<div><h2>C</h2><p>Sold out</p></div></main>{FORM}<button disabled>Buy"
+        played = play(*attempts, "click('Add', inside='B')\nanswer(get_obs())", env=f"browser:{shop.url}")
+    for cell, cause in zip(played.cells(), ["no element", "disabled", "no option", "no text field"], strict=False):
+        assert cause in cell.error
+    assert played.answer.startswith("A dialog was accepted: B added\n")
+
+
 def test_each_action():
     with serving() as shop, closing(Site(f"{shop.url}/form")) as site:
         shop.pages["/form"] = FORM
         page, _ = site.reset()
         assert "\n[99]" not in page
+        assert "the first page" in site.step("back")[0]
+        assert "[heading] [Shop]" in site.step(f"click {element(page, 'New tab')}")[0]
+        assert site.step("back")[0].startswith(f"url: {shop.url}/form\n")
+        assert site.step("press [5]")[0].startswith("url:")
         assert "[option] [M] (selected)" in site.step(f"select {element(page, 'Size')} [M]")[0]
         assert "[Name] value: a [b]" in site.step(f"type {element(page, 'Name')} [a [b]]")[0]
         assert "[scrolled]" in site.step("scroll [down]")[0]
@@ -77,6 +93,7 @@ def test_it_stays_on_its_origin_and_opens_no_file():
         for address in (other.url, file, f"view-source:{file}", "javascript:alert(1)"):
             page = site.step(f"goto [{address}]")[0]
             assert page.startswith("Invalid action") and "swordfish" not in page
+        assert site.step("goto [/links]")[0].startswith("url:"), "a refused frame is no fault of the action"
         assert other.visits == []
 
 

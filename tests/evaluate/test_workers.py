@@ -27,6 +27,8 @@ class Dice:
         time.sleep(self.stuck * 3)
         if self.seed == self.cursed or (self.seed == self.deadly and not os.path.exists("died")):
             pathlib.Path("died").touch()
+            if self.seed == self.cursed and not os.fork():
+                time.sleep(1000)
             os.kill(os.getpid(), 9)
         return "ok", int(action), not self.stuck, False, {}
 
@@ -89,3 +91,9 @@ def test_a_fault_that_all_episodes_share_stops_it(evaluate):
     done = cli(*evaluate, "--workers", 2, "--model", "nonsense")
     assert (done.returncode, done.stdout) == (2, "")
     assert done.stderr.splitlines()[-1].startswith("error: unknown model")
+
+
+def test_a_cluster_that_is_not_there(evaluate):
+    pytest.importorskip("ray")
+    done = cli(*evaluate, "--ray", "nonsense")
+    assert (done.returncode, done.stderr.splitlines()[-1][:29]) == (2, "error: no Ray cluster answers")

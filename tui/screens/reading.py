@@ -101,7 +101,8 @@ class Prompt(Dialog[None]):
         first, *others = self._replies
         texts = list(exchange(first))
         for paid in others:
-            texts += [line(f"The request for the {paid.purpose} of {paid.subject}", "bold underline"), *exchange(paid)]
+            wanted = f"step {paid.subject}" if paid.purpose == "method" else f"{paid.purpose} of {paid.subject}"
+            texts += [line(f"The request for the {wanted}", "bold underline"), *exchange(paid)]
         size = ("about " if first.estimated else "") + counted(first.prompt_tokens, "token")
         keys = "tab, enter play a demonstration · esc close" if self._tasks else "no demonstrations · esc close"
         with self.frame(f"Prompt of {self._cell} · {size}", keys):

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from repl_plan.envs.base import Start, Step
-from repl_plan.envs.browser.site import INSTRUCTIONS, Site
+from repl_plan.envs.browser.site import INSTRUCTIONS, InvalidAction, Site
 from repl_plan.errors import UsageError
 from repl_plan.importing import import_extra
 
@@ -67,6 +67,9 @@ class MiniWob(Site):
         super().close()
         self._server.shutdown()
         self._server.server_close()
+
+    def _go_to(self, address: str) -> None:
+        raise InvalidAction("this task has only one page")
 
     def observe(self) -> str:
         return self.outline()  # The address holds a port that differs each time.

@@ -22,7 +22,7 @@ class Outline:
         for node in nodes:
             if isinstance(node, str):
                 yield f"{indent}[text] [{_flat(node)}]"
-            elif _is_mere_wrapper(node):
+            elif _is_mere_wrapper(node, has_siblings=len(nodes) > 1):
                 yield from self.lines(node.get("children", ()), indent)
             else:
                 yield indent + self._line(node)
@@ -38,8 +38,10 @@ class Outline:
         return " ".join([*parts, *(f"({state})" for state in _STATES if node.get(state))])
 
 
-def _is_mere_wrapper(node: dict[str, Any]) -> bool:
-    return node["role"] in ("generic", "rowgroup") and not {"name", "text", "cursor"} & node.keys()
+def _is_mere_wrapper(node: dict[str, Any], *, has_siblings: bool) -> bool:
+    """A plain `div` may be all that sets one product's parts apart from the next one's."""
+    groups = node["role"] == "generic" and has_siblings and len(node.get("children", ())) > 1
+    return node["role"] in ("generic", "rowgroup") and not (groups or {"name", "text", "cursor"} & node.keys())
 
 
 def _flat(text: str) -> str:

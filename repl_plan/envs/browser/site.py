@@ -52,6 +52,7 @@ class Site(TextEnvironment):
     def step(self, action: str) -> Step:
         window = self.window
         window.refused.clear()
+        window.remarks.clear()
         problem = None
         try:
             self._perform(action.strip())
@@ -60,8 +61,8 @@ class Site(TextEnvironment):
         window.settle()
         if window.refused:
             problem = f"{one_line(window.refused[0])} is outside this site, and the user has not allowed it"
-        complaint = f"Invalid action {one_line(action)!r}: {problem}.\n" if problem else ""
-        return complaint + self.observe(), 0, False, False, {}
+        complaints = [f"Invalid action {one_line(action)!r}: {problem.rstrip('.')}."] if problem else []
+        return "\n".join([*complaints, *window.remarks, self.observe()]), 0, False, False, {}
 
     def close(self) -> None:
         self.window.close()
@@ -94,13 +95,14 @@ class Site(TextEnvironment):
             case "type", str(element), str(text):
                 self._element(element).fill(text)
             case "select", str(element), str(option):
-                self._element(element).select_option(label=option)
-            case "press", None, str(key):
+                self._select(self._element(element), option)
+            case ("press", None, str(key)) | ("press", str(key), None):
                 page.keyboard.press(key)
             case "scroll", None, "up" | "down" as way:
                 page.evaluate("sign => scrollBy(0, sign * innerHeight)", 1 if way == "down" else -1)
             case "back", None, None:
-                page.go_back()
+                if not self.window.go_back():
+                    raise InvalidAction("this is the first page")
             case "goto", None, str(address):
                 self._go_to(address)
             case _:
@@ -108,9 +110,16 @@ class Site(TextEnvironment):
 
     def _element(self, element: str) -> Any:
         reference = self._outline.reference(int(element))
-        if reference and (found := self.window.page.locator(f"aria-ref={reference}")).count():
-            return found
-        raise InvalidAction(f"this page has no element [{element}]")
+        if not (reference and (found := self.window.page.locator(f"aria-ref={reference}")).count()):
+            raise InvalidAction(f"this page has no element [{element}]")
+        if found.is_disabled():
+            raise InvalidAction(f"element [{element}] is disabled")
+        return found
+
+    def _select(self, field: Any, option: str) -> None:
+        if option not in field.evaluate("field => [...(field.options ?? [])].map(option => option.label)"):
+            raise InvalidAction(f"that element has no option {one_line(option)!r}")
+        field.select_option(label=option)
 
     def _go_to(self, address: str) -> None:
         try:

@@ -32,6 +32,8 @@ class Window:
         self.Error: type[Exception] = self._playwright.Error
         self.refused: list[str] = []
         """Addresses outside the origins that a page tried to show."""
+        self.remarks: list[str] = []
+        """What happened that no page shows."""
         self._origins = origins
         self._executable = next(filter(None, map(shutil.which, [executable] if executable else _NAMES)), None)
         if self._executable is None:
@@ -78,6 +80,19 @@ class Window:
         if not self._origins.allow(self.page.url):
             self._retreat()
 
+    def go_back(self) -> bool:
+        """From a tab's first page, that closes the tab. False if there is nowhere to go."""
+        session = self._context.new_cdp_session(self.page)
+        history = session.send("Page.getNavigationHistory")
+        session.detach()
+        if any(self._origins.allow(entry["url"]) for entry in history["entries"][: history["currentIndex"]]):
+            self.page.go_back()
+        elif len(self._context.pages) > 1:
+            self.page.close()
+        else:
+            return False
+        return True
+
     def close(self) -> None:
         self._cleanup.close()
 
@@ -96,12 +111,23 @@ class Window:
         context.on("request", self._note)
         for ending in ("requestfinished", "requestfailed"):
             context.on(ending, lambda request: self._pending.discard(request))
-        context.on("dialog", lambda dialog: dialog.accept())
+        context.on("dialog", self._accept)
+        context.on("page", lambda page: page.on("download", lambda _: self.remarks.append("A download was refused.")))
+
+    def _accept(self, dialog: Any) -> None:
+        self.remarks.append(f"A dialog was accepted: {one_line(dialog.message, 300)}")
+        dialog.accept()
 
     def _note(self, request: Any) -> None:
         self._pending.add(request)
-        if request.is_navigation_request() and not self._origins.allow(request.url):
+        if request.is_navigation_request() and not self._origins.allow(request.url) and not self._is_framed(request):
             self.refused.append(request.url)
+
+    def _is_framed(self, request: Any) -> bool:
+        try:
+            return request.frame.parent_frame is not None
+        except self.Error:  # A new tab has no frame yet.
+            return False
 
     def _refuse(self, route: Any) -> None:
         if route.request.is_navigation_request():

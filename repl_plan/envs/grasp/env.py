@@ -23,6 +23,8 @@ INSTRUCTIONS = (
 
 
 class Grasp(TextEnvironment):
+    scoring_note = "The reward is the energy on the start cell, minus the step cost for every action."
+
     def __init__(
         self,
         layout: str | None = None,

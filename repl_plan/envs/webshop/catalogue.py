@@ -35,6 +35,10 @@ class Catalogue:
         )
         return [Product(**json.loads(body)) for (body,) in rows]
 
+    def size(self) -> int:
+        [(count,)] = self._database.execute("SELECT count(*) FROM products")
+        return int(count)
+
     def product(self, asin: str) -> Product:
         [(body,)] = self._database.execute("SELECT body FROM products WHERE asin = ?", [asin])
         return Product(**json.loads(body))

@@ -29,8 +29,11 @@ class WebShop(TextEnvironment):
             raise UsageError(f"WebShop's splits are {', '.join(_SPLITS)}, not {split!r}")
         if not isinstance(page_size, int) or not 1 <= page_size <= MAX_RESULTS:
             raise UsageError(f"WebShop's page_size is a number from 1 to {MAX_RESULTS}, not {page_size!r}")
+        if not isinstance(paging, bool):
+            raise UsageError(f"WebShop's paging is true or false, not {paging!r}")
         self._page_size, self._paging = page_size, paging
         self._catalogue = Catalogue(absolute(data))
+        self.scoring_note = f"This catalogue has {self._catalogue.size():,} products; the paper's has 1.18 million."
         self._kind, part = _SPLITS[split]
         self._goals = self._catalogue.goal_ids(self._kind)[part]
         self.episodes = len(self._goals)

@@ -1,0 +1,69 @@
+"""Many runs that add up to a score: their file, their progress, and going on after a stop."""
+
+import hashlib
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import ExitStack, redirect_stdout, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from repl_plan import folders
+from repl_plan.cli.running import interruptibly
+from repl_plan.cli.terminal import say
+
+if TYPE_CHECKING:
+    from repl_plan.evaluate.episodes import Player
+    from repl_plan.evaluate.results import Outcome
+    from repl_plan.job import Job
+
+
+class Scoring:
+    def __init__(self, job: "Job", setup: dict[str, Any], seeds: range, out: Path | None) -> None:
+        model = job.model or os.environ.get("REPL_PLAN_MODEL")
+        self.setup = {**setup, "model": model, **replace(job.settings, seed=None).without_secrets()}
+        name = hashlib.sha256(repr((self.setup, seeds)).encode()).hexdigest()[:10]
+        self.path = out or folders.home() / "evals" / f"{name}.jsonl"
+        self._is_named = out is not None
+        self._seeds = seeds
+
+    def __enter__(self) -> Self:
+        from repl_plan.cli.eval_progress import EvalProgress
+        from repl_plan.evaluate.results import ResultsFile
+
+        with ExitStack() as stack:
+            self._results = stack.enter_context(ResultsFile(self.path, self.setup))
+            if not self._is_named and len(self.outcomes) == len(self._seeds):
+                self._results.clear()  # That one is over, and the pool or the model may have changed since.
+            say(f"results: {self.path}")
+            self.progress = stack.enter_context(EvalProgress(len(self._seeds), len(self.outcomes)))
+            stack.enter_context(
+                redirect_stdout(sys.stderr)
+            )  # What an environment prints must not mix with the figures.
+            self._cleanup = stack.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._cleanup.close()
+
+    @property
+    def outcomes(self) -> list["Outcome"]:
+        return [self._results.outcomes[seed] for seed in self._seeds if seed in self._results.outcomes]
+
+    def play(self, players: Sequence["Player"]) -> None:
+        from repl_plan.evaluate.episodes import play
+
+        remaining = [seed for seed in self._seeds if seed not in self._results.outcomes]
+        with suppress(KeyboardInterrupt):
+            interruptibly(play(remaining, players, self._land, self.progress))
+
+    def exit_code(self) -> int:
+        if len(self.outcomes) == len(self._seeds):
+            return 0
+        say(f"Interrupted after {len(self.outcomes)} of {len(self._seeds)}. The same command continues.")
+        return 130
+
+    def _land(self, outcome: "Outcome") -> None:
+        self._results.add(outcome)
+        self.progress.landed(outcome)

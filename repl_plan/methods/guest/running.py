@@ -1,0 +1,84 @@
+"""Running a model's program: as plain Python, quietly, and not for ever."""
+
+import io
+import json
+import signal
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+from reprlib import repr as short
+from types import FrameType
+from typing import Any
+
+from repl_plan.text import clip, one_line
+
+FILENAME = "<program>"
+
+
+class OutOfTime(BaseException):
+    """Not an `Exception`, which a program might catch."""
+
+
+@dataclass
+class Attempt:
+    error: str | None = None
+    timed_out: bool = False
+
+
+class _Sink(io.StringIO):
+    def write(self, text: str) -> int:
+        return len(text)
+
+
+@contextmanager
+def attempt(source: str, seconds: float) -> Iterator[Attempt]:
+    def interrupt(*_: object) -> None:
+        raise OutOfTime
+
+    outcome = Attempt()
+    signal.signal(signal.SIGALRM, interrupt)
+    try:
+        with redirect_stdout(_Sink()), redirect_stderr(_Sink()):
+            try:
+                signal.setitimer(signal.ITIMER_REAL, seconds, seconds / 10)
+                yield outcome
+            finally:
+                signal.setitimer(signal.ITIMER_REAL, 0)
+                sys.settrace(None)
+    except OutOfTime:
+        # No line is named: where the clock strikes differs from run to run.
+        outcome.error, outcome.timed_out = f"TimeoutError: it was still running after {seconds:g} s", True
+    except KeyboardInterrupt:  # The cell's own time limit.
+        raise
+    except BaseException as error:
+        outcome.error = _located(error, source)
+
+
+def load(source: str) -> dict[str, Any]:
+    namespace: dict[str, Any] = {"__name__": "program"}
+    exec("from typing import *", namespace)  # Benchmarks use `List` without importing it.
+    exec(compile(source, FILENAME, "exec"), namespace)
+    return namespace
+
+
+def variables(frame: FrameType) -> dict[str, str]:
+    shown = frame.f_locals.items() if frame.f_code.co_name != "<module>" else ()
+    return {name: short(value) for name, value in shown if name.isidentifier() and not callable(value)}
+
+
+def report(**fields: object) -> None:
+    print(f"\n{json.dumps(fields, ensure_ascii=False)}")
+
+
+def _located(error: BaseException, source: str) -> str:
+    """The failing line, the error, and the variables there."""
+    summary = one_line(f"{type(error).__name__}: {error}", 200).removesuffix(":")
+    frames = [each for each in traceback.walk_tb(error.__traceback__) if each[0].f_code.co_filename == FILENAME]
+    if not frames:
+        return summary
+    frame, number = frames[-1]
+    state = ", ".join(f"{name} = {value}" for name, value in variables(frame).items())
+    line = one_line(source.split("\n")[number - 1], 120)
+    return f"line {number}: {line}\n{summary}" + (f"\nwith {clip(state, 300)}" if state else "")

@@ -1,0 +1,70 @@
+"""From prompts and responses to rows of prompt, plan and response."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ClassVar
+
+from repl_plan.chat import Reply
+from repl_plan.concurrency import together
+from repl_plan.errors import UsageError
+from repl_plan.files import read_json_lines
+from repl_plan.methods.plans.rows import FORMAT_VERSION, RowFile
+from repl_plan.methods.procedure import Bench
+from repl_plan.prompt.replies import read_code
+
+MOST_WORDS = 200
+
+_FIELDS = (("prompt", "response"), ("question", "answer"), ("instruction", "output"))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Annotate:
+    name: ClassVar[str] = "plans"
+
+    source: str
+    target: str
+    limit: int | None
+
+    def tools(self) -> Sequence[Callable[..., Any]]:
+        return []
+
+    def pairs(self) -> dict[str, tuple[str, str]]:
+        """By a digest, so that rows may be added or moved between two runs."""
+        pairs = [_pair(row, place) for place, row in read_json_lines(self.source)][: self.limit]
+        return {hashlib.sha256(ascii(pair).encode()).hexdigest()[:16]: pair for pair in pairs}
+
+    async def carry_out(self, bench: Bench) -> dict[str, Any]:
+        pairs, target = self.pairs(), Path(self.target)
+        with RowFile(target) as kept, RowFile(target.with_suffix(".dropped.jsonl")) as dropped:
+            waiting = (key for key in pairs if key not in kept.ids and key not in dropped.ids)
+
+            async def work() -> None:
+                for key in waiting:
+                    prompt, response = pairs[key]
+                    reply = await bench.ask("annotate", prompt=prompt, response=response)
+                    row = {"version": FORMAT_VERSION, "id": key, "prompt": prompt, "response": response}
+                    if fault := _fault(reply):
+                        dropped.add(row | {"plan": reply.text, "reason": fault})
+                    else:
+                        kept.add(row | {"plan": read_code(reply)})
+
+            await together(work() for _ in range(bench.tree.settings.concurrency))
+        return {"success": None, "kept": len(kept.ids & pairs.keys()), "dropped": len(dropped.ids & pairs.keys())}
+
+
+def _pair(row: dict[str, Any], place: str) -> tuple[str, str]:
+    for names in _FIELDS:
+        prompt, response = map(row.get, names)
+        if isinstance(prompt, str) and isinstance(response, str):
+            return prompt, response
+    raise UsageError(f"{place}: expected the texts {', or '.join(map(' and '.join, _FIELDS))}")
+
+
+def _fault(reply: Reply) -> str | None:
+    if reply.cut_off or reply.text.count("```") % 2:
+        return "it does not end"
+    if not (plan := read_code(reply)):
+        return "it holds no code"
+    return f"it is over {MOST_WORDS} words" if len(plan.split()) > MOST_WORDS else None

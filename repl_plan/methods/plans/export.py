@@ -1,0 +1,33 @@
+"""Training data as chat JSONL: one `{"messages": [...]}` a line."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from repl_plan.chat import Message
+from repl_plan.files import read_json_lines
+from repl_plan.methods.plans.rows import checked
+from repl_plan.pool.recording import Recording
+from repl_plan.prompt.builder import alternating, call_turns
+
+Chat = list[Message]
+
+_LONGEST_OUTPUT = 2_000
+
+
+def annotated_chats(path: str) -> Iterator[Chat]:
+    """The plan opens the reply, so that next-token loss on the reply is the paper's objective."""
+    for place, row in read_json_lines(path):
+        checked(row, place)
+        yield [
+            Message("user", row["prompt"]),
+            Message("assistant", f"```python\n{row['plan']}\n```\n{row['response']}"),
+        ]
+
+
+def pooled_chats(recordings: Iterable[Recording]) -> Iterator[Chat]:
+    """Each call that a model or a person wrote, as a prompt shows it. Cells that failed are not worth learning."""
+    for recording in recordings:
+        for call in recording.calls if recording.verified and not recording.failed else ():
+            cells = [cell for cell in call.cells if not cell.error]
+            if cells and not call.error and all(cell.origin in ("model", "person") for cell in call.cells):
+                yield list(alternating(call_turns(replace(call, cells=cells), _LONGEST_OUTPUT)))

@@ -1,0 +1,27 @@
+"""`solve --plan`: a plan comes before the first cell of `main`, and stays in its prompt."""
+
+from functools import partial
+
+from repl_plan.chat import Reply
+from repl_plan.prompt.replies import read_code
+from repl_plan.prompt.scripts import prompt_for
+from repl_plan.runtime.asking import Asker, Question
+from repl_plan.runtime.repls import OpenCall
+from repl_plan.runtime.sources import Draft, Source
+
+
+class Planner:
+    def __init__(self, model: Source, asker: Asker) -> None:
+        self._model = model
+        self._asker = asker
+
+    async def describe(self, name: str, arguments: str, caller: OpenCall) -> str:
+        return await self._model.describe(name, arguments, caller)
+
+    async def next_cell(self, call: OpenCall) -> Draft:
+        if call.is_main and call.plan is None:
+            prompt = partial(prompt_for, "plans", "plan", {"call": call})
+            question = Question(call=call, step=call.next_step, subject="plan", prompt=prompt, purpose="method")
+            reply = await self._asker.ask(question)
+            call.plan = read_code(Reply(reply.text)) or reply.text.strip()  # Even half a plan may help.
+        return await self._model.next_cell(call)

@@ -1,0 +1,91 @@
+"""A method with a fixed course: it asks the model what it needs, and writes the cells of `main` itself."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, ClassVar, Protocol
+
+from repl_plan import events
+from repl_plan.chat import Reply
+from repl_plan.errors import ReplPlanError
+from repl_plan.pool.recording import Skill
+from repl_plan.prompt.scripts import prompt_for
+from repl_plan.runtime.asking import Asker, Question
+from repl_plan.runtime.repls import OpenCall
+from repl_plan.runtime.sources import Draft
+from repl_plan.runtime.tree import Tree
+
+
+class Procedure(Protocol):
+    """A dataclass of plain values, so that a journal can hold it."""
+
+    name: ClassVar[str]
+
+    def tools(self) -> Sequence[Callable[..., Any]]: ...
+
+    async def carry_out(self, bench: "Bench") -> dict[str, Any]:
+        """Returns the run's answer, whose `success` is the run's verdict."""
+
+
+class CellFailed(Exception):
+    """A trial did not report: the code in it hung, or ended the kernel."""
+
+
+@dataclass(frozen=True)
+class Bench:
+    """A resumed procedure starts again from its top. Replies and cells that the run has had are then recalled."""
+
+    script: str
+    tree: Tree
+    call: OpenCall
+    asker: Asker
+    pool_skill: Callable[[Skill], bool]
+
+    async def ask(self, role: str, **values: object) -> Reply:
+        prompt = partial(prompt_for, self.script, role, values)
+        question = Question(call=self.call, step=self.call.next_step, subject=role, prompt=prompt, purpose="method")
+        return await self.asker.ask(question)
+
+    async def run(self, code: str) -> Any:
+        """Run a cell, whose last line of output is JSON."""
+        cell = next((cell for cell in self.call.cells if cell.code == code), None)
+        if cell is None:
+            await self.tree.run_cell(self.call, Draft(code, "method"))
+            cell = self.call.cells[-1]
+        if cell.error:
+            raise CellFailed(cell.error)
+        try:
+            return json.loads(cell.output.rstrip().rpartition("\n")[2])
+        except ValueError:
+            raise CellFailed("the code broke the trial's own output") from None
+
+    def say(self, text: str) -> None:
+        self.tree.emit(events.Notice(text=text))
+
+    def keep(self, skill: Skill) -> bool:
+        """False if the run has no pool that could keep it."""
+        return self.pool_skill(replace(skill, state="verified"))
+
+
+class ProcedureSource:
+    def __init__(self, procedure: Procedure, tree: Tree, asker: Asker, pool_skill: Callable[[Skill], bool]) -> None:
+        self._procedure = procedure
+        self._bench = partial(Bench, procedure.name, tree, asker=asker, pool_skill=pool_skill)
+        self._is_done = False
+
+    async def describe(self, name: str, arguments: str, caller: OpenCall) -> str:
+        return name
+
+    async def next_cell(self, call: OpenCall) -> Draft:
+        if self._is_done or not call.is_main or call.number > 1:
+            raise ReplPlanError(f"a run of {self._procedure.name} takes no cells but its own")
+        answer = await self._procedure.carry_out(self._bench(call))
+        self._is_done = True
+        return Draft(f"answer({answer!r})", "method")
+
+
+def literal(source: str) -> str:
+    """Code as a string literal that still reads as code."""
+    block = f"r'''{source}\n'''"
+    return block if "'''" not in source and source.replace("\n", "").isprintable() else repr(f"{source}\n")

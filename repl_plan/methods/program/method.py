@@ -1,0 +1,151 @@
+"""Plan, verify the plan, write the code, and repair it where its trace leaves the verification."""
+
+import ast
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Literal
+
+from repl_plan.methods.procedure import Bench, CellFailed, literal
+from repl_plan.methods.program.problems import Problem
+from repl_plan.methods.program.verification import Verification, says_right
+from repl_plan.methods.sources import definitions
+from repl_plan.pool.recording import Skill
+from repl_plan.prompt.replies import read_prose
+
+Part = Literal["plan", "verification", "repair"]
+
+HOSTED_ROUNDS = 12
+LOCAL_ROUNDS = 2
+
+_TRIAL = """\
+from repl_plan.methods.guest.functions import {runner}
+source = {source}
+{runner}(source, {tests!r}, seconds={seconds})"""
+
+# Through `exec`, so that the function's own name does not open a child.
+_SKILL = """\
+import inspect
+module = {{}}
+exec({source}, module)
+function, given = module[{function!r}], get_args()
+signature = inspect.signature(function).parameters.values()
+takes_several = len(signature) > 1 or any(each.kind == each.VAR_POSITIONAL for each in signature)
+arguments = given if takes_several and isinstance(given, tuple) else [given] if signature else []
+answer(function(*arguments))"""
+
+
+@dataclass(frozen=True)
+class Plan:
+    steps: str = ""
+    verification: Verification = Verification()  # noqa: RUF009
+    is_verified: bool = False
+
+
+@dataclass(frozen=True)
+class Tried:
+    code: str
+    passed: int
+    failing: int | None = None
+    """The first test that fails."""
+    error: str = ""
+    trace: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Program:
+    name: ClassVar[str] = "program"
+
+    problem: Problem
+    rounds: int | None
+    without: tuple[Part, ...]
+    seconds: float
+
+    def tools(self) -> Sequence[Callable[..., Any]]:
+        return []
+
+    async def carry_out(self, bench: Bench) -> dict[str, Any]:
+        problem = self.problem
+        rounds = self.rounds or (LOCAL_ROUNDS if bench.asker.model_name.startswith("local:") else HOSTED_ROUNDS)
+        plan = Plan() if "plan" in self.without else await self._plan(bench, rounds)
+        best = await self._code(bench, plan, 0 if "repair" in self.without else rounds)
+        passes = best.failing is None and bool(problem.tests)
+        hidden = await self._passes_hidden_test(bench, best.code) if problem.hidden_test else None
+        return {
+            "success": (passes if problem.tests else None) if hidden is None else hidden,
+            "code": best.code,
+            "plan": plan.steps,
+            "plan_verified": plan.is_verified,
+            "tests": len(problem.tests),
+            "tests_passed": best.passed,
+            "hidden_test_passed": hidden,
+            "pooled": passes and bench.keep(self._skill(best.code)),
+        }
+
+    async def _plan(self, bench: Bench, rounds: int) -> Plan:
+        problem = self.problem
+        steps = read_prose((await bench.ask("plan", problem=problem)).text)
+        if "verification" in self.without or not problem.tests:
+            return Plan(steps)
+        tried: list[Plan] = []
+        objection = ""
+        for _ in range(rounds):
+            reply = await bench.ask("verify", problem=problem, plan=steps, objection=objection)
+            verification = Verification.read(read_prose(reply.text))
+            if len(verification.walks) != len(problem.tests):
+                objection = f"It went through {len(verification.walks)} tests, and there are {len(problem.tests)}."
+                continue
+            tried.append(plan := Plan(steps, verification))
+            if verification.matches < len(problem.tests):
+                steps = verification.revised_plan or steps
+                objection = "" if steps != plan.steps else "It found the plan wrong, and gave no revised plan."
+            elif says_right(objection := (await bench.ask("review", problem=problem, plan=plan)).text):
+                return replace(plan, is_verified=True)
+        bench.say("no plan was verified: going on with the best one")
+        return max(reversed(tried), key=lambda plan: plan.verification.matches, default=Plan(steps))
+
+    async def _code(self, bench: Bench, plan: Plan, repairs: int) -> Tried:
+        """A repair that passes fewer tests is dropped, and the next one is told."""
+        problem = self.problem
+        best = await self._try(
+            bench, definitions(await bench.ask("code", problem=problem, plan=plan), problem.function)
+        )
+        setback = None
+        for _ in range(repairs):
+            if best.failing is None:
+                break
+            walk = "".join(plan.verification.walks[best.failing : best.failing + 1])
+            facts = {"problem": problem, "tried": best, "test": problem.tests[best.failing], "setback": setback}
+            explanation = await bench.ask("explain", **facts)
+            analysis = await bench.ask("analyse", **facts, walk=walk)
+            reply = await bench.ask("repair", **facts, explanation=explanation.text, analysis=analysis.text)
+            repaired = await self._try(bench, definitions(reply, problem.function))
+            is_progress = repaired.passed >= best.passed and repaired.code not in ("", best.code)
+            best, setback = (repaired, None) if is_progress else (best, repaired)
+        return best
+
+    async def _try(self, bench: Bench, code: str) -> Tried:
+        code = code and self.problem.completed(code)
+        try:
+            return Tried(code, **await bench.run(self._trial("run_tests", code, list(self.problem.tests))))
+        except CellFailed as failure:
+            return Tried(code, 0, 0 if self.problem.tests else None, str(failure))
+
+    async def _passes_hidden_test(self, bench: Bench, code: str) -> bool:
+        try:
+            return bool((await bench.run(self._trial("run_hidden_test", code, self.problem.hidden_test)))["passed"])
+        except CellFailed:
+            return False
+
+    def _trial(self, runner: str, code: str, tests: object) -> str:
+        return _TRIAL.format(runner=runner, source=literal(code), tests=tests, seconds=self.seconds)
+
+    def _skill(self, code: str) -> Skill:
+        name = self.problem.function
+        found = [each for each in ast.parse(code).body if isinstance(each, ast.FunctionDef) and each.name == name]
+        summary = (found and ast.get_docstring(found[-1])) or self.problem.statement
+        return Skill(
+            name=name,
+            parameters=ast.unparse(found[-1].args) if found else "...",
+            description=" ".join(summary.split())[:200],
+            code=_SKILL.format(source=literal(code), function=name),
+        )

@@ -1,0 +1,156 @@
+"""`repl-plan program`, with scripted replies."""
+
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from repl_plan import UsageError, events
+from repl_plan.job import Job
+from repl_plan.methods.guest.functions import run_hidden_test
+from repl_plan.methods.program.method import Program
+from repl_plan.methods.program.problems import Problem, read_problems
+from repl_plan.methods.program.verification import Verification
+from repl_plan.models import ScriptModel
+from tests.replay.again import arun
+from tests.support import cell, cli, play, unpacked
+
+STUB = 'def total(numbers: List[int]):\n    """Add them up."""\n'
+TESTS = ("assert total([]) == 0", "assert total([2, 3]) == 5")
+PROBLEM = Problem(id="total", statement=STUB, function="total", tests=TESTS, hidden_test="assert total([777]) == 777")
+
+RIGHT = cell("def total(numbers: List[int]):\n    return sum(numbers)\nassert total([]) == 1")
+LAST = cell("def total(numbers):\n    kept = 0\n    for n in numbers:\n        kept = n\n    return kept")
+HANGS = cell("def total(numbers):\n    while True:\n        try: pass\n        except Exception: pass")
+SOUND = "Test 1\nVerdict: right\nTest 2\nkept = 2\nkept = 5\nVerdict: right"
+UNSOUND = "Test 1\nVerdict: right\nTest 2\nVerdict: wrong\nRevised plan:\nAdd each."
+USUAL = {"plan": "Keep the last.", "verify": SOUND, "review": "Verdict: right", "explain": "Loops.", "analyse": "Add."}
+
+
+async def program(rounds=3, without=(), **replies):
+    procedure = Program(problem=PROBLEM, rounds=rounds, without=without, seconds=0.5)
+    return await arun(Job(task="Write it.", model=ScriptModel(USUAL | replies), procedure=procedure))
+
+
+def steps(played):
+    return " ".join(reply.subject for reply in played.of(events.Replied))
+
+
+def prompts(played, role):
+    return [reply.prompt[-1].content for reply in played.of(events.Replied) if reply.subject == role]
+
+
+async def test_a_plan_is_revised_reviewed_and_set_beside_a_real_trace():
+    verifications = ["Test 1\nVerdict: right", UNSOUND, SOUND, SOUND]
+    reviews = ["kept is off. Verdict: wrong", "Verdict: right"]
+    played = await program(rounds=4, verify=verifications, review=reviews, code=LAST, repair=RIGHT)
+    assert steps(played) == "plan verify verify verify review verify review code explain analyse repair"
+    assert (played.answer["plan"], played.answer["plan_verified"], played.result.success) == ("Add each.", True, True)
+    [analysis] = prompts(played, "analyse")
+    assert all(text in analysis for text in ("line 4: kept = n -> kept = 3", "got 3, expected 5", "kept = 5"))
+    assert not any("777" in message.content for reply in played.of(events.Replied) for message in reply.prompt)
+
+
+async def test_with_no_verified_plan_it_says_so_and_a_repair_that_hangs_is_dropped():
+    played = await program(rounds=2, verify=[UNSOUND, "No idea."], code=LAST, repair=[HANGS, "Sorry."])
+    assert any("no plan was verified" in notice.text for notice in played.of(events.Notice))
+    assert "TimeoutError" in prompts(played, "analyse")[1]
+    answer = played.answer
+    assert ("kept = n" in answer["code"], answer["tests_passed"], answer["plan_verified"]) == (True, 1, False)
+
+
+@pytest.mark.parametrize(
+    ("without", "expected"),
+    [
+        (("plan",), "code explain analyse repair"),
+        (("verification",), "plan code explain analyse repair"),
+        (("repair",), "plan verify review code"),
+    ],
+)
+async def test_the_ablations(without, expected):
+    assert steps(await program(without=without, code=LAST, repair=RIGHT)) == expected
+
+
+def model(**replies):
+    Path("script.json").write_text(json.dumps(USUAL | replies))
+    return ["--model", "script:script.json"]
+
+
+def test_the_passing_function_is_written_and_pooled():
+    Path("total.py").write_bytes("\r\n".join([*STUB.splitlines(), *TESTS]).encode("utf-8-sig"))
+    assert cli("program", "total.py", "-o", "out.py", "--direct", *model(code=LAST)).returncode == 1
+    assert not Path("out.py").exists()
+    assert (
+        cli("program", "total.py", "-o", "out.py", "--domain", "sums", "--pool", "p", *model(code=RIGHT)).returncode
+        == 0
+    )
+    exec(Path("out.py").read_text(), written := {})
+    assert written["total"]([4, 5]) == 9
+    played = play("answer(total((4, 5)))", domain="sums", pool="p")
+    assert (played.answer, played.result.skill_calls) == (9, 1)
+
+
+def test_a_benchmark_is_scored_by_its_hidden_tests_alone():
+    row = {"prompt": STUB, "entry_point": "total", "given_tests": [*TESTS, "assert ("]}
+    hidden = ["assert f([1, 2]) == 3", "assert f([1]) == 2", "while True: pass"]
+    rows = [row | {"task_id": str(n), "test": f"def check(f):\n    {test}"} for n, test in enumerate(hidden)]
+    Path("set.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    done = cli("program", "set.jsonl", "--workers", 3, "--test-timeout", 0.5, *model(code=RIGHT))
+    assert done.stdout.startswith("pass@1: 1 of 3")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("a.py", "def f():\n  pass\nassert f(", "a.py, line 3"),
+        ("a.py", "", "a.py, line 1"),
+        ("a.jsonl", '{"prompt": "p", "entry_point": "f"}\n\n{"prompt"', "a.jsonl, line 3: not JSON"),
+        ("a.jsonl", '{"prompt": "p"}', "line 1: `entry_point`"),
+        ("a.jsonl", '{"prompt": "p", "entry_point": "f", "given_tests": 3}', "line 1: `given_tests`"),
+        ("a.jsonl", "[]", "line 1: expected a JSON object"),
+    ],
+)
+def test_a_malformed_file_names_its_line(name, text, cause):
+    Path(name).write_text(text)
+    with pytest.raises(UsageError, match=cause):
+        read_problems(name, [])
+
+
+def test_a_description_takes_its_name_from_a_test():
+    [problem] = read_problems("Count the vowels.", ["assert len(vowels('plan')) == 1"])
+    assert problem.function == "vowels"
+
+
+def test_the_published_sets_load_and_are_judged(tmp_path_factory, capsys):
+    data = unpacked("code", tmp_path_factory)
+    sets = {file.stem: read_problems(str(file), []) for file in data.glob("*.jsonl")}
+    assert {name: len(each) for name, each in sets.items()} == {
+        "humaneval": 164,
+        "mbpp": 500,
+        "apps": 139,
+        "codecontests": 150,
+    }
+    for name, problems in sets.items():
+        problem, row = problems[1], json.loads((data / f"{name}.jsonl").read_text().split("\n")[1])
+        run_hidden_test(problem.completed(f"def {problem.function}(*args): pass"), problem.hidden_test, seconds=20)
+        assert json.loads(capsys.readouterr().out) == {"passed": False}
+        if name in ("humaneval", "mbpp"):
+            reference = row["prompt"] * (name == "humaneval") + row["canonical_solution"]
+            run_hidden_test(problem.completed(reference), problem.hidden_test, seconds=20)
+            assert json.loads(capsys.readouterr().out) == {"passed": True}
+
+
+@settings(derandomize=True, max_examples=100, database=None)
+@given(
+    st.lists(st.tuples(st.text("ab =\n1", max_size=20), st.booleans()), max_size=5), st.sampled_from(["", "**", "## "])
+)
+def test_any_verification_is_counted_right(walks, markup):
+    reply = "Here goes.\n" + "\n".join(
+        f"{markup}Test {number}\n{text}\nVerdict{markup}: {'right' if is_right else 'wrong'}"
+        for number, (text, is_right) in enumerate(walks, start=1)
+    )
+    read = Verification.read(f"{reply}\n{markup}Revised plan:\n1. Test 9 again.")
+    assert (len(read.walks), read.matches) == (len(walks), sum(is_right for _, is_right in walks))
+    assert read.revised_plan == "1. Test 9 again."
