@@ -33,6 +33,10 @@ def all_of(*options: Decorator) -> Callable[[Command], Command]:
     return decorate
 
 
+def _said(help: str, default: object) -> str:
+    return help if default is None else f"{help}  [default: {str(default).removesuffix('.0')}]"
+
+
 def _option(setting: Field[Any]) -> Callable[[Command], Command]:
     """Its value is None unless the user gives one, so that a resumed run can tell."""
     name, kind, text = flag(setting.name), setting.metadata["kind"], setting.metadata["help"]
@@ -82,10 +86,6 @@ def seconds(name: str, default: float, help: str) -> Decorator:
     return click.option(
         name, type=click.FloatRange(0.01, 3_600), default=default, metavar="S", help=_said(help, default)
     )
-
-
-def _said(help: str, default: object) -> str:
-    return help if default is None else f"{help}  [default: {str(default).removesuffix('.0')}]"
 
 
 def output_option(help: str, *, required: bool = False, folder: bool = False) -> Decorator:

@@ -6,10 +6,11 @@ from pathlib import Path
 import pytest
 
 from repl_plan import events
+from repl_plan.envs.minigrid import ACTIONS
 from repl_plan.journal.reader import JournalReader
 from repl_plan.methods.refine.worlds import World
 from repl_plan.settings import EnvSpec
-from tests.support import ROOT, cell, cli
+from tests.support import ROOT, cell, cli, script_file
 
 EASY = ["grasp:random", "--env-option", "step_cost=0", "--env-option", "carry_limit=100"]
 FEW = ["--train", 6, "--held-out", 8, "--policy-timeout", 0.5]
@@ -84,7 +85,7 @@ def test_a_policy_that_kills_its_kernel_is_not_kept(home):
 
 def test_a_users_own_policy():
     done = cli(
-        "refine", *EASY, *FEW, "--start", ROOT / "demos/grasp_policy.py", "--rounds", 0, "--model", "openai:unused"
+        "refine", *EASY, *FEW, "--start", ROOT / "demos/grasp_policy.py", "--rounds", 0, "--model", script_file([])
     )
     assert all(text in done.stdout for text in ("start (best in training)", "Cost: 0 tokens", "`eval` now plays it"))
 
@@ -92,7 +93,9 @@ def test_a_users_own_policy():
 def test_minigrid_as_a_policy_sees_it():
     world = World(EnvSpec("minigrid:MiniGrid-DoorKey-5x5-v0"))
     assert all(f"'{word}'" in world.shown(0) for word in ("wall", "door", "key", "goal", "agent"))
-    assert world.play(0, ["jump", "drop"])["trace"].count("(") == 3
+    assert world.play(0, ["jump", "drop"])["trace"].startswith(
+        f"jump (Use one of: {', '.join(ACTIONS)}), drop (no effect)"
+    )
     assert not {world.observe(seed) for seed in world.training_seeds(5, range(5))} & set(map(world.observe, range(5)))
 
 

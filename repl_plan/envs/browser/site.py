@@ -91,7 +91,7 @@ class Site(TextEnvironment):
         parts = _ACTION.fullmatch(action)
         match (parts[1].lower(), parts[2], parts[3]) if parts else None:
             case "click", str(element), None:
-                self._element(element).click(no_wait_after=True)
+                self.window.click(self._element(element))
             case "type", str(element), str(text):
                 self._element(element).fill(text)
             case "select", str(element), str(option):

@@ -80,6 +80,13 @@ class Window:
         if not self._origins.allow(self.page.url):
             self._retreat()
 
+    def click(self, element: Any) -> None:
+        opens_tab, tab = element.evaluate("element => !!element.closest('a[target=_blank]')"), self.page
+        element.click(no_wait_after=True)
+        deadline = time.monotonic() + _SETTLE_SECONDS
+        while opens_tab and self.page is tab and not self.refused and time.monotonic() < deadline:
+            tab.wait_for_timeout(_QUIET_MS)  # A tab takes longer to appear than a page to go quiet.
+
     def go_back(self) -> bool:
         """From a tab's first page, that closes the tab. False if there is nowhere to go."""
         session = self._context.new_cdp_session(self.page)

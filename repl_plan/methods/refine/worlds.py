@@ -43,13 +43,13 @@ class World:
         observation, score, won = self.observe(seed), 0.0, False
         steps = []
         for action in actions:
-            before = observation
+            before = observation.rpartition("position")[2]
             observation, reward, terminated, truncated, info = self._env.step(action)
             score += float(reward)
             won = info.get("success", terminated and float(reward) > 0)
-            first_line = observation.partition("\n")[0]
-            remark = first_line.rpartition("': ")[2] if first_line.startswith("Invalid") else ""
-            steps.append(f"{action} ({remark or 'no effect'})" if remark or observation == before else action)
+            complaint, _, state = observation.rpartition("position")
+            remark = complaint.partition(f"{action!r}")[2].strip(":. \n") or "no effect"
+            steps.append(f"{action} ({remark})" if complaint or state == before else action)
             if terminated or truncated:
                 break
         facts = [line for line in observation.splitlines() if line.startswith(("position", "facing", "carrying"))]
