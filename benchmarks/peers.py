@@ -1,0 +1,239 @@
+"""repl-plan beside smolagents and rlms: `python benchmarks/peers.py [ROW...] [--base-url URL --model NAME]`.
+
+The peers are installed into .venv-peers. All get one scripted server on loopback, which counts the tokens. The row
+`everyday` needs a real model on an OpenAI-compatible server, and continues after a stop.
+"""
+
+import ast
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, suppress
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import click
+import yaml
+from everyday import is_right
+from loopback import FakeOpenAI, Json, completion, python, read
+
+from repl_plan.files import AppendedLines
+from repl_plan.prompt.tokens import estimate_tokens
+
+HERE = Path(__file__).resolve().parent
+VENV = HERE.parent / ".venv-peers"
+PEERS = ["smolagents[openai]==1.26.0", "rlms[ipython]==0.1.3"]
+AGENTS = ("repl_plan", "smolagents", "rlms", "rlms_kernel")
+CONCURRENCY = 16  # What rlms' batches have, and cannot change.
+SECONDS_PER_TASK = 180
+REVIEWS = [f"Order {n}: the kettle is {'a joy' if n % 4 else 'a letdown'}, and it came in a week." for n in range(200)]
+
+
+def install() -> None:
+    if not (done := VENV / ".installed").exists() or done.read_text() != str(PEERS):
+        subprocess.run([sys.executable, "-m", "venv", VENV], check=True)
+        subprocess.run([VENV / "bin/python", "-m", "pip", "install", "--quiet", *PEERS], check=True)
+        done.write_text(str(PEERS))
+
+
+def run(agent: str, seconds: float = 900, **job: Any) -> Any:
+    """The answer, or None if there was none in time."""
+    job = {"model": "scripted", "inputs": {}, "steps": 20, "concurrency": CONCURRENCY} | job
+    command = [sys.executable if agent == "repl_plan" else VENV / "bin/python", HERE / "agents.py", agent]
+    pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        subprocess.Popen(command, cwd=folder, process_group=0, **pipes) as child,
+    ):
+        try:
+            printed, _ = child.communicate(json.dumps(job), seconds)
+        except subprocess.TimeoutExpired:
+            os.killpg(child.pid, signal.SIGKILL)
+            return None
+    return None if child.returncode else json.loads(printed.splitlines()[-1])
+
+
+def cell(agent: str, code: str, result: str | None = None) -> str:
+    """A reply in that agent's dialect."""
+    if agent == "repl_plan":
+        return python(code + (f"\nanswer({result})" if result else ""))
+    if agent == "smolagents":
+        return f"<code>\n{code}" + (f"\nfinal_answer({result})" if result else "") + "\n</code>"
+    return (
+        f"```repl\n{code}"
+        + (f"\nanswer['content'] = str({result})\nanswer['ready'] = True" if result else "")
+        + "\n```"
+    )
+
+
+def texts(request: Json) -> list[str]:
+    contents = (message["content"] for message in request["messages"])
+    return [each if isinstance(each, str) else "".join(part["text"] for part in each) for each in contents]
+
+
+@dataclass
+class Trial:
+    """One process, as the server saw it."""
+
+    answer: Any = None
+    seconds: float = 0.0
+    since_first_request: float = 0.0
+    arrivals: list[float] = field(default_factory=list)
+    requests: list[tuple[Json, str]] = field(default_factory=list)
+
+    @property
+    def tokens(self) -> int:
+        return sum(estimate_tokens(text) for request, reply in self.requests for text in [*texts(request), reply])
+
+
+def trial(agent: str, reply: Callable[[Json], str], expected: int, latency: float = 0, **job: Any) -> Trial:
+    seen = Trial()
+
+    def serve(request: Json) -> Json:
+        seen.arrivals.append(time.perf_counter())
+        seen.requests.append((request, text := reply(request)))
+        time.sleep(latency)
+        return completion(text)
+
+    with FakeOpenAI(serve) as server:
+        started = time.perf_counter()
+        seen.answer = run(agent, url=server.url, **job)
+        ended = time.perf_counter()
+    assert str(seen.answer) == str(expected), f"{agent} answered {seen.answer!r}"
+    seen.seconds, seen.since_first_request = ended - started, ended - seen.arrivals[0]
+    return seen
+
+
+def compared(title: str, unit: str, figures: dict[str, float]) -> str:
+    """Each peer's figure has ours as a share of it."""
+    ours = figures["repl_plan"]
+    cells = [
+        f"{figures[agent]:{unit}} ({ours / figures[agent]:.2f}x)" if agent in figures else "" for agent in AGENTS[1:]
+    ]
+    return f"| {title} | {ours:{unit}} | {' | '.join(cells)} |"
+
+
+def one_step() -> Iterator[str]:
+    job = {"task": "How many of the reviews are positive?", "inputs": {"reviews": "\n".join(REVIEWS[:4])}}
+    trials: dict[str, list[Trial]] = {agent: [] for agent in AGENTS}
+    for agent in AGENTS * 7:  # In turns, so that a busy moment costs all alike.
+        trials[agent].append(trial(agent, lambda _, agent=agent: cell(agent, "n = 3", "n"), 3, **job))
+    yield compared("a one-step process, s", ".2f", {a: median(each.seconds for each in trials[a]) for a in AGENTS})
+    yield compared("the first prompt, tokens", ",", {agent: trials[agent][0].tokens for agent in AGENTS})
+
+
+def steps() -> Iterator[str]:
+    gaps = {}
+    for agent in AGENTS:
+        replies = iter([*(cell(agent, f"x = {n}\nprint(x)") for n in range(200)), cell(agent, "pass", "x")])
+        times = trial(agent, lambda _, replies=replies: next(replies), 199, task="Count to 199.", steps=201).arrivals
+        gaps[agent] = [1000 * (after - before) for before, after in pairwise(times)]
+    for title, part in (("all 200", slice(None)), ("the first 50", slice(50)), ("the last 50", slice(-50, None))):
+        yield compared(f"a step, ms: {title}", ".1f", {agent: median(gaps[agent][part]) for agent in AGENTS})
+
+
+def judge(agent: str, request: Json) -> str:
+    last = texts(request)[-1]
+    if agent == "repl_plan":
+        if (question := read(request)).wants_description:
+            return "Return True if the review is positive, else False."
+        if question.child:
+            return python(f"answer({'joy' in question.arguments})")
+        return cell(agent, "verdicts = parallel(is_positive, reviews.splitlines())", "sum(verdicts)")
+    if "Judge: " in last:
+        return cell(agent, "pass", repr(str("joy" in last))) if agent == "smolagents" else str("joy" in last)
+    if agent == "smolagents":
+        code = "verdicts = [judge(task='Judge: is it positive? ' + line) for line in reviews.splitlines()]"
+    else:
+        code = "verdicts = llm_query_batched(['Judge: is it positive? ' + r for r in context['reviews'].splitlines()])"
+    return cell(agent, code, "sum('True' in verdict for verdict in verdicts)")
+
+
+def judgements() -> Iterator[str]:
+    job = {
+        "task": "How many of the reviews are positive?",
+        "inputs": {"reviews": "\n".join(REVIEWS)},
+        "delegates": True,
+    }
+    latency = {"repl_plan": 0.5, "smolagents": 0, "rlms": 0.5}  # smolagents asks one at a time, so it is not timed.
+    trials = {agent: trial(agent, partial(judge, agent), 150, latency[agent], **job) for agent in latency}
+    yield compared("200 judgements, tokens", ",", {agent: each.tokens for agent, each in trials.items()})
+    times = {agent: each.since_first_request for agent, each in trials.items() if latency[agent]}
+    yield compared("their time at 500 ms a reply, s", ".1f", times)
+
+
+def repeats() -> Iterator[str]:
+    def reply(request: Json) -> str:
+        if (question := read(request)).wants_description:
+            return "Return the number of words in the review."
+        return python("answer(len(get_args().split()))" if question.child else "answer(sum(map(size, reviews)))")
+
+    with tempfile.TemporaryDirectory() as folder:
+        settings = {"domain": "reviews", "pool": f"{folder}/pool"}
+        for number in range(1, 11):
+            reviews = [f"Batch {number} " + "very " * n + "good" for n in range(20)]
+            done = trial(
+                "repl_plan", reply, 250, task="Count the words.", inputs={"reviews": reviews}, settings=settings
+            )
+            if number in (1, 10):
+                yield compared(f"run {number} of one job in a named domain, tokens", ",", {"repl_plan": done.tokens})
+
+
+def lenient(answer: Any) -> Any:
+    """rlms answers in text only, so a list may come written out."""
+    with suppress(ValueError, SyntaxError, TypeError):
+        return ast.literal_eval(answer.strip()) if re.match(r"\s*\[", answer) else answer
+    return answer
+
+
+def everyday(url: str, model: str, results: Path) -> Iterator[str]:
+    tasks = yaml.safe_load((HERE / "fresh_tasks.yaml").read_bytes())
+    done: dict[tuple[str, str], Json] = {}
+    with closing(AppendedLines(results, lambda row, _: done.update({(row["agent"], row["id"]): row}))) as file:
+        for agent in AGENTS[:3]:  # One after the other, so that each finds its own prompt in the server's cache.
+            for task in (task for task in tasks if (agent, task["id"]) not in done):
+                started = time.perf_counter()
+                job = {"task": task["task"], "inputs": task.get("inputs", {}), "settings": {"context": 8192}}
+                answer = run(agent, SECONDS_PER_TASK, url=url, model=model, **job)
+                row = {"agent": agent, "id": task["id"], "answer": answer, "seconds": time.perf_counter() - started}
+                done[agent, task["id"]] = row | {"right": is_right(lenient(answer), task["answer"])}
+                file.append(done[agent, task["id"]])
+    for title, key in ((f"{len(tasks)} new tasks, right", "right"), ("their time, s", "seconds")):
+        totals = [f"{sum(row[key] for row in done.values() if row['agent'] == agent):,.0f}" for agent in AGENTS[:3]]
+        yield f"| {title} | {' | '.join(totals)} | |"
+
+
+@click.command(help=__doc__)
+@click.argument("rows", nargs=-1, type=click.Choice(["one_step", "steps", "judgements", "repeats", "everyday"]))
+@click.option("--base-url")
+@click.option("--model", default="default")
+@click.option("--results", type=click.Path(path_type=Path), default="peers.jsonl", show_default=True)
+def main(rows: tuple[str, ...], base_url: str | None, model: str, results: Path) -> None:
+    known: dict[str, Callable[[], Iterator[str]]] = {
+        row.__name__: row for row in (one_step, steps, judgements, repeats)
+    }
+    if base_url:
+        known["everyday"] = partial(everyday, base_url, model, results)
+    elif "everyday" in rows:
+        raise click.UsageError("everyday needs --base-url")
+    install()
+    print("| work | repl-plan | smolagents | rlms | rlms on a kernel |\n|---|---|---|---|---|")
+    for name in rows or known:
+        for line in known[name]():
+            print(line, flush=True)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["REPL_PLAN_HOME"] = home
+        main()
