@@ -50,17 +50,25 @@ def run(agent: str, seconds: float = 900, **job: Any) -> Any:
     """The answer, or None if there was none in time."""
     job = {"model": "scripted", "inputs": {}, "steps": 20, "concurrency": CONCURRENCY} | job
     command = [sys.executable if agent == "repl_plan" else VENV / "bin/python", HERE / "agents.py", agent]
-    pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    pipes: dict[str, Any] = {
+        "stdin": subprocess.PIPE,
+        "stdout": subprocess.PIPE,
+        "stderr": subprocess.PIPE,
+        "text": True,
+    }
     with (
         tempfile.TemporaryDirectory() as folder,
         subprocess.Popen(command, cwd=folder, process_group=0, **pipes) as child,
     ):
         try:
-            printed, _ = child.communicate(json.dumps(job), seconds)
+            printed, complaints = child.communicate(json.dumps(job), seconds)
         except subprocess.TimeoutExpired:
             os.killpg(child.pid, signal.SIGKILL)
             return None
-    return None if child.returncode else json.loads(printed.splitlines()[-1])
+    if child.returncode:
+        print(f"{agent} failed: {complaints[-300:]}", file=sys.stderr)
+        return None
+    return json.loads(printed.splitlines()[-1])
 
 
 def cell(agent: str, code: str, result: str | None = None) -> str:

@@ -1,8 +1,11 @@
-"""Imports that may fail through no fault of ours: a user's own file, or an optional extra."""
+"""Imports that need care: a user's own file, an optional extra, or a large package."""
 
+import gc
 import hashlib
 import importlib.util
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
 
@@ -25,6 +28,18 @@ def import_file(path: str | Path) -> ModuleType:
     except (Exception, SystemExit) as error:
         raise UsageError(f"cannot load {path}: {type(error).__name__}: {one_line(str(error), 300)}") from error
     return module
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """A large import makes many objects and no garbage, and would spend a fifth of its time looking for some."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def import_extra(module: str, *, extra: str) -> ModuleType:

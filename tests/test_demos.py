@@ -54,6 +54,18 @@ DEMOS = {
         r"42,500 people\n42500\n",
     ),
     "ipython demos/magic.ipy": ({"main": "answer(max(temperatures) - min(temperatures))"}, r"(?s).*range is 7\.0\.\n"),
+    "repl-plan solve --env webshop --data demos/catalogue --seed 0": (
+        {"main": "buy(search_shop('argan shampoo')[0], [])"},
+        "",
+    ),
+    "repl-plan program demos/initials.py": (
+        {"main": "def initials(name):\n    return ''.join(word[0].upper() + '.' for word in name.split())"},
+        r"def initials\(name\):\n.*\n",
+    ),
+    "repl-plan refine grasp --start demos/grasp_policy.py": (
+        {"main": "def solve(*state):\n    return ['TAKE']"},
+        r"(?s)version .*start \(best in training\).*round 2.*",
+    ),
     "demos/sandbox.sh": (
         {"main": ["answer(open('linked-note.txt').read().strip())", "fail('I may not read it')"]},
         r"Refused\.\nThe spare key is under the blue pot\.\n",

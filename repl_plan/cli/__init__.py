@@ -1,10 +1,12 @@
 """The `repl-plan` command. Commands import the product inside their bodies, to keep `--help` quick."""
 
+import gc
 import io
 import sys
 
 import click
 
+from repl_plan.cli.doctor import doctor
 from repl_plan.cli.evaluate import evaluate
 from repl_plan.cli.plans import plans
 from repl_plan.cli.pool import pool
@@ -20,7 +22,23 @@ from repl_plan.errors import ReplPlanError
 
 
 @click.group(
-    commands=[solve, tui, runs, show, replay, resume, fork, export, pool, teach, evaluate, refine, program, plans],
+    commands=[
+        solve,
+        tui,
+        runs,
+        show,
+        replay,
+        resume,
+        fork,
+        export,
+        pool,
+        teach,
+        evaluate,
+        refine,
+        program,
+        plans,
+        doctor,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(package_name="repl-plan")
@@ -47,3 +65,5 @@ def main() -> None:
     except (click.ClickException, ReplPlanError) as error:
         say(f"error: {error.format_message() if isinstance(error, click.ClickException) else error}")
         sys.exit(exit_code_of(error))
+    finally:
+        gc.freeze()  # Or Python walks every object of every library on its way out.

@@ -53,10 +53,11 @@ _SETTINGS = {setting.name: _option(setting) for setting in fields(Settings)}
 
 pool_option = _SETTINGS["pool"]
 setting_options = all_of(*_SETTINGS.values())
-run_options = all_of(
-    click.option("--model", metavar="SPEC", help="openai:NAME, langchain:PROVIDER:NAME, local[:ID] or script:FILE."),
-    setting_options,
+_model = click.option(
+    "--model", metavar="SPEC", help="openai:NAME, langchain:PROVIDER:NAME, local[:ID] or script:FILE."
 )
+model_options = all_of(_model, _SETTINGS["base_url"])
+run_options = all_of(_model, setting_options)
 env_options = all_of(
     click.option("--data", metavar="PATH", help="The environment's data."),
     click.option("--env-option", multiple=True, metavar="KEY=VALUE", help="A setting of the environment."),

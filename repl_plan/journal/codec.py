@@ -6,7 +6,7 @@ its position among the distinct messages so far.
 
 import hashlib
 import json
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, get_args
 
 from repl_plan.chat import Message
@@ -51,10 +51,15 @@ class Codec:
 
     def _number(self, message: Message) -> int | None:
         """A known message's number. A new one is given the next."""
-        digest = hashlib.blake2b(repr(message).encode(), digest_size=16).digest()
+        digest = _digest(message.role, message.content)
         number = self._numbers.get(digest)
         self._numbers.setdefault(digest, len(self._numbers))
         return number
+
+
+@lru_cache(1_024)
+def _digest(role: str, content: str) -> bytes:
+    return hashlib.blake2b(repr((role, content)).encode(), digest_size=16).digest()
 
 
 @cache

@@ -6,12 +6,12 @@ import asyncio
 import json
 import os
 from collections.abc import Callable
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 from urllib.parse import parse_qsl, urlsplit
 
 from repl_plan.chat import Reply, Request
 from repl_plan.errors import UsageError
+from repl_plan.importing import collector_paused
 from repl_plan.models.faults import Fault
 from repl_plan.models.redaction import safe_line, url_secrets
 from repl_plan.models.retry import ATTEMPTS, FEW_ATTEMPTS, Transient, with_retries
@@ -68,7 +68,8 @@ class OpenAIModel:
         return self._client
 
     def _new_client(self) -> AsyncOpenAI:
-        from openai import AsyncOpenAI
+        with collector_paused():
+            from openai import AsyncOpenAI
 
         url = urlsplit(self._url)
         return AsyncOpenAI(
@@ -96,7 +97,7 @@ class OpenAIModel:
     def _body(self, request: Request) -> dict[str, Any]:
         body: dict[str, Any] = {
             "model": self._model,
-            "messages": [asdict(message) for message in request.messages],
+            "messages": [vars(message) for message in request.messages],
             "temperature": request.temperature,
             "max_completion_tokens" if "max_tokens" in self._omitted else "max_tokens": request.max_tokens,
         }

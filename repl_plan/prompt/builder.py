@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, groupby
+from functools import cached_property, lru_cache
+from itertools import chain
 
 from repl_plan.chat import Message
 from repl_plan.errors import ContextOverflow
-from repl_plan.history import Call, Cell
+from repl_plan.history import Call, Cell, Origin
 from repl_plan.prompt.rendering import data, render
 from repl_plan.prompt.tokens import estimate_tokens
 from repl_plan.text import clip
@@ -15,6 +16,7 @@ _TOKENS_PER_MESSAGE = 5
 _DEMONSTRATIONS_SHARE = 0.4
 _DEMONSTRATION_TEXT = 600
 _CELLS_FOR_DESCRIPTION = 3
+_CELLS_DROPPED_AT_ONCE = 8
 _SHORTEST_TEXT = 60
 
 Turns = list[Message]
@@ -22,7 +24,7 @@ Turns = list[Message]
 
 @dataclass(frozen=True, kw_only=True)
 class Briefing:
-    """What is at hand in a run. It is the same for every REPL, so it opens every prompt."""
+    """What is at hand in a run. It is constant, so it opens every prompt."""
 
     environment: str | None = None
     """The environment's instructions, or None if there is no environment."""
@@ -53,14 +55,17 @@ class Prompt:
     messages: tuple[Message, ...]
     demonstrations: tuple[str, ...] = ()
 
-    @property
+    @cached_property
     def tokens(self) -> int:
         return _tokens(self.messages)
 
 
 class Prompter:
     def __init__(self, briefing: Briefing) -> None:
-        self._rules = Message("system", render("rules", **vars(briefing)))
+        self._rules = Message("system", render("rules", **vars(briefing), brief=False))
+        # Most children make one judgement, and the rules would be half of its cost.
+        is_brief = briefing.environment is None
+        self._rules_for_children = Message("system", render("rules", **vars(briefing), brief=is_brief))
 
     def for_cell(
         self,
@@ -73,19 +78,26 @@ class Prompter:
         shown = [(each.id, call_turns(each.call, _DEMONSTRATION_TEXT)) for each in demonstrations]
         while sum(_tokens(turns) for _, turns in shown) > budget * _DEMONSTRATIONS_SHARE:
             del shown[0]
+        rules = self._rules if call.is_main else self._rules_for_children
         for limit in text_limits(budget):
+            examples = list(shown)
+            opening = [_opening(call, limit)]
             calls = [call_turns(earlier, limit) for earlier in earlier_calls]
             cells = [_cell_turns(cell, limit) for cell in call.cells]
             cells += [_rejected_turns(reply, limit) for reply in rejected]
-            opening = [_opening(call, limit)]
-            while True:
-                turns = chain([self._rules], *(turns for _, turns in shown), *calls, opening, *cells)
-                prompt = Prompt(alternating(turns), tuple(name for name, _ in shown))
-                if prompt.tokens <= budget:
-                    return prompt
-                if not (droppable := calls or (cells if len(cells) > 1 else shown)):
-                    break
-                del droppable[0]
+            excess = _tokens(chain([rules], *(turns for _, turns in examples), *calls, opening, *cells)) - budget
+            while excess > 0 and calls:
+                excess -= _tokens(calls.pop(0))
+            while excess > 0 and len(cells) > 1:
+                # In bulk, so that most prompts extend the last one and a prefix cache hits.
+                old = slice(_CELLS_DROPPED_AT_ONCE if len(cells) > 4 * _CELLS_DROPPED_AT_ONCE else 1)
+                excess -= _tokens(chain(*cells[old]))
+                del cells[old]
+            while excess > 0 and examples:
+                excess -= _tokens(examples.pop(0)[1])
+            if excess <= 0:
+                turns = chain([rules], *(turns for _, turns in examples), *calls, opening, *cells)
+                return Prompt(alternating(turns), tuple(name for name, _ in examples))
         raise does_not_fit(budget)
 
     def for_description(self, name: str, arguments: str, caller: Call, budget: int) -> Prompt:
@@ -130,10 +142,17 @@ def call_turns(call: Call, limit: int) -> Turns:
 
 
 def _cell_turns(cell: Cell, limit: int) -> Turns:
-    outcome = Message("user", render("outcome", cell=cell, limit=limit))
-    if cell.origin == "continued":
-        return [outcome]
-    return [Message("assistant", f"```python\n{clip(cell.code, limit * 4)}\n```"), outcome]
+    return list(_rendered_cell(cell.code, cell.output, cell.error, cell.origin, limit))
+
+
+@lru_cache(1_024)
+def _rendered_cell(code: str, output: str, error: str | None, origin: Origin, limit: int) -> tuple[Message, ...]:
+    outcome = Message(
+        "user", render("outcome", cell=Cell(code=code, output=output, error=error, origin=origin), limit=limit)
+    )
+    if origin == "continued":
+        return (outcome,)
+    return Message("assistant", f"```python\n{clip(code, limit * 4)}\n```"), outcome
 
 
 def _rejected_turns(reply: Rejected, limit: int) -> Turns:
@@ -143,8 +162,12 @@ def _rejected_turns(reply: Rejected, limit: int) -> Turns:
 
 def alternating(turns: Iterable[Message]) -> tuple[Message, ...]:
     """Many chat templates refuse two user messages in a row."""
-    by_role = groupby(turns, key=lambda turn: turn.role)
-    return tuple(Message(role, "\n\n".join(turn.content for turn in run)) for role, run in by_role)
+    joined: list[Message] = []
+    for turn in turns:
+        if joined and joined[-1].role == turn.role:
+            turn = Message(turn.role, f"{joined.pop().content}\n\n{turn.content}")
+        joined.append(turn)
+    return tuple(joined)
 
 
 def _tokens(messages: Iterable[Message]) -> int:

@@ -6,6 +6,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+from repl_plan.importing import collector_paused
 from repl_plan.kernel.protocol import BOUNDS_FILE
 
 
@@ -18,7 +19,8 @@ def main(connection_file: str) -> None:
 
         confine(**bounds["sandbox"])
 
-    from repl_plan.kernel.guest.app import serve
+    with collector_paused():
+        from repl_plan.kernel.guest.app import serve
 
     serve(connection_file)
 

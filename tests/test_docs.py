@@ -1,0 +1,103 @@
+"""The manual's examples run, its commands parse, and its links lead somewhere."""
+
+import json
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+from pydantic import BaseModel
+
+import repl_plan
+from repl_plan.cli import cli as root
+from repl_plan.models import ScriptModel
+from tests.support import ROOT, cli, play, script_file, solve
+
+PAGES = {str(page.relative_to(ROOT)): page.read_text() for page in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]}
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", PAGES[page], re.M | re.S)
+
+
+def block(page, language, holding):
+    [found] = [each for each in blocks(page, language) if holding in each]
+    return found
+
+
+def commands():
+    for page in PAGES:
+        for line in "".join(blocks(page, "sh")).splitlines():
+            if line.startswith(("repl-plan ", "scripts/run ")):
+                yield shlex.split(line, comments=True)[1:]
+    for row in re.findall(r"^\| .* \| `((?:alfworld|webshop) .*)` \|$", PAGES["docs/evaluation.md"], re.M):
+        yield ["eval", *row.split()]
+
+
+@pytest.mark.parametrize("words", list(commands()), ids=" ".join)
+def test_a_command_parses(words):
+    command = root
+    while words and words[0] in getattr(command, "commands", {}):
+        command, words = command.commands[words[0]], words[1:]
+    assert command.make_context(command.name, words).args == []
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", PAGES[page]):
+        path = ROOT / page if not target else (ROOT / page).parent / target
+        assert path.exists(), target
+        headings = re.findall(r"^#+ (.*)", path.read_text(), re.M) if anchor else [""]
+        assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def population(town):
+    return 42
+
+
+API_EXAMPLES = {
+    ("README.md", "solve("): ("answer(orders.split()[1][2:])", "Lyon 1\n"),
+    ("docs/python.md", "max_calls=50"): ("answer(orders)", "Graz\n"),
+    ("docs/python.md", "on_event"): ("answer(129)", "main answer(129)\n"),
+    ("docs/python.md", "Coins"): ("answer({'twos': 4, 'fives': 3})", ""),
+    ("docs/python.md", "as_runnable"): ("answer(population('Eastwick'))", ""),
+    ("docs/tools.md", "price_of"): ("answer(2 * price_of('mug'))", ""),
+}
+
+
+def test_every_example_of_the_api_is_among_these():
+    examples = {each for page in PAGES for each in blocks(page, "python") if "repl_plan" in each}
+    assert examples == {block(page, "python", holding) for page, holding in API_EXAMPLES}
+
+
+@pytest.mark.parametrize(("page", "holding"), API_EXAMPLES)
+def test_an_example_of_the_api(page, holding, monkeypatch, capsys, home):
+    reply, printed = API_EXAMPLES[page, holding]
+    monkeypatch.setenv("REPL_PLAN_MODEL", script_file(reply))
+    given = {
+        "repl_plan": repl_plan,
+        "BaseModel": BaseModel,
+        "population": population,
+        "table": "Graz",
+        "PRICES": {"mug": 4},
+    }
+    exec(block(page, "python", holding), given)
+    assert capsys.readouterr().out == printed
+    endings = [json.loads(file.read_text().splitlines()[-1]) for file in home.glob("runs/*/journal.jsonl")]
+    assert {ending["result"]["status"] for ending in endings} == {"finished"}
+
+
+def test_the_script():
+    assert solve(model=ScriptModel(json.loads(block("docs/models.md", "json", "double")))).answer == 42
+
+
+def test_the_lesson_and_the_pool_file():
+    Path("lesson.py").write_text(block("docs/pool.md", "python", "# %%"))
+    assert cli("teach", "Double 21.", "--from", "lesson.py").stdout == "42\n"
+    Path("shop.yaml").write_text(block("docs/pool.md", "yaml", "double-21"))
+    assert cli("pool", "import", "shop.yaml").returncode == 0
+
+
+def test_the_environment():
+    Path("guess.py").write_text(block("docs/environments.md", "python", "class Guess"))
+    assert play("act('fifty')\nfor n in range(100): act(n)", task=None, env="guess.py:Guess", seed=1).result.success
