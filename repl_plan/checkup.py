@@ -75,7 +75,7 @@ def _model(spec: str | None, base_url: str | None) -> Iterator[Finding]:
     model = load_model(spec, base_url=base_url, notify=lambda _: None)
     kind, _, source = model.name.partition(":")
     if kind == "local" and not weights.quantised_folder(source).exists():
-        yield Finding("model", "note", f"{model.name} is not prepared yet; the first run does that")
+        yield Finding("model", "note", f"{model.name} was not tried: the first run downloads and prepares it")
     elif kind == "script":
         yield Finding("model", "ok", f"{model.name} loads")
     else:

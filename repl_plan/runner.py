@@ -181,6 +181,9 @@ class _Run:
         if not self._settings.learn or store.is_temporary or self._job.domain == GENERAL:
             return False
         with store.transaction():
+            for old in store.skills(self._job.domain):
+                if (old.name, old.caller) == (skill.name, skill.caller) and old.runs:
+                    self._notify(f"this replaces the skill {old.name} from run {old.recording}, whatever that scored")
             store.put_skill(self._job.domain, replace(skill, recording=self._started.run))
         return True
 

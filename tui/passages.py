@@ -37,6 +37,9 @@ def passage(story: Story, event: events.Recorded, limit: int) -> Iterator[Text]:
                 yield python(brief(event.code))
             elif paid:
                 yield reply(brief(paid.text))
+        case events.Replied():
+            yield Text(f"\n{event.subject}", "bold")
+            yield reply(brief(event.text))
         case events.Acted():
             reward = f"  reward {event.action.reward:g}" if event.action.reward else ""
             yield Text.assemble((f"act {event.action.number} ", MUTED), line(event.action.action, "cyan"), reward)

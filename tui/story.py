@@ -165,6 +165,8 @@ class Story:
                 node, tokens = self.nodes[event.repl], event.prompt_tokens + event.completion_tokens
                 self.arriving.pop(event.repl, None)
                 self.replies[event.repl, event.step].append(event)
+                if event.purpose == "method":  # No cell will show it.
+                    self._enter(event.repl)
                 self._update(node, tokens=node.standing.latest.tokens + tokens)
                 self.spent.set(now, Spent(spent.calls + 1, spent.tokens + tokens, spent.actions))
             case events.CellStarted():

@@ -95,7 +95,7 @@ def output_option(help: str, *, required: bool = False, folder: bool = False) ->
     def check(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
         if path and not os.access(folders.absolute(path).parent, os.W_OK):
             raise UsageError(f"cannot write {path}: its folder is missing, or read-only")
-        return path
+        return path and folders.absolute(path)
 
     kind = click.Path(path_type=Path, dir_okay=folder)
     return click.option("-o", "--output", type=kind, required=required, callback=check, help=help)

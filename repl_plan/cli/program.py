@@ -12,7 +12,7 @@ from repl_plan.cli.scoring import Scoring
 from repl_plan.cli.terminal import put, put_json, say
 from repl_plan.cli.tui import run_either_way
 from repl_plan.errors import UsageError
-from repl_plan.files import write_text
+from repl_plan.settings import Settings
 from repl_plan.text import counted
 
 if TYPE_CHECKING:
@@ -54,34 +54,39 @@ def program(problem: str, tests: tuple[str, ...], output: Path | None, as_json: 
 
     without: Any = ("plan", "repair") if flags["direct"] else flags["without"]
     procedures = [
-        Program(problem=each, rounds=flags["rounds"], without=without, seconds=flags["test_timeout"])
+        Program(
+            problem=each,
+            rounds=flags["rounds"],
+            without=without,
+            seconds=flags["test_timeout"],
+            output=str(output) if output else None,
+        )
         for each in chosen(read_problems(problem, tests), flags["ids"], flags["limit"])
     ]
-    job = options.job(flags | {"task": problem})
+    longest_trial = flags["test_timeout"] * (1 + max(len(each.problem.tests) for each in procedures))
+    job = options.job(flags | {"task": problem}, cell_timeout=Settings.cell_timeout + longest_trial)
     jobs = [
         replace(job, task=f"Write {each.problem.function} ({each.problem.id}).", procedure=each) for each in procedures
     ]
     if len(jobs) == 1 and not flags["out"]:
-        return _write_one(jobs[0], output, flags, as_json=as_json)
+        return _write_one(jobs[0], flags, as_json=as_json)
     if output or flags["tui"]:
         raise UsageError("-o and --tui take one problem, and no --out: choose it with --id")
     return _score(jobs, procedures, flags, as_json=as_json)
 
 
-def _write_one(job: "Job", output: Path | None, flags: dict[str, Any], *, as_json: bool) -> int:
+def _write_one(job: "Job", flags: dict[str, Any], *, as_json: bool) -> int:
     result = run_either_way(job, flags)
     if result.status != "finished":
         return report(result, as_json=as_json)
     answer = result.answer
-    say(f"It passes {answer['tests_passed']} of {counted(answer['tests'], 'visible test')}.")
+    passes = f"It passes {answer['tests_passed']} of {counted(answer['tests'], 'visible test')}."
+    say(passes if answer["tests"] else "The problem has no visible test, so only loading the code was tried.")
     if answer["hidden_test_passed"] is not None:
         say(f"It {'passes' if answer['hidden_test_passed'] else 'fails'} the hidden test.")
     if answer["pooled"]:
         say(f"It is a verified skill in the domain {job.domain}.")
-    is_written = output and answer["code"] and answer["tests_passed"] == answer["tests"]
-    if output and is_written:
-        write_text(output, answer["code"] + "\n")
-    return report(result, as_json=as_json, describe=lambda _: f"wrote {output}" if is_written else answer["code"])
+    return report(result, as_json=as_json, describe=lambda _: "" if answer["written"] else answer["code"])
 
 
 def _score(jobs: list["Job"], procedures: list["Program"], flags: dict[str, Any], *, as_json: bool) -> int:

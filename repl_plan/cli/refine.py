@@ -12,9 +12,9 @@ from repl_plan.cli.running import RunCommand, report
 from repl_plan.cli.terminal import say
 from repl_plan.cli.tui import run_either_way
 from repl_plan.errors import UsageError
-from repl_plan.files import read_python, write_text
+from repl_plan.files import read_python
 from repl_plan.result import Result
-from repl_plan.settings import EnvSpec
+from repl_plan.settings import EnvSpec, Settings
 from repl_plan.text import columns, counted
 
 _BAR = 20
@@ -51,21 +51,20 @@ def refine(start: str | None, output: Path | None, as_json: bool, **flags: Any) 
     """
     from repl_plan.methods.refine.method import Refine
 
-    job = options.job(flags)
+    longest_trial = flags["policy_timeout"] * max(flags["train"], flags["held_out"])
+    job = options.job(flags, cell_timeout=Settings.cell_timeout + longest_trial)
     assert isinstance(job.env, EnvSpec)
     procedure = Refine(
         env=job.env,
         start=start and _policy_in(start),
         seconds=flags["policy_timeout"],
+        output=str(output) if output else None,
         **{name: flags[name] for name in ("strategy", "train", "held_out", "worst", "rounds", "patience")},
     )
     say(f"{counted(len(procedure.seeds), 'training instance')}, and {procedure.held_out} held out")
     task, settings = f"Refine a policy for {job.env.name}.", replace(job.settings, domain=job.domain)
     result = run_either_way(replace(job, task=task, env=None, settings=settings, procedure=procedure), flags)
-    code = report(result, as_json=as_json, describe=lambda _: _described(result, job.domain))
-    if output and result.success:
-        write_text(output, result.answer["policy"] + "\n")
-    return code
+    return report(result, as_json=as_json, describe=lambda _: _described(result, job.domain))
 
 
 def _policy_in(path: str) -> str:

@@ -19,6 +19,12 @@ class Outcome:
     task: str
     result: Result
 
+    @property
+    def never_began(self) -> bool:
+        """As when the model's server was down, so it is worth another try."""
+        result = self.result
+        return result.status == "failed" and not (result.model_calls or result.actions)
+
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> Self:
         return cls(fields["seed"], fields["kind"], fields["task"], Result(**fields["result"]))
@@ -53,7 +59,8 @@ class ResultsFile:
     def _take_up(self, row: Any, place: str) -> None:
         try:
             if self._has_header:
-                self.outcomes[row["seed"]] = Outcome.from_json(row)
+                if not (outcome := Outcome.from_json(row)).never_began:
+                    self.outcomes[outcome.seed] = outcome
             else:
                 self._check(row)
         except (ValueError, LookupError, TypeError):

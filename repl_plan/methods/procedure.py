@@ -4,11 +4,13 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 from typing import Any, ClassVar, Protocol
 
 from repl_plan import events
 from repl_plan.chat import Reply
 from repl_plan.errors import ReplPlanError
+from repl_plan.files import write_text
 from repl_plan.pool.recording import Skill
 from repl_plan.prompt.scripts import prompt_for
 from repl_plan.runtime.asking import Asker, Question
@@ -45,7 +47,10 @@ class Bench:
     async def ask(self, role: str, **values: object) -> Reply:
         prompt = partial(prompt_for, self.script, role, values)
         question = Question(call=self.call, step=self.call.next_step, subject=role, prompt=prompt, purpose="method")
-        return await self.asker.ask(question)
+        reply = await self.asker.ask(question)
+        if reply.cut_off:
+            self.say(f"a reply for the step {role} was cut off; --max-reply-tokens allows longer ones")
+        return reply
 
     async def run(self, code: str) -> Any:
         """Run a cell, whose last line of output is JSON."""
@@ -62,6 +67,10 @@ class Bench:
 
     def say(self, text: str) -> None:
         self.tree.emit(events.Notice(text=text))
+
+    def write(self, path: str, code: str) -> None:
+        write_text(Path(path), f"{code}\n")
+        self.say(f"wrote {path}")
 
     def keep(self, skill: Skill) -> bool:
         """False if the run has no pool that could keep it."""

@@ -51,6 +51,15 @@ def read_code(reply: Reply) -> str | None:
     return "\n".join(filter(None, (_without_prompts(block.body) for block in kept))) or None
 
 
+def read_blocks(reply: Reply) -> list[str]:
+    """The fenced blocks that were finished, in any language; with no fence, the whole reply."""
+    text = _without_reasoning(reply.text)
+    if "```" not in text:
+        return [] if reply.cut_off or not text.strip() else [_without_prompts(text)]
+    blocks = [_without_prompts(block.body) for block in _blocks(text)]
+    return blocks[:-1] if reply.cut_off and text.count("```") % 2 else blocks
+
+
 def read_action(reply: Reply) -> str:
     """A reply that is one bare action, as the cell that takes it."""
     action = read_description(reply.text).partition("\n")[0].removeprefix("Action:").strip("> `")

@@ -15,7 +15,7 @@ from repl_plan.settings import Settings
 from repl_plan.text import well_formed
 
 # Caps grow with the context: large models may reason at length, and small ones may never stop.
-_CONTEXT_PER_REPLY = {"cell": 8, "method": 8, "description": 64}
+_CONTEXT_PER_REPLY = {"cell": 8, "method": 4, "description": 64}
 _SHORTEST_DEFAULT_REPLY = 128
 _LONGEST_DEFAULT_REPLY = 8_192
 _SHRINK = 0.75

@@ -61,6 +61,13 @@ def test_the_report_stands_alone_and_shows_each_failure(evaluate):
     assert not any(text in page for text in ("Seed 2", "<script", "src=", "href="))
 
 
+def test_episodes_that_the_model_never_reached_are_played_again(evaluate):
+    command = [*evaluate, "--model", "script:late.json", "--limit", 1, "--out", "doors.jsonl", "--json"]
+    for script, successes in (({}, 0), ({"main": "act('open')"}, 1)):
+        Path("late.json").write_text(json.dumps(script))
+        assert json.loads(cli(*command).stdout)["successes"] == successes
+
+
 def test_learn(evaluate):
     assert "1/1" in cli(*evaluate, "--limit", 1, "--learn").stdout
     [learned] = json.loads(cli("pool", "list", "--domain", "doors", "--json").stdout)["demonstrations"]

@@ -8,11 +8,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from repl_plan import UsageError, events
+from repl_plan.chat import Reply
 from repl_plan.job import Job
-from repl_plan.methods.guest.functions import run_hidden_test
+from repl_plan.methods.guest.functions import run_hidden_test, run_tests
 from repl_plan.methods.program.method import Program
 from repl_plan.methods.program.problems import Problem, read_problems
 from repl_plan.methods.program.verification import Verification
+from repl_plan.methods.programs import definitions
 from repl_plan.models import ScriptModel
 from tests.replay.again import arun
 from tests.support import cell, cli, play, unpacked
@@ -21,6 +23,7 @@ STUB = 'def total(numbers: List[int]):\n    """Add them up."""\n'
 TESTS = ("assert total([]) == 0", "assert total([2, 3]) == 5")
 PROBLEM = Problem(id="total", statement=STUB, function="total", tests=TESTS, hidden_test="assert total([777]) == 777")
 
+DOUBLE = "def f(x):\n    return 2 * x"
 RIGHT = cell("def total(numbers: List[int]):\n    return sum(numbers)\nassert total([]) == 1")
 LAST = cell("def total(numbers):\n    kept = 0\n    for n in numbers:\n        kept = n\n    return kept")
 HANGS = cell("def total(numbers):\n    while True:\n        try: pass\n        except Exception: pass")
@@ -88,7 +91,7 @@ def test_the_passing_function_is_written_and_pooled():
     )
     exec(Path("out.py").read_text(), written := {})
     assert written["total"]([4, 5]) == 9
-    played = play("answer(total((4, 5)))", domain="sums", pool="p")
+    played = play("answer(total(numbers=(4, 5)))", domain="sums", pool="p")
     assert (played.answer, played.result.skill_calls) == (9, 1)
 
 
@@ -116,6 +119,55 @@ def test_a_malformed_file_names_its_line(name, text, cause):
     Path(name).write_text(text)
     with pytest.raises(UsageError, match=cause):
         read_problems(name, [])
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        f"The fault:\n{cell('return x + 2')}\nFixed:\n{cell(DOUBLE)}\nThe change:\n{cell('return 2 * x')}",
+        f"```\nfor each x: double it\n```\n{cell(DOUBLE)}",
+        cell(f"{DOUBLE}\ndef main():\n    f(int(input()))\nmain()\nr = f(2)\nok = r > 3"),
+        cell("f = lambda x: 2 * x"),
+        cell("    return 2 * x"),
+        cell("import operator") + "\n" + cell("def f(x): return operator.mul(2, x)"),
+        cell(f"from __future__ import annotations\n{DOUBLE.replace('x)', 'x: List)')}"),
+        cell(f"from dataclasses import dataclass\n@dataclass\nclass N:\n    next: 'N'\n{DOUBLE}"),
+    ],
+)
+def test_right_code_in_an_ordinary_reply_passes(reply, capsys):
+    problem = Problem(id="f", statement="def f(x): ...", function="f", tests=("assert math.isclose(f(3), 6)",))
+    run_tests(problem.completed(definitions(Reply(reply), "f")), problem.tests, seconds=20)
+    assert json.loads(capsys.readouterr().out) == {"passed": 1}
+
+
+def test_a_problem_file_as_people_write_it(capsys):
+    Path("my stub.py").write_text(
+        "from dataclasses import dataclass\nK: int = 2\n@dataclass\nclass P:\n    x: int\n"
+        "def f(x):\n    return None\ndef close(a, b):\n    return abs(a - b) < 1\nr = f(2)\nassert r == 4\n"
+        "def test_f():\n    p = P(3)\n    assert close(f(p.x), 3 * K)\n"
+        "if __name__ == '__main__':\n    assert f(0) == 0\n"
+    )
+    [problem] = read_problems("my stub.py", [])
+    run_tests(problem.completed(DOUBLE), problem.tests, seconds=20)
+    assert (problem.function, json.loads(capsys.readouterr().out)) == ("f", {"passed": 3})
+
+
+def test_with_no_tests_the_code_must_still_load():
+    done = cli("program", "def f(x)", "-o", "f.py", "--direct", *model(code=cell("def f(x:")))
+    assert (done.returncode, Path("f.py").exists()) == (1, False)
+
+
+@pytest.mark.parametrize(
+    ("reply", "walks", "matches", "plan"),
+    [
+        ("Test #1\nVerdict: the plan is right\nSummary:\n- Test 1: verdict wrong", 1, 1, ""),
+        ("x = 2\nVerdict: not correct\nHere is the revised plan: Add.", 1, 0, "Add."),
+        ("1. Test 1\nVerdict: wrong\nRevised plan:\nAdd.\n2. Test 2\nVerdict: right", 2, 1, "Add."),
+    ],
+)
+def test_verifications_as_models_write_them(reply, walks, matches, plan):
+    read = Verification.read(reply)
+    assert (len(read.walks), read.matches, read.revised_plan) == (walks, matches, plan)
 
 
 def test_a_description_takes_its_name_from_a_test():

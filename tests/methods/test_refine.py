@@ -64,10 +64,11 @@ def test_the_best_survives_and_eval_then_needs_no_model(home):
 
 def test_a_curriculum_stops_and_resumes_and_replays(home):
     replies = {"policy": tour("UP"), "extend": tour("UP", "DOWN", "LEFT", "RIGHT")}
-    stopped = refine("--strategy", "curriculum", "--rounds", 0, "--max-calls", 3, **replies)
+    stopped = refine("--strategy", "curriculum", "--rounds", 0, "--max-calls", 3, "-o", "best.py", **replies)
     assert stopped["status"] == "limit"
     resumed = json.loads(cli("resume", stopped["run"], "--json").stdout)
     assert (resumed["model_calls"], resumed["answer"]["best"], len(resumed["answer"]["curve"])) == (3, "stage 1", 5)
+    assert "LEFT" in Path("best.py").read_text()
     assert "UPLEFT" not in prompts(home, resumed, "policy")[0]
     assert "obstacle does nothing" in prompts(home, resumed, "extend")[-1]
     replayed = json.loads(cli("replay", stopped["run"], "--json").stdout)

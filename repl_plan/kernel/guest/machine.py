@@ -82,6 +82,7 @@ class Machine:
             "ToolError": ToolError,
             "get_ipython": ipython.get_ipython,
             "display": print,
+            "__with_arguments__": primitives.with_arguments,
             "__show_variables__": self._show_variables,
         }
         self._namespaces[MAIN] = Namespace(MAIN, self._given_names)

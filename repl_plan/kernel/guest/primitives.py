@@ -72,6 +72,11 @@ class Primitives:
             raise KeyError(f"no argument is named {name!r}; get_args() gives them all")
         return call.kwargs[name]
 
+    def with_arguments(self, function: Callable[..., Any]) -> Any:
+        """For skills that wrap a function: `get_args` cannot tell a keyword from a position."""
+        call = current_fiber("a skill").call
+        return function(*call.args, **call.kwargs)
+
     def answer(self, value: Any = None) -> None:
         self._answer(value, suspend=self._paper)
 

@@ -1,6 +1,7 @@
 """Testing a function, and tracing it with no help from a model."""
 
 import ast
+import math
 import sys
 from collections import deque
 from collections.abc import Sequence
@@ -48,8 +49,10 @@ def _trace(source: str, test: str, seconds: float) -> str:
 
 
 def _check(test: str, namespace: dict[str, Any]) -> None:
+    namespace = {"math": math, "isclose": math.isclose} | namespace  # A test on the command line has no imports.
     match ast.parse(test).body:
-        case [ast.Assert(test=ast.Compare(left, [ast.Eq()], [right]))]:
+        case [*lead, ast.Assert(test=ast.Compare(left, [ast.Eq()], [right]))]:
+            exec(compile(ast.Module(lead, []), "<test>", "exec"), namespace)
             got, wanted = (eval(compile(ast.Expression(side), "<test>", "eval"), namespace) for side in (left, right))
             if not got == wanted:
                 raise AssertionError(f"got {got!r:.90}, expected {wanted!r:.90}")

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from reprlib import repr as short
-from types import FrameType
+from types import FrameType, ModuleType
 from typing import Any
 
 from repl_plan.text import clip, one_line
@@ -57,7 +57,8 @@ def attempt(source: str, seconds: float) -> Iterator[Attempt]:
 
 
 def load(source: str) -> dict[str, Any]:
-    namespace: dict[str, Any] = {"__name__": "program"}
+    sys.modules["program"] = module = ModuleType("program")  # A dataclass looks its own module up.
+    namespace = vars(module)
     exec("from typing import *", namespace)  # Benchmarks use `List` without importing it.
     exec(compile(source, FILENAME, "exec"), namespace)
     return namespace

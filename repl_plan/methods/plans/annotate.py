@@ -12,7 +12,7 @@ from repl_plan.errors import UsageError
 from repl_plan.files import read_json_lines
 from repl_plan.methods.plans.rows import FORMAT_VERSION, RowFile
 from repl_plan.methods.procedure import Bench
-from repl_plan.prompt.replies import read_code
+from repl_plan.prompt.replies import read_blocks
 
 MOST_WORDS = 200
 
@@ -48,7 +48,7 @@ class Annotate:
                     if fault := _fault(reply):
                         dropped.add(row | {"plan": reply.text, "reason": fault})
                     else:
-                        kept.add(row | {"plan": read_code(reply)})
+                        kept.add(row | {"plan": read_blocks(reply)[0]})
 
             await together(work() for _ in range(bench.tree.settings.concurrency))
         return {"success": None, "kept": len(kept.ids & pairs.keys()), "dropped": len(dropped.ids & pairs.keys())}
@@ -58,13 +58,13 @@ def _pair(row: dict[str, Any], place: str) -> tuple[str, str]:
     for names in _FIELDS:
         prompt, response = map(row.get, names)
         if isinstance(prompt, str) and isinstance(response, str):
-            return prompt, response
+            return f"{prompt}\n\n{row['input']}" if row.get("input") else prompt, response
     raise UsageError(f"{place}: expected the texts {', or '.join(map(' and '.join, _FIELDS))}")
 
 
 def _fault(reply: Reply) -> str | None:
     if reply.cut_off or reply.text.count("```") % 2:
         return "it does not end"
-    if not (plan := read_code(reply)):
-        return "it holds no code"
+    if not (plan := "".join(read_blocks(reply)[:1])):
+        return "it is empty"
     return f"it is over {MOST_WORDS} words" if len(plan.split()) > MOST_WORDS else None

@@ -3,7 +3,7 @@
 from functools import partial
 
 from repl_plan.chat import Reply
-from repl_plan.prompt.replies import read_code
+from repl_plan.prompt.replies import read_blocks
 from repl_plan.prompt.scripts import prompt_for
 from repl_plan.runtime.asking import Asker, Question
 from repl_plan.runtime.repls import OpenCall
@@ -23,5 +23,5 @@ class Planner:
             prompt = partial(prompt_for, "plans", "plan", {"call": call})
             question = Question(call=call, step=call.next_step, subject="plan", prompt=prompt, purpose="method")
             reply = await self._asker.ask(question)
-            call.plan = read_code(Reply(reply.text)) or reply.text.strip()  # Even half a plan may help.
+            call.plan = "".join(read_blocks(Reply(reply.text))[:1])  # Even half a plan may help.
         return await self._model.next_cell(call)

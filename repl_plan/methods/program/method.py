@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Literal
 from repl_plan.methods.procedure import Bench, CellFailed, literal
 from repl_plan.methods.program.problems import Problem
 from repl_plan.methods.program.verification import Verification, says_right
-from repl_plan.methods.sources import definitions
+from repl_plan.methods.programs import definitions
 from repl_plan.pool.recording import Skill
 from repl_plan.prompt.replies import read_prose
 
@@ -24,14 +24,9 @@ source = {source}
 
 # Through `exec`, so that the function's own name does not open a child.
 _SKILL = """\
-import inspect
 module = {{}}
 exec({source}, module)
-function, given = module[{function!r}], get_args()
-signature = inspect.signature(function).parameters.values()
-takes_several = len(signature) > 1 or any(each.kind == each.VAR_POSITIONAL for each in signature)
-arguments = given if takes_several and isinstance(given, tuple) else [given] if signature else []
-answer(function(*arguments))"""
+answer(__with_arguments__(module[{function!r}]))"""
 
 
 @dataclass(frozen=True)
@@ -59,6 +54,7 @@ class Program:
     rounds: int | None
     without: tuple[Part, ...]
     seconds: float
+    output: str | None = None
 
     def tools(self) -> Sequence[Callable[..., Any]]:
         return []
@@ -68,17 +64,20 @@ class Program:
         rounds = self.rounds or (LOCAL_ROUNDS if bench.asker.model_name.startswith("local:") else HOSTED_ROUNDS)
         plan = Plan() if "plan" in self.without else await self._plan(bench, rounds)
         best = await self._code(bench, plan, 0 if "repair" in self.without else rounds)
-        passes = best.failing is None and bool(problem.tests)
+        passes = best.failing is None
+        if passes and self.output:
+            bench.write(self.output, best.code)
         hidden = await self._passes_hidden_test(bench, best.code) if problem.hidden_test else None
         return {
-            "success": (passes if problem.tests else None) if hidden is None else hidden,
+            "success": (None if passes and not problem.tests else passes) if hidden is None else hidden,
             "code": best.code,
             "plan": plan.steps,
             "plan_verified": plan.is_verified,
             "tests": len(problem.tests),
-            "tests_passed": best.passed,
+            "tests_passed": best.passed if problem.tests else 0,
             "hidden_test_passed": hidden,
-            "pooled": passes and bench.keep(self._skill(best.code)),
+            "written": passes and bool(self.output),
+            "pooled": passes and bool(problem.tests) and bench.keep(self._skill(best.code)),
         }
 
     async def _plan(self, bench: Bench, rounds: int) -> Plan:
@@ -114,7 +113,7 @@ class Program:
             if best.failing is None:
                 break
             walk = "".join(plan.verification.walks[best.failing : best.failing + 1])
-            facts = {"problem": problem, "tried": best, "test": problem.tests[best.failing], "setback": setback}
+            facts = {"problem": problem, "tried": best, "test": problem.checks[best.failing], "setback": setback}
             explanation = await bench.ask("explain", **facts)
             analysis = await bench.ask("analyse", **facts, walk=walk)
             reply = await bench.ask("repair", **facts, explanation=explanation.text, analysis=analysis.text)
@@ -126,9 +125,9 @@ class Program:
     async def _try(self, bench: Bench, code: str) -> Tried:
         code = code and self.problem.completed(code)
         try:
-            return Tried(code, **await bench.run(self._trial("run_tests", code, list(self.problem.tests))))
+            return Tried(code, **await bench.run(self._trial("run_tests", code, list(self.problem.checks))))
         except CellFailed as failure:
-            return Tried(code, 0, 0 if self.problem.tests else None, str(failure))
+            return Tried(code, 0, 0, str(failure))
 
     async def _passes_hidden_test(self, bench: Bench, code: str) -> bool:
         try:

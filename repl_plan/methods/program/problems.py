@@ -1,16 +1,21 @@
 """Programming problems: from a description, a Python file or a benchmark's rows."""
 
 import ast
-import builtins
+import os
 import re
+import textwrap
 import typing
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from repl_plan.errors import UsageError
-from repl_plan.files import read_json_lines, read_python
+from repl_plan.files import read_json_lines, read_python, read_text
+from repl_plan.methods.program.stubs import called_by, target, tests_in
+from repl_plan.methods.programs import bound_by, names_in, without
 from repl_plan.prompt.replies import parse
 from repl_plan.text import one_line
+
+_FUTURE = re.compile(r"^from __future__ .*\n", re.M)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,35 +28,44 @@ class Problem:
     hidden_test: str | None = None
     """It only scores: no prompt holds it."""
 
+    @property
+    def checks(self) -> tuple[str, ...]:
+        """With no tests, the code must at least load."""
+        return self.tests or (f"assert callable({self.function})",)
+
     def completed(self, code: str) -> str:
         """The code, with the imports and helpers of the statement that it relies on."""
-        own = _defined(tree.body) if (tree := parse(code)) else set()
+        if (tree := parse(code)) is None:
+            return code
         given = stub.body if (stub := parse(self.statement)) else []
-        kept = [each for each in given if _defined([each]) - own - {self.function}]
-        whole = "\n\n\n".join([*(ast.get_source_segment(self.statement, each) or "" for each in kept), code])
-        if (tree := parse(whole)) is None:
-            return whole
-        used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
-        missing = sorted(used.intersection(typing.__all__) - _defined(tree.body))
-        return f"from typing import {', '.join(missing)}\n\n\n{whole}" if missing else whole
+        own = bound_by(tree.body)
+        signatures = [each for each in given if isinstance(each, ast.FunctionDef) and each.name == self.function]
+        if signatures and self.function not in own and any(isinstance(each, ast.Return) for each in tree.body):
+            code = f"def {self.function}({ast.unparse(signatures[-1].args)}):\n{textwrap.indent(code, '    ')}"
+        kept = [each for each in given if bound_by([each]) - own - {self.function}]
+        whole = "\n\n\n".join([*map(ast.unparse, kept), code])
+        tree = parse(whole) or tree
+        if missing := sorted(names_in(tree).intersection(typing.__all__) - bound_by(tree.body)):
+            whole = f"from typing import {', '.join(missing)}\n\n\n{whole}"
+        return "".join(_FUTURE.findall(whole)) + _FUTURE.sub("", whole)
 
 
 def read_problems(given: str, tests: Sequence[str]) -> list[Problem]:
     for test in tests:
         if not _is_test(test):
             raise UsageError(f"--test takes an assert statement, not {one_line(test)!r}")
-    if re.fullmatch(r"\S+\.jsonl|.*/.*\.jsonl", given):
+    is_file = os.path.isfile(given) or re.fullmatch(r"\S+\.(py|jsonl|txt|md)", given)  # noqa: PTH113 (It may be long.)
+    if is_file and given.endswith(".jsonl"):
         if tests:
             raise UsageError("a benchmark has its own tests: drop --test")
         return [_from_row(row, place) for place, row in read_json_lines(given)]
-    if re.fullmatch(r"\S+\.py|.*/.*\.py", given):
+    if is_file and given.endswith(".py"):
         return [_from_python(given, tests)]
-    if not given.strip():
+    if not (statement := (read_text(given) if is_file else given).strip()):
         raise UsageError("the problem is empty: describe the function")
-    function = _tested_function(tests) or next(iter(re.findall(r"def (\w+)\(", given)), None)
-    if function is None:
+    if not (names := re.findall(r"def (\w+)\(", statement) + called_by(tests)):
         raise UsageError("name the function: give its signature, or a test such as --test 'assert f(2) == 4'")
-    return [Problem(id=one_line(given, 60), statement=given.strip(), function=function, tests=tuple(tests))]
+    return [Problem(id=one_line(given, 60), statement=statement, function=names[0], tests=tuple(tests))]
 
 
 def chosen(problems: list[Problem], ids: Sequence[str], limit: int | None) -> list[Problem]:
@@ -65,17 +79,10 @@ def chosen(problems: list[Problem], ids: Sequence[str], limit: int | None) -> li
 
 def _from_python(path: str, more_tests: Sequence[str]) -> Problem:
     text, module = read_python(path)
-    statements = module.body
-    asserts = [each for each in statements if isinstance(each, ast.Assert)]
-    tests = (*map(ast.unparse, asserts), *more_tests)
-    functions = [each for each in statements if isinstance(each, ast.FunctionDef)]
-    stubs = [each.name for each in functions if _is_stub(each)] or [each.name for each in functions]
-    if not (function := stubs[-1] if stubs else _tested_function(tests)):
+    if not (function := target(module.body, more_tests)):
         raise UsageError(f"{path}, line 1: expected a function's stub, or assert lines that call one")
-    lines = text.split("\n")
-    for each in reversed(asserts):
-        del lines[each.lineno - 1 : each.end_lineno]
-    return Problem(id=path, statement="\n".join(lines).strip(), function=function, tests=tests)
+    tests, statements = tests_in(module.body, function)
+    return Problem(id=path, statement=without(text, statements), function=function, tests=(*tests, *more_tests))
 
 
 def _from_row(row: dict[str, typing.Any], place: str) -> Problem:
@@ -99,26 +106,3 @@ def _from_row(row: dict[str, typing.Any], place: str) -> Problem:
 
 def _is_test(text: str) -> bool:
     return (tree := parse(text)) is not None and any(isinstance(each, ast.Assert) for each in tree.body)
-
-
-def _is_stub(function: ast.FunctionDef) -> bool:
-    match function.body[-1]:
-        case ast.Pass() | ast.Raise() | ast.Expr(ast.Constant()):
-            return len(function.body) <= 2
-    return False
-
-
-def _tested_function(tests: Iterable[str]) -> str | None:
-    calls = (node.func for test in tests for node in ast.walk(ast.parse(test)) if isinstance(node, ast.Call))
-    return next((call.id for call in calls if isinstance(call, ast.Name) and not hasattr(builtins, call.id)), None)
-
-
-def _defined(statements: Iterable[ast.stmt]) -> set[str]:
-    names = set()
-    for statement in statements:
-        match statement:
-            case ast.FunctionDef(name) | ast.ClassDef(name) | ast.Assign([ast.Name(name)]):
-                names.add(name)
-            case ast.Import(aliases) | ast.ImportFrom(_, aliases):
-                names |= {alias.asname or alias.name for alias in aliases}
-    return names

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-_TEST = re.compile(r"^\W*test(?: case)? \d+", re.I | re.M)
-_REVISION = re.compile(r"^\W*revised plan\W*", re.I | re.M)
-_VERDICT = re.compile(r"verdict\W*(\w+)", re.I)
+_TEST = re.compile(r"\W*(?:\d+\W+)?test(?: case)?[ #]*(\d+)", re.I)
+_REVISION = re.compile(r"\W*(?:.{0,30}revised plan\W*:|revised plan)\W*", re.I)
+_VERDICT = re.compile(r"verdict\W*(.*)", re.I)
 
 
 @dataclass(frozen=True)
@@ -16,10 +16,21 @@ class Verification:
 
     @classmethod
     def read(cls, reply: str) -> "Verification":
-        body, *revisions = _REVISION.split(reply, maxsplit=1)
-        starts = [match.start() for match in _TEST.finditer(body)]
-        walks = (body[start:end].strip() for start, end in zip(starts, [*starts[1:], None], strict=False))
-        return cls(tuple(walks), "".join(revisions).strip())
+        walks: list[list[str]] = []
+        preamble: list[str] = []
+        revision: list[str] = []
+        part = preamble
+        for line in reply.split("\n"):
+            if (heading := _TEST.match(line)) and heading[1] == str(len(walks) + 1):
+                walks.append(part := [])
+            elif opening := _REVISION.match(line):
+                part = revision = []
+                line = line[opening.end() :]
+            elif heading and part is not revision and any(map(_VERDICT.search, part)):
+                part = []  # A summary goes through the tests again.
+            part.append(line)
+        walks = walks or [preamble] * any(map(_VERDICT.search, preamble))  # One test needs no heading.
+        return cls(tuple("\n".join(walk).strip() for walk in walks), "\n".join(revision).strip())
 
     @property
     def matches(self) -> int:
@@ -28,5 +39,5 @@ class Verification:
 
 def says_right(text: str) -> bool:
     """No verdict is no approval."""
-    verdicts = _VERDICT.findall(text)
-    return bool(verdicts) and verdicts[-1].lower() in ("right", "correct")
+    words = set(re.findall(r"\w+", "".join(_VERDICT.findall(text)[-1:]).partition(".")[0].lower()))
+    return bool(words & {"right", "correct"}) and not words & {"wrong", "incorrect", "not"}

@@ -7,8 +7,8 @@ from typing import Any, ClassVar, Literal
 
 from repl_plan.methods.guest.policies import MOST_ACTIONS
 from repl_plan.methods.procedure import Bench, CellFailed, literal
+from repl_plan.methods.programs import definitions
 from repl_plan.methods.refine.worlds import World
-from repl_plan.methods.sources import definitions
 from repl_plan.pool.recording import Skill
 from repl_plan.prompt.tokens import estimate_tokens
 from repl_plan.settings import EnvSpec
@@ -67,6 +67,7 @@ class Refine:
     rounds: int
     patience: int
     seconds: float
+    output: str | None = None
 
     @cached_property
     def world(self) -> World:
@@ -130,6 +131,8 @@ class Refine:
         """Only now are the held-out instances played, so that they cannot steer anything."""
         held_out = [await self._score(bench, each.policy, range(self.held_out), 0) for each in versions]
         final = held_out[versions.index(best)]
+        if final.score > 0 and self.output:
+            bench.write(self.output, best.policy)
         code = _SKILL.format(policy=literal(best.policy), reader=self.world.lore.reader, most=MOST_ACTIONS)
         skill = Skill(name="main", caller=self.env.name, description=f"A policy for {self.env.name}.", code=code)
         return {

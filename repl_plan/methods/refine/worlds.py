@@ -62,7 +62,7 @@ class World:
         later = range(held_out.stop, held_out.stop + count * _TRIES_PER_INSTANCE)
         seeds = list(islice((seed for seed in later if self._grid(seed) not in hidden), count))
         if len(seeds) < count:
-            raise UsageError("this level has too few layouts to hold some out: lower --train and --held-out")
+            raise UsageError("this level has too few layouts for that many --train and --held-out instances")
         return seeds
 
     def shown(self, seed: int) -> str:

@@ -1,0 +1,59 @@
+"""From a model's reply to a program."""
+
+import ast
+
+from repl_plan.chat import Reply
+from repl_plan.prompt.replies import parse, read_blocks
+
+_DECLARATIONS = ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom
+
+
+def definitions(reply: Reply, function: str) -> str:
+    """The last block that defines the function, with what other blocks declare. Any other code is left to fail."""
+    blocks = read_blocks(reply)
+    parsed = [(block, tree.body) for block in blocks if (tree := parse(block))]
+    defining = [each for each in parsed if function in bound_by(each[1])]
+    if not defining:
+        return next((block for block in blocks if f"def {function}" in block), "".join(blocks[-1:]))
+    block, statements = defining[-1]
+    own = bound_by(statements)
+    others = [each for _, body in parsed for each in body if isinstance(each, _DECLARATIONS) and bound_by([each]) - own]
+    return "\n\n\n".join([*map(ast.unparse, others), _without_trials(block, statements, function)])
+
+
+def _without_trials(code: str, statements: list[ast.stmt], function: str) -> str:
+    """Models like to try their function out below it."""
+    trials = {function, "print", "input", "__name__"}
+    dropped = []
+    for statement in statements:
+        if isinstance(statement, _DECLARATIONS) or function in bound_by([statement]):
+            trials |= bound_by([statement]) if {function, "input"} & names_in(statement) else set()
+        elif isinstance(statement, ast.Assert) or trials & names_in(statement):
+            trials |= bound_by([statement])
+            dropped.append(statement)
+    return without(code, dropped)
+
+
+def without(code: str, statements: list[ast.stmt]) -> str:
+    lines = code.split("\n")
+    for statement in reversed(statements):
+        first = min(each.lineno for each in [statement, *getattr(statement, "decorator_list", ())])
+        del lines[first - 1 : statement.end_lineno]
+    return "\n".join(lines).strip("\n")
+
+
+def names_in(node: ast.AST, use: type[ast.expr_context] = ast.Load) -> set[str]:
+    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name) and isinstance(each.ctx, use)}
+
+
+def bound_by(statements: list[ast.stmt]) -> set[str]:
+    names = set()
+    for statement in statements:
+        match statement:
+            case ast.FunctionDef(name) | ast.ClassDef(name):
+                names.add(name)
+            case ast.Import(aliases) | ast.ImportFrom(_, aliases):
+                names |= {alias.asname or alias.name for alias in aliases}
+            case _:
+                names |= names_in(statement, ast.Store)
+    return names
