@@ -93,10 +93,12 @@ calls:
   - code: |
       places = get_args()
       while not (found := route(places)):
-          way_on = route(locate("closed door")) or route(locate("locked door"))
-          if not (places and way_on):
+          if places and (way_on := route(locate("closed door")) or route(locate("locked door"))):
+              open_at(way_on[0])
+          elif places and "carrying: nothing" in get_obs() and locate("locked door") and route(locate("key")):
+              pick_up("key")  # It may lie right in front of its door.
+          else:
               fail("there is no way to such a thing")
-          open_at(way_on[0])
       place, moves = found
       for move in moves:
           act(move)
@@ -250,10 +252,12 @@ calls:
   - code: |
       places = get_args()
       while not (found := route(places)):
-          way_on = route(locate("closed door")) or route(locate("locked door"))
-          if not (places and way_on):
+          if places and (way_on := route(locate("closed door")) or route(locate("locked door"))):
+              open_at(way_on[0])
+          elif places and "carrying: nothing" in get_obs() and locate("locked door") and route(locate("key")):
+              pick_up("key")  # It may lie right in front of its door.
+          else:
               fail("there is no way to such a thing")
-          open_at(way_on[0])
       place, moves = found
       for move in moves:
           act(move)
@@ -433,10 +437,12 @@ calls:
   - code: |
       places = get_args()
       while not (found := route(places)):
-          way_on = route(locate("closed door")) or route(locate("locked door"))
-          if not (places and way_on):
+          if places and (way_on := route(locate("closed door")) or route(locate("locked door"))):
+              open_at(way_on[0])
+          elif places and "carrying: nothing" in get_obs() and locate("locked door") and route(locate("key")):
+              pick_up("key")  # It may lie right in front of its door.
+          else:
               fail("there is no way to such a thing")
-          open_at(way_on[0])
       place, moves = found
       for move in moves:
           act(move)
@@ -774,10 +780,12 @@ calls:
   - code: |
       places = get_args()
       while not (found := route(places)):
-          way_on = route(locate("closed door")) or route(locate("locked door"))
-          if not (places and way_on):
+          if places and (way_on := route(locate("closed door")) or route(locate("locked door"))):
+              open_at(way_on[0])
+          elif places and "carrying: nothing" in get_obs() and locate("locked door") and route(locate("key")):
+              pick_up("key")  # It may lie right in front of its door.
+          else:
               fail("there is no way to such a thing")
-          open_at(way_on[0])
       place, moves = found
       for move in moves:
           act(move)
@@ -898,10 +906,12 @@ calls:
   - code: |
       places = get_args()
       while not (found := route(places)):
-          way_on = route(locate("closed door")) or route(locate("locked door"))
-          if not (places and way_on):
+          if places and (way_on := route(locate("closed door")) or route(locate("locked door"))):
+              open_at(way_on[0])
+          elif places and "carrying: nothing" in get_obs() and locate("locked door") and route(locate("key")):
+              pick_up("key")  # It may lie right in front of its door.
+          else:
               fail("there is no way to such a thing")
-          open_at(way_on[0])
       place, moves = found
       for move in moves:
           act(move)
@@ -1138,10 +1148,12 @@ calls:
   - code: |
       places = get_args()
       while not (found := route(places)):
-          way_on = route(locate("closed door")) or route(locate("locked door"))
-          if not (places and way_on):
+          if places and (way_on := route(locate("closed door")) or route(locate("locked door"))):
+              open_at(way_on[0])
+          elif places and "carrying: nothing" in get_obs() and locate("locked door") and route(locate("key")):
+              pick_up("key")  # It may lie right in front of its door.
+          else:
               fail("there is no way to such a thing")
-          open_at(way_on[0])
       place, moves = found
       for move in moves:
           act(move)
@@ -1338,10 +1350,12 @@ calls:
   - code: |
       places = get_args()
       while not (found := route(places)):
-          way_on = route(locate("closed door")) or route(locate("locked door"))
-          if not (places and way_on):
+          if places and (way_on := route(locate("closed door")) or route(locate("locked door"))):
+              open_at(way_on[0])
+          elif places and "carrying: nothing" in get_obs() and locate("locked door") and route(locate("key")):
+              pick_up("key")  # It may lie right in front of its door.
+          else:
               fail("there is no way to such a thing")
-          open_at(way_on[0])
       place, moves = found
       for move in moves:
           act(move)
@@ -1598,10 +1612,12 @@ calls:
   - code: |
       places = get_args()
       while not (found := route(places)):
-          way_on = route(locate("closed door")) or route(locate("locked door"))
-          if not (places and way_on):
+          if places and (way_on := route(locate("closed door")) or route(locate("locked door"))):
+              open_at(way_on[0])
+          elif places and "carrying: nothing" in get_obs() and locate("locked door") and route(locate("key")):
+              pick_up("key")  # It may lie right in front of its door.
+          else:
               fail("there is no way to such a thing")
-          open_at(way_on[0])
       place, moves = found
       for move in moves:
           act(move)
@@ -2102,10 +2118,12 @@ calls:
   - code: |
       places = get_args()
       while not (found := route(places)):
-          way_on = route(locate("closed door")) or route(locate("locked door"))
-          if not (places and way_on):
+          if places and (way_on := route(locate("closed door")) or route(locate("locked door"))):
+              open_at(way_on[0])
+          elif places and "carrying: nothing" in get_obs() and locate("locked door") and route(locate("key")):
+              pick_up("key")  # It may lie right in front of its door.
+          else:
               fail("there is no way to such a thing")
-          open_at(way_on[0])
       place, moves = found
       for move in moves:
           act(move)
@@ -2392,10 +2410,12 @@ calls:
   - code: |
       places = get_args()
       while not (found := route(places)):
-          way_on = route(locate("closed door")) or route(locate("locked door"))
-          if not (places and way_on):
+          if places and (way_on := route(locate("closed door")) or route(locate("locked door"))):
+              open_at(way_on[0])
+          elif places and "carrying: nothing" in get_obs() and locate("locked door") and route(locate("key")):
+              pick_up("key")  # It may lie right in front of its door.
+          else:
               fail("there is no way to such a thing")
-          open_at(way_on[0])
       place, moves = found
       for move in moves:
           act(move)
@@ -2744,10 +2764,12 @@ calls:
   - code: |
       places = get_args()
       while not (found := route(places)):
-          way_on = route(locate("closed door")) or route(locate("locked door"))
-          if not (places and way_on):
+          if places and (way_on := route(locate("closed door")) or route(locate("locked door"))):
+              open_at(way_on[0])
+          elif places and "carrying: nothing" in get_obs() and locate("locked door") and route(locate("key")):
+              pick_up("key")  # It may lie right in front of its door.
+          else:
               fail("there is no way to such a thing")
-          open_at(way_on[0])
       place, moves = found
       for move in moves:
           act(move)
@@ -2922,10 +2944,12 @@ calls:
   - code: |
       places = get_args()
       while not (found := route(places)):
-          way_on = route(locate("closed door")) or route(locate("locked door"))
-          if not (places and way_on):
+          if places and (way_on := route(locate("closed door")) or route(locate("locked door"))):
+              open_at(way_on[0])
+          elif places and "carrying: nothing" in get_obs() and locate("locked door") and route(locate("key")):
+              pick_up("key")  # It may lie right in front of its door.
+          else:
               fail("there is no way to such a thing")
-          open_at(way_on[0])
       place, moves = found
       for move in moves:
           act(move)
@@ -3296,10 +3320,12 @@ calls:
   - code: |
       places = get_args()
       while not (found := route(places)):
-          way_on = route(locate("closed door")) or route(locate("locked door"))
-          if not (places and way_on):
+          if places and (way_on := route(locate("closed door")) or route(locate("locked door"))):
+              open_at(way_on[0])
+          elif places and "carrying: nothing" in get_obs() and locate("locked door") and route(locate("key")):
+              pick_up("key")  # It may lie right in front of its door.
+          else:
               fail("there is no way to such a thing")
-          open_at(way_on[0])
       place, moves = found
       for move in moves:
           act(move)
@@ -3505,10 +3531,12 @@ calls:
   - code: |
       places = get_args()
       while not (found := route(places)):
-          way_on = route(locate("closed door")) or route(locate("locked door"))
-          if not (places and way_on):
+          if places and (way_on := route(locate("closed door")) or route(locate("locked door"))):
+              open_at(way_on[0])
+          elif places and "carrying: nothing" in get_obs() and locate("locked door") and route(locate("key")):
+              pick_up("key")  # It may lie right in front of its door.
+          else:
               fail("there is no way to such a thing")
-          open_at(way_on[0])
       place, moves = found
       for move in moves:
           act(move)
@@ -3795,10 +3823,12 @@ calls:
   - code: |
       places = get_args()
       while not (found := route(places)):
-          way_on = route(locate("closed door")) or route(locate("locked door"))
-          if not (places and way_on):
+          if places and (way_on := route(locate("closed door")) or route(locate("locked door"))):
+              open_at(way_on[0])
+          elif places and "carrying: nothing" in get_obs() and locate("locked door") and route(locate("key")):
+              pick_up("key")  # It may lie right in front of its door.
+          else:
               fail("there is no way to such a thing")
-          open_at(way_on[0])
       place, moves = found
       for move in moves:
           act(move)

@@ -59,10 +59,12 @@ skills:
   code: |
     places = get_args()
     while not (found := route(places)):
-        way_on = route(locate("closed door")) or route(locate("locked door"))
-        if not (places and way_on):
+        if places and (way_on := route(locate("closed door")) or route(locate("locked door"))):
+            open_at(way_on[0])
+        elif places and "carrying: nothing" in get_obs() and locate("locked door") and route(locate("key")):
+            pick_up("key")  # It may lie right in front of its door.
+        else:
             fail("there is no way to such a thing")
-        open_at(way_on[0])
     place, moves = found
     for move in moves:
         act(move)

@@ -49,7 +49,7 @@ def test_an_unknown_level(level):
 @pytest.mark.parametrize(
     ("level", "seed", "plan"),
     [
-        ("MiniGrid-UnlockPickup-v0", 2000, 'pick_up("box")'),
+        ("MiniGrid-UnlockPickup-v0", 4, 'pick_up("box")'),
         ("BabyAI-PickupLoc-v0", 1003, 'pick_up("the ball", side="left")'),
         ("BabyAI-PutNextLocal-v0", 1002, 'pick_up("gray key")\nput_next_to("blue box")'),
     ],
