@@ -137,7 +137,7 @@ def one_step() -> Iterator[str]:
     for agent in AGENTS * 7:  # In turns, so that a busy moment costs all alike.
         trials[agent].append(trial(agent, lambda _, agent=agent: cell(agent, "n = 3", "n"), 3, **job))
     yield compared("a one-step process, s", ".2f", {a: median(each.seconds for each in trials[a]) for a in AGENTS})
-    yield compared("the first prompt, tokens", ",", {agent: trials[agent][0].tokens for agent in AGENTS})
+    yield compared("the first prompt and its reply, tokens", ",", {agent: trials[agent][0].tokens for agent in AGENTS})
 
 
 def steps() -> Iterator[str]:
