@@ -17,6 +17,10 @@ def default_pool() -> Path:
     return home() / POOL_FILE
 
 
+def run_folder(run: str, other_home: Path | None = None) -> Path:
+    return (other_home or home()) / "runs" / run
+
+
 def cache() -> Path:
     """What can be made again, shared by every home."""
     return Path(platformdirs.user_cache_dir("repl-plan"))

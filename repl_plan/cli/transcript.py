@@ -87,7 +87,7 @@ class Transcript:
                 yield from self._block(depth, "note", f"typed into {event.into}: ", event.code)
             case events.CellFinished():
                 yield from self._block(depth, "output", "", event.output)
-                for path in figure_paths(folders.home() / "runs" / self._run, event):
+                for path in figure_paths(folders.run_folder(self._run), event):
                     yield Line(depth, "note", "figure: ", printable(str(path)))
                 yield from self._block(depth, "error", "! ", event.error or "")
             case events.CallFinished(error=str(reason)):

@@ -51,16 +51,17 @@ def domain_of(spec: EnvSpec) -> str:
 def _factory(name: str) -> tuple[Callable[..., TextEnv], list[str]]:
     stem, is_file, class_name = name.rpartition(".py:")
     kind, _, argument = name.partition(":")
-    if kind in (known := _known()):
-        return known[kind].load(), [argument] if argument else []
+    # Looking for other packages' entry points reads every installed package, and this runs for each episode.
+    targets = _BUILT_IN if kind in _BUILT_IN else _BUILT_IN | _from_other_packages()
+    if kind in targets:
+        return EntryPoint(kind, targets[kind], ENTRY_POINT_GROUP).load(), [argument] if argument else []
     if not is_file:
-        raise UsageError(f"unknown environment {name!r}: use {', '.join(sorted(known))} or FILE.py:Class")
+        raise UsageError(f"unknown environment {name!r}: use {', '.join(sorted(targets))} or FILE.py:Class")
     factory = getattr(import_file(f"{stem}.py"), class_name, None)
     if not callable(factory):
         raise UsageError(f"{stem}.py has no class {class_name!r}")
     return factory, []
 
 
-def _known() -> dict[str, EntryPoint]:
-    built_in = (EntryPoint(name, target, ENTRY_POINT_GROUP) for name, target in _BUILT_IN.items())
-    return {point.name: point for point in (*entry_points(group=ENTRY_POINT_GROUP), *built_in)}
+def _from_other_packages() -> dict[str, str]:
+    return {point.name: point.value for point in entry_points(group=ENTRY_POINT_GROUP)}

@@ -48,7 +48,7 @@ def bring_home(delivery: Delivery, job: Job, store: Store, book: SkillBook | Non
         emit(notice)
     if (run := delivery.outcome.result.run) is None:
         return
-    (folder := folders.home() / "runs" / run).mkdir(mode=0o700, parents=True)
+    (folder := folders.run_folder(run)).mkdir(mode=0o700, parents=True)
     for path, content in delivery.files.items():
         (folders.home() / path).parent.mkdir(exist_ok=True)
         (folders.home() / path).write_bytes(content)

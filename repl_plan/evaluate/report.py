@@ -38,7 +38,7 @@ def calls_plot(outcomes: Sequence[Outcome]) -> str:
 def _last_cells(run: str | None) -> list[tuple[str, Cell]]:
     """In the order in which they ended, so a caller follows its children."""
     try:
-        history = list(JournalReader(folders.home() / "runs" / run).read()) if run else []
+        history = list(JournalReader(folders.run_folder(run)).read()) if run else []
     except JournalError:  # The user may have removed it.
         return []
     record = RunRecord(history)

@@ -48,7 +48,7 @@ def read_header(folder: Path) -> RunStarted:
 
 def model_of(run: str) -> str | None:
     try:
-        return read_header(folders.home() / "runs" / run).model
+        return read_header(folders.run_folder(run)).model
     except JournalError:  # The user may have removed it.
         return None
 

@@ -53,7 +53,7 @@ class JournalWriter:
 
     @classmethod
     def create(cls, inputs: bytes, home: Path | None = None) -> Self:
-        folder = (home or folders.home()) / "runs" / secrets.token_hex(5)
+        folder = folders.run_folder(secrets.token_hex(5), home)
         try:
             folder.mkdir(mode=0o700, parents=True)
             (folder / INPUTS).write_bytes(inputs)

@@ -87,7 +87,8 @@ class SkillBook:
         self._demote_contradicted()
 
     def _stored(self) -> dict[Key, Skill]:
-        return domain_skills(self._store, self._family) | domain_skills(self._store, self._domain)
+        inherited = domain_skills(self._store, self._family) if self._family != self._domain else {}
+        return inherited | domain_skills(self._store, self._domain)
 
     def _demote_contradicted(self) -> None:
         """A run beside this one may have seen other code under the same name."""

@@ -7,6 +7,8 @@ import ast
 import builtins
 from collections.abc import Iterable, Iterator
 
+from repl_plan.methods.programs import names_in
+
 _SAME_EVERY_TIME = frozenset(vars(builtins)) - {"open", "eval", "globals", "locals", "vars", "__import__"}
 
 
@@ -36,22 +38,18 @@ def _work_before_stated_answer(statements: list[ast.stmt], constants: set[str]) 
     """None if no answer is stated. It keeps `constants` up to date."""
     work_ends = 0
     for number, statement in enumerate(statements, start=1):
-        names = _names(statement)
+        names = names_in(statement, ast.expr_context)
         match statement:
             case ast.Expr(ast.Call(ast.Name("answer"), args, keywords)) if args or keywords:
                 return statements[:work_ends] if names - {"answer"} <= constants else None
             case _ if "answer" in names:
                 return None  # A literal after this is what the code falls back on.
-            case ast.Assign(targets=[ast.Name(name)], value=value) if _names(value) <= constants:
+            case ast.Assign(targets=[ast.Name(name)], value=value) if names_in(value, ast.expr_context) <= constants:
                 constants.add(name)
                 continue
             case ast.Expr(ast.Call(ast.Name("print"))):
                 pass
             case _:
-                constants -= (names - _SAME_EVERY_TIME) | _names(statement, ast.Store)  # It may change what it names.
+                constants -= (names - _SAME_EVERY_TIME) | names_in(statement, ast.Store)  # It may change what it names.
         work_ends = number
     return None
-
-
-def _names(node: ast.AST, use: type[ast.expr_context] = ast.expr_context) -> set[str]:
-    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name) and isinstance(each.ctx, use)}

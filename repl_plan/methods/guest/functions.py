@@ -9,7 +9,7 @@ from reprlib import repr as short
 from types import FrameType
 from typing import Any
 
-from repl_plan.methods.guest.running import FILENAME, attempt, load, report, variables
+from repl_plan.methods.guest.running import FILENAME, attempt, listed, load, report, variables
 from repl_plan.text import clip, one_line
 
 _LINES_AT_EACH_END = 20
@@ -74,7 +74,7 @@ class _Trace:
         if frame.f_code.co_filename != FILENAME or name.startswith("<"):
             return None
         known, line = variables(frame), frame.f_lineno
-        self._write(f"{name}({_listed(known)})")
+        self._write(f"{name}({listed(known)})")
 
         def step(frame: FrameType, event: str, value: object) -> Any:
             nonlocal known, line
@@ -83,7 +83,7 @@ class _Trace:
                 raise SystemExit
             now = variables(frame)
             if changed := {key: text for key, text in now.items() if known.get(key) != text}:
-                self._write(f"line {line}: {one_line(self._source[line - 1], 60)} -> {_listed(changed)}")
+                self._write(f"line {line}: {one_line(self._source[line - 1], 60)} -> {listed(changed)}")
             if event == "return":
                 self._write(f"line {frame.f_lineno}: {name} ends with {short(value)}")
             known, line = now, frame.f_lineno
@@ -98,7 +98,3 @@ class _Trace:
     def _write(self, line: str) -> None:
         self._written += 1
         (self._head if len(self._head) < _LINES_AT_EACH_END else self._tail).append(line)
-
-
-def _listed(values: dict[str, str]) -> str:
-    return ", ".join(f"{name} = {text}" for name, text in values.items())

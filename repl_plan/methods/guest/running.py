@@ -69,6 +69,10 @@ def variables(frame: FrameType) -> dict[str, str]:
     return {name: short(value) for name, value in shown if name.isidentifier() and not callable(value)}
 
 
+def listed(values: dict[str, str]) -> str:
+    return ", ".join(f"{name} = {text}" for name, text in values.items())
+
+
 def report(**fields: object) -> None:
     print(f"\n{json.dumps(fields, ensure_ascii=False)}")
 
@@ -80,6 +84,6 @@ def _located(error: BaseException, source: str) -> str:
     if not frames:
         return summary
     frame, number = frames[-1]
-    state = ", ".join(f"{name} = {value}" for name, value in variables(frame).items())
+    state = listed(variables(frame))
     line = one_line(source.split("\n")[number - 1], 120)
     return f"line {number}: {line}\n{summary}" + (f"\nwith {clip(state, 300)}" if state else "")

@@ -8,7 +8,7 @@ from repl_plan.methods.programs import bound_by, names_in
 
 
 def target(statements: list[ast.stmt], more_tests: Iterable[str]) -> str | None:
-    """A function that the tests call comes before one that they do not, and a stub before one with a body."""
+    """A stub comes before a function with a body, and then one that the tests call before one that they do not."""
     asserts = [node for each in statements for node in ast.walk(each) if isinstance(node, ast.Assert)]
     called = called_by([*map(ast.unparse, asserts), *more_tests])
     functions = [each for each in statements if isinstance(each, ast.FunctionDef) and not _holds_tests(each)]

@@ -87,10 +87,12 @@ class Refine:
         for number in range(1, self.rounds + 1):
             if len(setbacks) == self.patience:
                 break
-            versions.append(await self._train(bench, f"round {number}", await self._improved(bench, best, setbacks)))
-            best, setbacks = (
-                (versions[-1], []) if versions[-1].merit > best.merit else (best, [*setbacks, versions[-1]])
-            )
+            rewrite = await self._train(bench, f"round {number}", await self._improved(bench, best, setbacks))
+            versions.append(rewrite)
+            if rewrite.merit > best.merit:
+                best, setbacks = rewrite, []
+            else:
+                setbacks.append(rewrite)
         return await self._conclude(bench, versions, best)
 
     async def _first_drafts(self, bench: Bench) -> AsyncIterator[tuple[str, str]]:
