@@ -9,7 +9,7 @@ from pathlib import Path
 
 from repl_plan import solve
 from repl_plan.evaluate.summary import wilson_interval
-from repl_plan.files import AppendedLines, read_json_lines
+from repl_plan.json_lines import AppendedLines, read_json_lines
 
 LIMITS = {"max_calls": 4, "max_reply_tokens": 300}
 

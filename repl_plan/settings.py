@@ -10,6 +10,7 @@ from repl_plan.errors import UsageError
 from repl_plan.folders import absolute
 
 GENERAL = "general"
+NO_CHILDREN = ".no-children"
 _CHOICES = {"method": ("repl-plan", "react"), "sandbox": ("auto", "require", "off")}
 _PATHS = ("pool", "tools", "mcp", "allow_read", "allow_write")
 
@@ -76,7 +77,7 @@ class Settings:
         """The domain that a run is filed under. A baseline's runs would mislead the full method, so they go apart."""
         if self.method != "repl-plan":
             return f"{domain}.{self.method}"
-        return domain if self.children else f"{domain}.no-children"
+        return domain if self.children else domain + NO_CHILDREN
 
     def without_secrets(self) -> dict[str, Any]:
         url = urlsplit(self.base_url or "")
@@ -115,7 +116,6 @@ class EnvSpec:
 
     def anchored(self) -> "EnvSpec":
         """The same, from any working folder."""
-        name = (
-            str(absolute(self.name)) if ".py:" in self.name and ":" not in self.name.partition(".py:")[0] else self.name
-        )
+        is_file = self.name.partition(":")[0].endswith(".py") and ":" in self.name
+        name = str(absolute(self.name)) if is_file else self.name
         return EnvSpec(name, self.data and str(absolute(self.data)), self.options)

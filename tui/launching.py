@@ -37,7 +37,7 @@ class Launcher:
         fields = [
             Field("task", "Task", hint="what to do; an environment may set it"),
             Field("inputs", "Inputs", hint="NAME=FILE ..."),
-            Field("env", "Env", hint="alfworld, minigrid:ID or FILE.py:Class"),
+            Field("env", "Env", hint="as --env: alfworld, minigrid:ID, browser:URL, ..."),
         ]
         self._ask("New task", "Start", fields, _new_job, usual_model="the default")
 

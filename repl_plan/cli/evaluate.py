@@ -1,6 +1,5 @@
 """`repl-plan eval`."""
 
-import os
 import sys
 from contextlib import AbstractContextManager, nullcontext, redirect_stdout
 from dataclasses import asdict, replace
@@ -51,7 +50,7 @@ def evaluate(split: str | None, limit: int | None, out: Path | None, as_json: bo
     job = options.job(flags, learn=False)
     assert isinstance(job.env, EnvSpec)
     env = replace(job.env, options=job.env.options | ({"split": split} if split else {}))
-    job = replace(job, env=env, model=job.model or os.environ.get("REPL_PLAN_MODEL"))
+    job = replace(job, env=env)
     with redirect_stdout(sys.stderr):
         total, note = survey(env)
     seeds = seeds_to_play(total, job.settings.seed or 0, limit)

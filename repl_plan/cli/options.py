@@ -107,7 +107,7 @@ def job(flags: dict[str, Any], **defaults: Any) -> "Job":
 
     return Job(
         task=flags.get("task"),
-        model=flags.get("model"),
+        model=flags.get("model") or os.environ.get("REPL_PLAN_MODEL") or None,  # Now, so that results can name it.
         inputs=inputs(flags),
         env=_env_spec(flags),
         settings=Settings.from_keywords({"pool": folders.default_pool(), **defaults, **given_settings(flags)}),

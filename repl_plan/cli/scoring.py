@@ -1,7 +1,6 @@
 """Many runs that add up to a score: their file, their progress, and going on after a stop."""
 
 import hashlib
-import os
 import sys
 from collections.abc import Sequence
 from contextlib import ExitStack, redirect_stdout, suppress
@@ -21,8 +20,7 @@ if TYPE_CHECKING:
 
 class Scoring:
     def __init__(self, job: "Job", setup: dict[str, Any], seeds: range, out: Path | None) -> None:
-        model = job.model or os.environ.get("REPL_PLAN_MODEL")
-        self.setup = {**setup, "model": model, **replace(job.settings, seed=None).without_secrets()}
+        self.setup = {**setup, "model": job.model, **replace(job.settings, seed=None).without_secrets()}
         name = hashlib.sha256(repr((self.setup, seeds)).encode()).hexdigest()[:10]
         self.path = out or folders.home() / "evals" / f"{name}.jsonl"
         self._is_named = out is not None
@@ -38,9 +36,8 @@ class Scoring:
                 self._results.clear()  # That one is over, and the pool or the model may have changed since.
             say(f"results: {self.path}")
             self.progress = stack.enter_context(EvalProgress(len(self._seeds), len(self.outcomes)))
-            stack.enter_context(
-                redirect_stdout(sys.stderr)
-            )  # What an environment prints must not mix with the figures.
+            # What an environment prints must not mix with the figures.
+            stack.enter_context(redirect_stdout(sys.stderr))
             self._cleanup = stack.pop_all()
         return self
 

@@ -12,7 +12,6 @@ from repl_plan.chat import Reply
 from repl_plan.errors import ReplPlanError
 from repl_plan.files import write_text
 from repl_plan.pool.recording import Skill
-from repl_plan.prompt.scripts import prompt_for
 from repl_plan.runtime.asking import Asker, Question
 from repl_plan.runtime.repls import OpenCall
 from repl_plan.runtime.sources import Draft
@@ -45,9 +44,7 @@ class Bench:
     pool_skill: Callable[[Skill], bool]
 
     async def ask(self, role: str, **values: object) -> Reply:
-        prompt = partial(prompt_for, self.script, role, values)
-        question = Question(call=self.call, step=self.call.next_step, subject=role, prompt=prompt, purpose="method")
-        reply = await self.asker.ask(question)
+        reply = await self.asker.ask(Question.of_method(self.script, role, self.call, values))
         if reply.cut_off:
             self.say(f"a reply for the step {role} was cut off; --max-reply-tokens allows longer ones")
         return reply

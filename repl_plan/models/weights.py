@@ -70,7 +70,7 @@ def download(hub_id: str, notify: Callable[[str], None]) -> Path:
 
     patterns: dict[str, Any] = {"allow_patterns": _WANTED, "ignore_patterns": _UNWANTED}
     try:
-        files = snapshot_download(hub_id, dry_run=True, **patterns)
+        files = snapshot_download(hub_id, dry_run=True, tqdm_class=_progress_notices(0, notify), **patterns)
     except DryRunError as error:
         try:
             return Path(snapshot_download(hub_id, local_files_only=True, **patterns))

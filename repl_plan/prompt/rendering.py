@@ -17,12 +17,17 @@ def render(template: str, **values: object) -> str:
 
 
 def render_text(template: str, **values: object) -> str:
-    return _templates().from_string(template).render(values).strip()
+    return _compiled(template).render(values).strip()
 
 
 @cache
 def data(name: str) -> Any:
     return yaml.safe_load((_FOLDER / f"{name}.yaml").read_bytes())
+
+
+@cache
+def _compiled(template: str) -> jinja2.Template:
+    return _templates().from_string(template)
 
 
 @cache

@@ -10,7 +10,7 @@ from repl_plan.kernel.protocol import MAIN
 from repl_plan.pool.recording import Recording
 from repl_plan.result import Result
 from repl_plan.runtime.tree import REFUSED
-from repl_plan.settings import Settings
+from repl_plan.settings import NO_CHILDREN, Settings
 
 E = TypeVar("E", bound=events.Recorded)
 
@@ -88,15 +88,14 @@ class Past:
 
 def events_of(recording: Recording) -> Iterator[events.Recorded]:
     """A demonstration as a journal. It keeps no tool results and no marks."""
+    settings = Settings(paper=recording.paper, children=not recording.domain.endswith(NO_CHILDREN))
     yield events.RunStarted(
         run=recording.id,
         time=events.now(),
         task=recording.task,
         domain=recording.domain,
         model=None,
-        settings=Settings(
-            paper=recording.paper, children=not recording.domain.endswith(".no-children")
-        ).without_secrets(),
+        settings=settings.without_secrets(),
         seed=recording.seed,
         folder=".",
         input_names=tuple(recording.inputs or ()),

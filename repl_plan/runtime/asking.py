@@ -1,13 +1,15 @@
 """Requests to the model: admitted by the ledger, fitted to the context, and recorded."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from repl_plan import events
 from repl_plan.chat import Message, Model, Purpose, Reply, Request
 from repl_plan.errors import ContextOverflow
 from repl_plan.prompt.builder import Prompt
+from repl_plan.prompt.scripts import prompt_for
 from repl_plan.prompt.tokens import estimate_tokens
 from repl_plan.runtime.ledger import Ledger
 from repl_plan.runtime.repls import OpenCall
@@ -30,6 +32,11 @@ class Question:
     """Builds a prompt of at most that many tokens, or raises `ContextOverflow`."""
     purpose: Purpose = "cell"
     stop: Sequence[str] = ()
+
+    @classmethod
+    def of_method(cls, script: str, role: str, call: OpenCall, values: Mapping[str, object]) -> "Question":
+        prompt = partial(prompt_for, script, role, values)
+        return cls(call=call, step=call.next_step, subject=role, prompt=prompt, purpose="method")
 
 
 class Asker:

@@ -1,6 +1,5 @@
 """Grids: the published ones, or new ones in their likeness."""
 
-import json
 import math
 from functools import cache
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import NamedTuple
 
 from repl_plan.envs.grasp.game import CELLS, SIZE, Cell, Grid
 from repl_plan.errors import UsageError
-from repl_plan.files import read_text
+from repl_plan.json_lines import read_json_lines
 
 LAYOUTS = ("random", "upDown", "leftRight", "cluster", "spiral")
 GRIDS_PER_FILE = 100
@@ -33,11 +32,11 @@ class Family(NamedTuple):
 @cache
 def published(file: Path) -> list[Grid]:
     grids = []
-    for number, line in enumerate(read_text(file).rstrip().splitlines(), start=1):
+    for place, row in read_json_lines(file):
         try:
-            grids.append(_parse(json.loads(line)["grid"]))
+            grids.append(_parse(row["grid"]))
         except (ValueError, LookupError, TypeError, AttributeError):
-            raise UsageError(f"{file}, line {number}: not a GRASP grid") from None
+            raise UsageError(f"{place}: not a GRASP grid") from None
     if len(grids) != GRIDS_PER_FILE:
         raise UsageError(f"{file} holds {len(grids)} grids, and a published file holds {GRIDS_PER_FILE}")
     return grids

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from repl_plan.chat import Message
-from repl_plan.files import read_json_lines
+from repl_plan.json_lines import read_json_lines
 from repl_plan.methods.plans.rows import checked
 from repl_plan.pool.recording import Recording
 from repl_plan.prompt.builder import alternating, call_turns

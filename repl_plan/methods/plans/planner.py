@@ -1,10 +1,7 @@
 """`solve --plan`: a plan comes before the first cell of `main`, and stays in its prompt."""
 
-from functools import partial
-
 from repl_plan.chat import Reply
 from repl_plan.prompt.replies import read_blocks
-from repl_plan.prompt.scripts import prompt_for
 from repl_plan.runtime.asking import Asker, Question
 from repl_plan.runtime.repls import OpenCall
 from repl_plan.runtime.sources import Draft, Source
@@ -20,8 +17,6 @@ class Planner:
 
     async def next_cell(self, call: OpenCall) -> Draft:
         if call.is_main and call.plan is None:
-            prompt = partial(prompt_for, "plans", "plan", {"call": call})
-            question = Question(call=call, step=call.next_step, subject="plan", prompt=prompt, purpose="method")
-            reply = await self._asker.ask(question)
+            reply = await self._asker.ask(Question.of_method("plans", "plan", call, {"call": call}))
             call.plan = "".join(read_blocks(Reply(reply.text))[:1])  # Even half a plan may help.
         return await self._model.next_cell(call)

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from repl_plan.errors import UsageError
-from repl_plan.files import AppendedLines
+from repl_plan.json_lines import AppendedLines
 
 FORMAT_VERSION = 1
 

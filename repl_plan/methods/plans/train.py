@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from repl_plan.errors import UsageError
-from repl_plan.files import read_json_lines
 from repl_plan.importing import import_extra
+from repl_plan.json_lines import read_json_lines
 from repl_plan.text import counted
 
 IGNORED = -100
