@@ -16,9 +16,12 @@ _HARMLESS = {*vars(builtins), "get_args", "get_obs"} - {"next"}
 def shape(code: str) -> str | None:
     """A digest that ignores comments, prints and local names. None if the cell does not stand on its own."""
     try:
-        tree = ast.parse(code)
+        return _digest(ast.parse(code))
     except (SyntaxError, ValueError, RecursionError):
-        return None  # Magics and shell commands.
+        return None  # Magics, shell commands, and expressions of hundreds of terms.
+
+
+def _digest(tree: ast.Module) -> str | None:
     if _outside_names(tree) & _UNREPEATABLE or _Flow(tree).reads_too_early or _writes_outside(tree):
         return None
     tree = _WithoutRemarks().visit(tree)

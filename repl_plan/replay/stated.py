@@ -8,6 +8,7 @@ import builtins
 from collections.abc import Iterable, Iterator
 
 from repl_plan.methods.programs import names_in
+from repl_plan.prompt.replies import parse
 
 _SAME_EVERY_TIME = frozenset(vars(builtins)) - {"open", "eval", "globals", "locals", "vars", "__import__"}
 
@@ -27,11 +28,8 @@ def until_stated_answer(cells: Iterable[str], inputs: Iterable[str]) -> Iterator
 
 def _parse(code: str) -> list[ast.stmt]:
     """Magics and shell commands are left out."""
-    python = "\n".join(line for line in code.split("\n") if not line.startswith(("%", "!")))
-    try:
-        return ast.parse(python).body
-    except SyntaxError:
-        return []
+    tree = parse("\n".join(line for line in code.split("\n") if not line.startswith(("%", "!"))))
+    return tree.body if tree else []
 
 
 def _work_before_stated_answer(statements: list[ast.stmt], constants: set[str]) -> list[ast.stmt] | None:

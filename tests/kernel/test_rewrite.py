@@ -72,6 +72,7 @@ def test_generated_programs(run, program):
         "import enum\nclass E(enum.Enum):\n    try: A = int('x')\n    except ValueError: A = 1\nseen = list(E)",
         "def even(n): return n == 0 or odd(n - 1)\ndef odd(n): return n != 0 and even(n - 1)\nseen = even(9)",
         "globals = 1\ndef f(): return g()\ndef g(): return 2\nseen = f()",
+        "seen = " + " + ".join(["len('a')"] * 600),
     ],
     ids=lambda program: program[:40],
 )

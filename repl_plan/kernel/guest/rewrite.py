@@ -13,6 +13,7 @@ Names that are already defined are left alone, so ordinary code runs at full spe
 
 import ast
 import builtins
+import sys
 from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
@@ -23,13 +24,19 @@ from repl_plan.kernel.protocol import PRIMITIVES
 _TAKES_FUNCTION = {"map", "filter", "parallel", "partial"}
 _METHOD_TAKES_FUNCTION = {"apply", "map", "partial"}
 _TAKES_KEY = {"sorted", "min", "max"}
+_DEEPEST_VISIT = 10_000  # A sum of 600 terms is 600 nodes deep, and each node costs a few frames.
 
 Node = TypeVar("Node", bound=ast.AST)
 
 
 def rewrite(tree: Node, namespace: Container[str]) -> Node:
-    rewritten: Node = _Rewriter(namespace).visit(tree)
-    return ast.fix_missing_locations(rewritten)
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(limit, _DEEPEST_VISIT))
+    try:
+        rewritten: Node = _Rewriter(namespace).visit(tree)
+        return ast.fix_missing_locations(rewritten)
+    finally:
+        sys.setrecursionlimit(limit)
 
 
 class _Rewriter(ast.NodeTransformer):
