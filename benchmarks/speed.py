@@ -17,8 +17,7 @@ import psutil
 from jupyter_client.manager import start_new_kernel
 
 import repl_plan
-from repl_plan import events
-from repl_plan.models import ScriptModel
+from repl_plan import ScriptModel, events
 
 Row = tuple[str, str, str]
 """What was measured, the figure, and the target."""

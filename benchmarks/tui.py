@@ -17,9 +17,9 @@ from textual import events
 from textual._compositor import CompositorUpdate
 from textual.screen import Screen
 
+from repl_plan import ScriptModel
 from repl_plan.job import Job
 from repl_plan.journal.runs import find_run
-from repl_plan.models import ScriptModel
 from repl_plan.result import Result
 from repl_plan.runner import run_job
 from repl_plan.settings import Settings

@@ -3,30 +3,52 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from repl_plan.errors import ReplPlanError, UsageError
+from repl_plan.errors import ContextOverflow, ModelError, ReplPlanError, UsageError
 
 if TYPE_CHECKING:
+    from repl_plan import chat, events
     from repl_plan.api import asolve, solve
     from repl_plan.integrations.langchain import as_runnable, as_tool
+    from repl_plan.models.script import ScriptModel
     from repl_plan.result import Result
 
-__all__ = ["ReplPlanError", "Result", "UsageError", "as_runnable", "as_tool", "asolve", "solve"]
+__all__ = [
+    "ContextOverflow",
+    "ModelError",
+    "ReplPlanError",
+    "Result",
+    "ScriptModel",
+    "UsageError",
+    "as_runnable",
+    "as_tool",
+    "asolve",
+    "chat",
+    "events",
+    "solve",
+]
 
 # Imported on first use: `--help` and the kernel's process load this package too, and need none of these.
 _HOMES = {
     "solve": "api",
     "asolve": "api",
     "Result": "result",
+    "ScriptModel": "models.script",
     "as_runnable": "integrations.langchain",
     "as_tool": "integrations.langchain",
 }
 
 
 def __getattr__(name: str) -> object:
+    if name in ("chat", "events"):
+        return import_module(f"{__name__}.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     with import_module("repl_plan.importing").collector_paused():
         return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__
 
 
 def load_ipython_extension(shell: object) -> None:

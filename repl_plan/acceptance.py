@@ -51,8 +51,8 @@ def _objection(verdict: object) -> str | None:
             return verdict
         case [str(), *_]:
             return "; ".join(map(str, verdict))
-        case (passed, str(reason)):  # As a tuple it is true, whatever it says.
-            return None if passed else reason or "the check returned False"
+        case (passed, reason):  # As a tuple it is true, whatever it says.
+            return None if passed else str(reason or "the check returned False")
     return None if verdict else "the check returned False"
 
 

@@ -6,7 +6,8 @@ from collections.abc import Callable, Coroutine, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, TypeVar
+from functools import partial, update_wrapper
+from typing import Any, ParamSpec, TypeVar
 
 from repl_plan.acceptance import Acceptance
 from repl_plan.errors import UsageError
@@ -18,6 +19,7 @@ from repl_plan.runtime.episode import TextEnv
 from repl_plan.settings import EnvSpec, Settings
 from repl_plan.tools.langchain import is_langchain_tool
 
+P = ParamSpec("P")
 T = TypeVar("T")
 
 
@@ -43,6 +45,8 @@ async def asolve(
         raise UsageError(f"the task is a text, not {type(task).__name__}; data goes in inputs")
     if not isinstance(inputs, Mapping | None):
         raise UsageError(f"inputs takes a dict from variable names to values, not {type(inputs).__name__}")
+    if (data or env_options) and not isinstance(env, str):
+        raise UsageError("data and env_options need env, as a name")
     tools = _as_list(tools)
     tool_files = [each for each in tools if isinstance(each, str | os.PathLike)]
     acceptance = Acceptance(output_type, check)
@@ -67,6 +71,12 @@ def _as_list(tools: object) -> list[object]:
     return [] if tools is None else [tools]
 
 
+def _with_parameters_of(twin: Callable[P, object]) -> Callable[[Callable[..., T]], Callable[P, T]]:
+    """For editors, type checkers and `help`."""
+    return partial(update_wrapper, wrapped=twin, assigned=(), updated=())
+
+
+@_with_parameters_of(asolve)
 def solve(task: str | None = None, **options: Any) -> Result:
     """The blocking twin of `asolve`. It also works inside a running event loop, as in a notebook."""
     return run_blocking(asolve(task, **options))

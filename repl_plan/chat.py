@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol, runtime_checkable
 
+__all__ = ["Message", "Model", "Reply", "Request"]
+
 Purpose = Literal["cell", "description", "method"]
 
 
@@ -16,7 +18,7 @@ class Message:
 @dataclass(frozen=True)
 class Request:
     messages: Sequence[Message]
-    repl: str
+    subject: str
     """The name of the REPL that the reply is for, such as `main`; for a method, the step, such as `plan`."""
     purpose: Purpose = "cell"
     max_tokens: int = 1024

@@ -15,7 +15,9 @@ from repl_plan.chat import Message, Model, Request
 from repl_plan.envs import make_env
 from repl_plan.errors import ReplPlanError
 from repl_plan.job import Job
-from repl_plan.models import ScriptModel, load_model, weights
+from repl_plan.models import weights
+from repl_plan.models.script import ScriptModel
+from repl_plan.models.specs import load_model
 from repl_plan.pool.store import Store
 from repl_plan.runner import run_job
 from repl_plan.settings import EnvSpec
@@ -61,7 +63,9 @@ def check_up(model: str | None, base_url: str | None) -> Iterator[Finding]:
     if present := [extra for extra in EXTRAS if extra not in missing]:
         yield Finding("extras", "ok", ", ".join(present))
     if missing:
-        yield Finding("extras", "note", f'not installed: {", ".join(missing)}; as in `pip install ".[{missing[0]}]"`')
+        yield Finding(
+            "extras", "note", f'not installed: {", ".join(missing)}; as in `pip install "repl-plan[{missing[0]}]"`'
+        )
 
 
 def _tried(part: str, on_error: State, check: Callable[[], Iterator[Finding]]) -> Iterator[Finding]:

@@ -4,10 +4,10 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from repl_plan import folders
+from repl_plan import events, folders
 from repl_plan.errors import ReplPlanError
-from repl_plan.journal.reader import JournalError
-from repl_plan.journal.runs import is_running, read_header
+from repl_plan.journal.reader import JournalError, JournalReader
+from repl_plan.journal.runs import is_running
 from repl_plan.pool.store import Store
 
 
@@ -17,7 +17,9 @@ def erase_run(folder: Path, pool: str | None = None) -> None:
         raise ReplPlanError(f"run {folder.name} is still running")
     pools = {pool, str(folders.default_pool())}
     with suppress(JournalError):  # A damaged run must be removable too.
-        pools.add(read_header(folder).settings["pool"])
+        for event in JournalReader(folder).read():
+            if isinstance(event, events.RunStarted | events.RunResumed):
+                pools.add(event.settings["pool"])
     for path in filter(None, pools):
         with Store(folders.absolute(path), create=False) as store:
             store.erase(folder.name)

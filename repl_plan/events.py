@@ -13,6 +13,24 @@ from repl_plan.history import Action, Origin
 from repl_plan.result import Result
 from repl_plan.settings import EnvSpec
 
+__all__ = [
+    "Acted",
+    "CallFinished",
+    "CallStarted",
+    "CellFinished",
+    "CellStarted",
+    "Event",
+    "Interjected",
+    "Marked",
+    "Notice",
+    "Replied",
+    "RunFinished",
+    "RunResumed",
+    "RunStarted",
+    "ToolFinished",
+    "ToolStarted",
+]
+
 FORMAT_VERSION = 1
 
 
@@ -36,6 +54,8 @@ class RunStarted:
     env: EnvSpec | None = None
     """How to make the environment again."""
     observation: str | None = None
+    max_actions: int | None = None
+    """The first invocation's limit, which may be the environment's own."""
     kind: str | None = None
     """The type of task, if the environment names one. It is for reports, never for prompts."""
     judged: bool = True
@@ -76,7 +96,7 @@ class Replied:
     step: int
     purpose: Purpose
     subject: str
-    """The name of the REPL that the cell or the description is for."""
+    """The name of the REPL that the cell or the description is for; for a method, its step."""
     prompt: tuple[Message, ...]
     demonstrations: tuple[str, ...]
     text: str
@@ -201,8 +221,7 @@ Recorded = (
     | Marked
     | Interjected
 )
-Live = Streamed | Notice
-Event = Recorded | Live
+Event = Recorded | Streamed | Notice
 
 Listener = Callable[[Event], None]
 

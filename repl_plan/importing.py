@@ -47,6 +47,6 @@ def import_extra(module: str, *, extra: str) -> ModuleType:
         return importlib.import_module(module)
     except ImportError:
         raise UsageError(
-            f'this needs the {extra} extra: in the checkout, run `pip install ".[{extra}]"`, '
+            f'this needs the {extra} extra: run `pip install "repl-plan[{extra}]"` where repl-plan is installed, '
             f"or set REPL_PLAN_EXTRAS={extra} for scripts/run"
         ) from None

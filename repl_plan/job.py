@@ -50,8 +50,8 @@ class Job:
     adapters: Sequence[Callable[[Tree], None]] = ()
     """Each may change the tree before it starts, usually to put its own source of cells in front."""
     earlier: Earlier | None = None
-    author: str | None = None
-    """Who writes the cells, if no model does."""
+    needs_model: bool = True
+    """False if a person or a record gives every cell."""
     home: Path | None = None
     """A folder with a pool, which gets the journal too. It stands in for the user's, as on another machine."""
 

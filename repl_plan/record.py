@@ -11,7 +11,6 @@ from repl_plan.result import Result
 @dataclass
 class ReplRecord:
     path: str
-    caller: str | None
     calls: list[Call] = field(default_factory=list)
     cells: dict[int, Cell] = field(default_factory=dict)
     """By step."""
@@ -41,7 +40,7 @@ class RunRecord:
                     arguments=event.arguments,
                     observation=event.observation,
                 )
-                self.repls.setdefault(event.repl, ReplRecord(event.repl, event.caller)).calls.append(call)
+                self.repls.setdefault(event.repl, ReplRecord(event.repl)).calls.append(call)
                 self.calls.append(call)
             case events.CellStarted():
                 cell = Cell(code=event.code, origin=event.origin, step=event.step)

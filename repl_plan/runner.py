@@ -26,8 +26,8 @@ from repl_plan.kernel.sandbox import Sandbox, plan_sandbox
 from repl_plan.methods.plans.planner import Planner
 from repl_plan.methods.procedure import ProcedureSource
 from repl_plan.methods.react import ReactSource
-from repl_plan.methods.registry import dump_procedure
-from repl_plan.models import load_model
+from repl_plan.methods.stored import dump_procedure
+from repl_plan.models.specs import load_model
 from repl_plan.pool.learner import Learner
 from repl_plan.pool.recording import Skill
 from repl_plan.pool.retrieval import Retrieval
@@ -83,7 +83,7 @@ class _Run:
         inputs = job.pickled_inputs()
         store = self._cleanup.enter_context(open_store(job))
         book = open_skills(job, store)
-        model = None if job.author else self._load_model(warm_up=not (book and book.find(MAIN, "")))
+        model = self._load_model(warm_up=not (book and book.find(MAIN, ""))) if job.needs_model else None
         sandbox = plan_sandbox(settings, self._folder, self._notify)
         own_tools = job.procedure.tools() if job.procedure else ()
         tree = Tree(
@@ -208,6 +208,7 @@ class _Run:
             tools=tuple(tree.toolbox.names),
             env=job.env.anchored() if isinstance(job.env, EnvSpec) else None,
             observation=episode.observation if episode else None,
+            max_actions=episode.max_actions if episode else None,
             kind=episode.kind if episode else None,
             judged=episode.judges if episode else True,
             procedure=dump_procedure(job.procedure) if job.procedure else None,

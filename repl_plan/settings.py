@@ -1,5 +1,6 @@
 """A run's settings. The command line's flags and the keywords of `solve` both come from here."""
 
+import json
 import math
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
@@ -99,7 +100,16 @@ def _plain(name: str, value: Any) -> Any:
 
 
 def _plain_item(name: str, value: Any) -> Any:
-    return str(absolute(value)) if name in _PATHS and isinstance(value, str | Path) else value
+    is_path = isinstance(value, str | Path) and (
+        name in _PATHS or (name == "packages" and is_local_package(str(value)))
+    )
+    return str(absolute(value)) if is_path else value
+
+
+def is_local_package(package: str) -> bool:
+    """As pip tells a path from a name or an address."""
+    looks_like_path = "/" in package or package.startswith(".") or package.endswith((".whl", ".tar.gz"))
+    return looks_like_path and "://" not in package
 
 
 def flag(setting: str) -> str:
@@ -113,6 +123,12 @@ class EnvSpec:
     name: str
     data: str | None = None
     options: dict[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        try:
+            json.dumps(self.options)
+        except (TypeError, ValueError) as error:
+            raise UsageError(f"env_options must be JSON data, for the journal: {error}") from None
 
     def anchored(self) -> "EnvSpec":
         """The same, from any working folder."""

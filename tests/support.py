@@ -13,8 +13,7 @@ import psutil
 import pytest
 
 import repl_plan
-from repl_plan import events
-from repl_plan.models import ScriptModel
+from repl_plan import ScriptModel, events
 from repl_plan.record import RunRecord
 
 ROOT = Path(__file__).parent.parent

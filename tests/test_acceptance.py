@@ -50,9 +50,10 @@ async def test_any_type_that_pydantic_knows(output_type, sent, received):
     ("verdict", "reason"),
     [
         *((verdict, None) for verdict in (True, None, "", [], (True, "unused"))),
-        *((verdict, "the check returned False") for verdict in (False, 0, (False, ""))),
+        *((verdict, "the check returned False") for verdict in (False, 0, (False, ""), (False, None))),
         ("too low", "too low"),
         ((False, "too low"), "too low"),
+        ((False, ValueError("too low")), "too low"),
         (["too low", "odd"], "too low; odd"),
     ],
 )
@@ -68,7 +69,11 @@ async def test_a_check_that_raises_rejects():
 
 
 @pytest.mark.parametrize(
-    "options", [{"output_type": Acceptance}, {"output_type": "Trip"}, {"check": "n > 1"}, {"inputs": [1]}, {"task": 1}]
+    "options",
+    [
+        *({"output_type": Acceptance}, {"output_type": "Trip"}, {"check": "n > 1"}, {"inputs": [1]}, {"task": 1}),
+        *({"data": "games"}, {"env_options": {"size": 3}}, {"env_options": {"size": {3}}, "env": "grasp"}),
+    ],
 )
 def test_a_wrong_request_names_its_option(options):
     with pytest.raises(repl_plan.UsageError, match=next(iter(options))):

@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 import repl_plan
-from repl_plan.models import ScriptModel
+from repl_plan import ScriptModel
+from repl_plan.settings import Settings
 from tests.support import is_gone, play, replies, wait_until
 
 
@@ -54,3 +55,8 @@ def test_a_file_left_open_is_written_out():
 def test_a_wrong_request_raises(options, named):
     with pytest.raises(repl_plan.UsageError, match=named):
         play(**options)
+
+
+def test_a_wheel_is_recorded_by_its_whole_path():
+    packages = ["dist/x.whl", "rich>=14", "x @ https://example.org/x.whl"]
+    assert Settings.from_keywords({"packages": packages}).packages == (str(Path(packages[0]).absolute()), *packages[1:])

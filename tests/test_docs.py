@@ -9,8 +9,8 @@ import pytest
 from pydantic import BaseModel
 
 import repl_plan
+from repl_plan import ScriptModel
 from repl_plan.cli import cli as root
-from repl_plan.models import ScriptModel
 from tests.support import ROOT, cli, play, script_file, solve
 
 PAGES = {str(page.relative_to(ROOT)): page.read_text() for page in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]}
@@ -94,7 +94,7 @@ def test_the_script():
 def test_the_lesson_and_the_pool_file():
     Path("lesson.py").write_text(block("docs/pool.md", "python", "# %%"))
     assert cli("teach", "Double 21.", "--from", "lesson.py").stdout == "42\n"
-    Path("shop.yaml").write_text(block("docs/pool.md", "yaml", "double-21"))
+    Path("shop.yaml").write_text(block("docs/formats.md", "yaml", "double-21"))
     assert cli("pool", "import", "shop.yaml").returncode == 0
 
 

@@ -3,11 +3,18 @@
 import inspect
 import json
 import shutil
-from dataclasses import fields
+import subprocess
+import sys
+from dataclasses import fields, is_dataclass
+from functools import cache
 
+import click
 import pytest
 
 import repl_plan
+from repl_plan.cli import cli as root
+from repl_plan.methods.guest import functions, policies
+from repl_plan.settings import Settings
 from tests.support import ROOT, cli, play
 
 
@@ -16,24 +23,37 @@ def version_1(home):
     return shutil.copytree(ROOT / "tests/fixtures/home-1", home)
 
 
-def test_the_public_names():
-    assert {*repl_plan.__all__} == {
-        "solve",
-        "asolve",
-        "Result",
-        "as_runnable",
-        "as_tool",
-        "ReplPlanError",
-        "UsageError",
-    }
-    assert [*inspect.signature(repl_plan.asolve).parameters] == [
-        *("task", "model", "inputs", "env", "data", "env_options", "tools", "output_type", "check", "on_event"),
-        "settings",
-    ]
-    assert {each.name for each in fields(repl_plan.Result)} >= {
-        *("run", "status", "answer", "success", "reward", "error", "repls", "model_calls", "skill_calls", "actions"),
-        *("prompt_tokens", "completion_tokens", "seconds", "tokens_estimated"),
-    }
+def parts(thing):
+    if is_dataclass(thing):
+        return [each.name for each in fields(thing)]
+    return [*inspect.signature(thing).parameters] if inspect.isfunction(thing) else []
+
+
+def flags(command, name):
+    yield name, [flag for each in command.params for flag in (*each.opts, *each.secondary_opts) if flag[0] == "-"]
+    for word in command.list_commands(None) if isinstance(command, click.Group) else ():
+        yield from flags(command.get_command(None, word), f"{name} {word}")
+
+
+@cache
+def surface():
+    """Each public name with its fields, parameters or flags; and what stored settings and cells name."""
+    modules = repl_plan, repl_plan.events, repl_plan.chat
+    exported = {f"{module.__name__}.{name}": getattr(module, name) for module in modules for name in module.__all__}
+    stored = Settings, functions.run_tests, functions.run_hidden_test, policies.score_policy
+    exported |= {f"{each.__module__}.{each.__name__}": each for each in stored}
+    return {name: parts(thing) for name, thing in exported.items()} | dict(flags(root, "repl-plan"))
+
+
+def test_the_public_surface_only_grows():
+    promised = json.loads((ROOT / "tests/fixtures/public.json").read_bytes())
+    assert {name: set(parts) - set(surface()[name]) for name, parts in promised.items()} == {n: set() for n in promised}
+    assert surface().keys() == promised.keys(), "add the new names to public.json"
+
+
+def test_a_plain_import_gives_every_public_name():
+    code = "import repl_plan; repl_plan.events.Notice, repl_plan.chat.Model, repl_plan.ScriptModel, repl_plan.solve"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
 def test_journals_of_format_1_open_and_replay(version_1):

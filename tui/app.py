@@ -5,18 +5,16 @@ import os
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import ClassVar
 
 from textual.app import App
 from textual.binding import Binding, BindingType
 
-from repl_plan import folders
 from repl_plan.errors import ReplPlanError
 from repl_plan.journal.runs import find_run
-from repl_plan.pool.catalogue import Catalogue
-from repl_plan.pool.store import Store
+from repl_plan.pool.catalogue import Catalogue, open_catalogue
 from repl_plan.replay.jobs import Again
 from repl_plan.text import printable
 
@@ -93,13 +91,10 @@ class ReplPlanApp(App[None]):
         with self.reporting(), self.catalogue(pool) as catalogue:
             self.push_screen(RunScreen(DemonstrationFeed(catalogue.recording(reference))))
 
-    @contextmanager
     def catalogue(
         self, pool: str | None = None, domain: str | None = None, *, write: bool = False
-    ) -> Iterator[Catalogue]:
-        path: str | Path = pool or self._flags.settings.get("pool") or folders.default_pool()
-        with Store(folders.absolute(path), create=write) as store:
-            yield Catalogue(store, domain)
+    ) -> AbstractContextManager[Catalogue]:
+        return open_catalogue(pool or self._flags.settings.get("pool"), domain, write=write)
 
     def tell(self, text: str) -> None:
         self.notify(printable(text), markup=False)

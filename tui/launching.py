@@ -103,4 +103,6 @@ def _read_inputs(bindings: str) -> dict[str, str]:
         files = dict(binding.split("=", 1) for binding in shlex.split(bindings))
     except ValueError:
         raise UsageError("inputs are NAME=FILE, with quotes around a path that has spaces") from None
+    if len(files) < len(shlex.split(bindings)):
+        raise UsageError("two inputs have the same name")
     return {name: read_text(file) for name, file in files.items()}

@@ -64,10 +64,7 @@ def run_item(run: RunSummary) -> Item:
 
 def pool_items(catalogue: Catalogue, query: str) -> list[Item]:
     """The user's newest first. A search finds single calls too, by their code."""
-    items = [
-        Item("demonstration", e.id, e.domain, "failed" if e.failed else "verified" if e.verified else "", e.task)
-        for e in reversed(catalogue.listings())
-    ]
+    items = [Item("demonstration", e.id, e.domain, e.state, e.task) for e in reversed(catalogue.listings())]
     domains = {item.reference: item.domain for item in items}
     skills = [Item("skill", s.name, domain, s.state, s.description, code=s.code) for domain, s in catalogue.skills()]
     calls = [

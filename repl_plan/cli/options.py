@@ -52,12 +52,16 @@ def _option(setting: Field[Any]) -> Callable[[Command], Command]:
 _SETTINGS = {setting.name: _option(setting) for setting in fields(Settings)}
 
 pool_option = _SETTINGS["pool"]
-setting_options = all_of(*_SETTINGS.values())
+_OF_A_MODEL = {
+    *("base_url", "temperature", "max_reply_tokens", "context", "max_calls", "max_tokens", "max_turns"),
+    *("method", "plan", "withhold", "plant_bugs"),
+}
+options_without_model = all_of(*(option for name, option in _SETTINGS.items() if name not in _OF_A_MODEL))
 _model = click.option(
     "--model", metavar="SPEC", help="openai:NAME, langchain:PROVIDER:NAME, local[:ID] or script:FILE."
 )
 model_options = all_of(_model, _SETTINGS["base_url"])
-run_options = all_of(_model, setting_options)
+run_options = all_of(_model, *_SETTINGS.values())
 env_options = all_of(
     click.option("--data", metavar="PATH", help="The environment's data."),
     click.option("--env-option", multiple=True, metavar="KEY=VALUE", help="A setting of the environment."),
@@ -104,11 +108,12 @@ def output_option(help: str, *, required: bool = False, folder: bool = False) ->
 def job(flags: dict[str, Any], **defaults: Any) -> "Job":
     """The command line, unlike the Python API, uses the user's pool unless told otherwise."""
     from repl_plan.job import Job
+    from repl_plan.models.specs import default_spec
 
     return Job(
         task=flags.get("task"),
-        model=flags.get("model") or os.environ.get("REPL_PLAN_MODEL") or None,  # Now, so that results can name it.
-        inputs=inputs(flags),
+        model=flags.get("model") or default_spec(flags.get("base_url")),  # Now, so that an evaluation keeps to it.
+        inputs=inputs(flags.get("inputs", ()), flags.get("encoding")),
         env=_env_spec(flags),
         settings=Settings.from_keywords({"pool": folders.default_pool(), **defaults, **given_settings(flags)}),
     )
@@ -126,9 +131,8 @@ def given_settings(flags: dict[str, Any]) -> dict[str, Any]:
     return {name: flags[name] for name in _SETTINGS if flags.get(name) not in (None, ())}
 
 
-def inputs(flags: dict[str, Any]) -> dict[str, str]:
-    files = _pairs("--input", "NAME=FILE", flags.get("inputs", ()))
-    return {name: read_text(file, flags["encoding"]) for name, file in files.items()}
+def inputs(bindings: Iterable[str], encoding: str | None) -> dict[str, str]:
+    return {name: read_text(file, encoding) for name, file in _pairs("--input", "NAME=FILE", bindings).items()}
 
 
 def _env_spec(flags: dict[str, Any]) -> EnvSpec | None:

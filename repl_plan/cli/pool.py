@@ -1,21 +1,21 @@
 """`repl-plan pool`."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from repl_plan import folders
 from repl_plan.cli import options
 from repl_plan.cli.terminal import put, put_json, say
+from repl_plan.errors import UsageError
 from repl_plan.files import write_text
 from repl_plan.text import counted, one_line, printable
 
 if TYPE_CHECKING:
     from repl_plan.pool.catalogue import Catalogue
+    from repl_plan.pool.recording import Recording
 
 _where = options.all_of(
     click.option("--domain", metavar="NAME", help="Only this domain."),
@@ -23,13 +23,20 @@ _where = options.all_of(
 )
 
 
-@contextmanager
-def open_catalogue(pool: str | None = None, domain: str | None = None, *, write: bool = False) -> Iterator["Catalogue"]:
-    from repl_plan.pool.catalogue import Catalogue
-    from repl_plan.pool.store import Store
+def open_catalogue(
+    pool: str | None = None, domain: str | None = None, *, write: bool = False
+) -> AbstractContextManager["Catalogue"]:
+    from repl_plan.pool import catalogue  # Not for `--help`.
 
-    with Store(folders.absolute(pool) if pool else folders.default_pool(), create=write) as store:
-        yield Catalogue(store, domain)
+    return catalogue.open_catalogue(pool, domain, write=write)
+
+
+def find_demonstration(reference: str, pool: str | None) -> "Recording":
+    """For a reference that names no run."""
+    with open_catalogue(pool) as catalogue:
+        if not any(listing.id.startswith(reference.partition("#")[0]) for listing in catalogue.listings()):
+            raise UsageError(f"no run or demonstration {reference!r}; see `repl-plan runs` and `repl-plan pool list`")
+        return catalogue.recording(reference)
 
 
 @click.group()
@@ -53,7 +60,7 @@ def list_entries(as_json: bool, **where: Any) -> None:
         described = [{"domain": domain, "name": skill.name, "state": skill.state} for domain, skill in skills]
         put_json({"demonstrations": [asdict(listing) for listing in listings], "skills": described})
         return
-    rows = [(e.id, e.domain, "failed" if e.failed else "verified" if e.verified else "", e.task) for e in listings]
+    rows = [(e.id, e.domain, e.state, e.task) for e in listings]
     rows += [(skill.name, domain, f"{skill.state} skill", skill.description) for domain, skill in skills]
     widths = [max((len(row[column]) for row in rows), default=0) for column in range(3)]
     for *labels, text in rows:

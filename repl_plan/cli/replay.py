@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from repl_plan.cli import options
-from repl_plan.cli.pool import open_catalogue
+from repl_plan.cli.pool import find_demonstration
 from repl_plan.cli.running import RunCommand, report, run_shown
 from repl_plan.cli.terminal import put, say
 from repl_plan.errors import UsageError
@@ -44,10 +44,7 @@ def _demonstrations(reference: str, pool: str | None) -> list["Recording"]:
     if reference.endswith((".yaml", ".yml")):
         recordings = read_recordings(Path(reference))
         return [each for each in recordings if each.calls] or recordings
-    with open_catalogue(pool) as catalogue:
-        if not any(listing.id.startswith(reference.partition("#")[0]) for listing in catalogue.listings()):
-            raise UsageError(f"no run or demonstration {reference!r}; see `repl-plan runs` and `repl-plan pool list`")
-        return [catalogue.recording(reference)]
+    return [find_demonstration(reference, pool)]
 
 
 @contextmanager

@@ -16,10 +16,10 @@ if TYPE_CHECKING:
 
 @click.command(cls=RunCommand)
 @click.argument("task", required=False)
-@click.option("--from", "--cells", "cells", metavar="FILE", help="Read the cells from a file; `# %%` starts each.")
+@click.option("--from", "cells", metavar="FILE", help="Read the cells from a file; `# %%` starts each.")
 @options.task_options
 @options.json_option
-@options.setting_options
+@options.options_without_model
 def teach(cells: str | None, as_json: bool, **flags: Any) -> int:
     """Play the model yourself, children included. The run enters the pool as verified.
 
@@ -38,4 +38,6 @@ def teach(cells: str | None, as_json: bool, **flags: Any) -> int:
 
             tree.source = Keyboard(tree)
 
-    return report(run_shown(replace(options.job(flags), adapters=[let_person_write], author="person")), as_json=as_json)
+    return report(
+        run_shown(replace(options.job(flags), adapters=[let_person_write], needs_model=False)), as_json=as_json
+    )

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from repl_plan.cli import options
-from repl_plan.cli.pool import open_catalogue
+from repl_plan.cli.pool import find_demonstration
 from repl_plan.cli.running import run_shown
 from repl_plan.cli.terminal import say
 from repl_plan.errors import UsageError
@@ -52,10 +52,7 @@ def _feed(reference: str, pool: str | None) -> "Feed":
 
     if is_run(reference):
         return JournalFeed(find_run(reference))
-    with open_catalogue(pool) as catalogue:
-        if not any(listing.id.startswith(reference) for listing in catalogue.listings()):
-            raise UsageError(f"no run or demonstration {reference!r}; `repl-plan tui` lists them")
-        return DemonstrationFeed(catalogue.recording(reference))
+    return DemonstrationFeed(find_demonstration(reference, pool))
 
 
 def _require_terminal() -> None:

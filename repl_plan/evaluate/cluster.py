@@ -42,7 +42,7 @@ def ray_players(job: Job, address: str, count: int | None, emit: events.Listener
             cpus = max(1, int(ray.cluster_resources().get("CPU", 1)))
             count = count or cpus
             task = ray.remote(max_retries=0, num_cpus=min(1, cpus * 1000 // count / 1000))(_play_or_explain)
-            frozen = None if job.settings.learn else ray.put(store.copy())
+            frozen = None if job.settings.learn else ray.put(store.serialised())
             yield [RayPlayer(ray, task, job, store, frozen, emit)] * count
         finally:
             ray.shutdown()
@@ -68,7 +68,7 @@ class RayPlayer:
 
     async def play(self, seed: int) -> Outcome:
         book = open_skills(self._job, self._store)
-        pending = self._task.remote(self._job, seed, self._frozen or self._store.copy(), Path.cwd())
+        pending = self._task.remote(self._job, seed, self._frozen or self._store.serialised(), Path.cwd())
         try:
             delivery: Delivery | ReplPlanError = await pending
         except asyncio.CancelledError:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Self
 
 from repl_plan import folders
-from repl_plan.events import CellFinished, Event, Live, Recorded
+from repl_plan.events import CellFinished, Event, Recorded
 from repl_plan.journal.codec import Codec
 from repl_plan.journal.reader import INPUTS, JOURNAL, JournalError, JournalReader
 
@@ -66,7 +66,7 @@ class JournalWriter:
         return self.folder.name
 
     def __call__(self, event: Event) -> None:
-        if isinstance(event, Live):
+        if not isinstance(event, Recorded):
             return
         if self._failure:  # A torn line is harmless only while it is the last.
             raise self._cannot_write(self._failure)

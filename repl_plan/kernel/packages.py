@@ -12,6 +12,7 @@ from pathlib import Path
 
 from repl_plan import folders
 from repl_plan.errors import ReplPlanError, UsageError
+from repl_plan.settings import is_local_package
 from repl_plan.text import one_line
 
 
@@ -35,7 +36,7 @@ async def install(packages: Sequence[str], notify: Callable[[str], None]) -> Pat
 def _identity(package: str) -> str:
     """A path may mean another file in another folder, or once the wheel is built again."""
     with suppress(OSError):
-        if "/" in package or package.startswith(".") or package.endswith((".whl", ".tar.gz")):
+        if is_local_package(package):
             return f"{Path(package).resolve()} {Path(package).stat().st_mtime_ns}"
     return package
 

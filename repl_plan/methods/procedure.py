@@ -37,14 +37,14 @@ class CellFailed(Exception):
 class Bench:
     """A resumed procedure starts again from its top. Replies and cells that the run has had are then recalled."""
 
-    script: str
+    method: str
     tree: Tree
     call: OpenCall
     asker: Asker
     pool_skill: Callable[[Skill], bool]
 
     async def ask(self, role: str, **values: object) -> Reply:
-        reply = await self.asker.ask(Question.of_method(self.script, role, self.call, values))
+        reply = await self.asker.ask(Question.of_method(self.method, role, self.call, values))
         if reply.cut_off:
             self.say(f"a reply for the step {role} was cut off; --max-reply-tokens allows longer ones")
         return reply

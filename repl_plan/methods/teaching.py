@@ -1,4 +1,4 @@
-"""A person plays the model: at a prompt, or through a file of cells."""
+"""A person plays the model through a file of cells."""
 
 import re
 from collections import deque

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from repl_plan.chat import Reply, Request
 from repl_plan.errors import ContextOverflow, ModelError, UsageError
+from repl_plan.importing import import_extra
 from repl_plan.models.faults import Fault
 from repl_plan.models.openai import UNKNOWN_CONTEXT
 from repl_plan.models.redaction import safe_line, url_secrets
@@ -114,10 +115,7 @@ class LangChainModel:
 
 
 def _init_chat_model(provider: str, model: str, base_url: str | None) -> BaseChatModel:
-    try:
-        from langchain.chat_models import init_chat_model
-    except ImportError:
-        raise UsageError("langchain: models need an extra: pip install 'repl-plan[langchain]'") from None
+    init_chat_model = import_extra("langchain.chat_models", extra="langchain").init_chat_model
     settings: dict[str, Any] = {"base_url": base_url} if base_url else {}
     try:
         chat: BaseChatModel = init_chat_model(model, model_provider=provider, **settings)

@@ -43,7 +43,7 @@ class ScriptModel:
         """A script needs no setup."""
 
     async def complete(self, request: Request) -> Reply:
-        name = "main" if request.purpose == "method" and request.repl not in self._replies else request.repl
+        name = "main" if request.purpose == "method" and request.subject not in self._replies else request.subject
         text = name if request.purpose == "description" else self._next_reply(name)
         if request.on_text:
             request.on_text(text)

@@ -25,7 +25,7 @@ def load_model(
 ) -> Model:
     """The model for a spec, a LangChain chat model, a `Model`, or None for the default."""
     if model is None:
-        model = _default_spec(base_url)
+        model = default_spec(base_url)
     if not isinstance(model, str):
         return _from_object(model, context, notify)
     kind, _, name = model.partition(":")
@@ -42,7 +42,7 @@ def load_model(
     raise UsageError(f"unknown model '{safe_line(model)}'; use {_SPEC_FORMS}")
 
 
-def _default_spec(base_url: str | None) -> str:
+def default_spec(base_url: str | None) -> str:
     if spec := os.environ.get("REPL_PLAN_MODEL"):
         return spec
     if os.environ.get("OPENAI_API_KEY", "").strip():

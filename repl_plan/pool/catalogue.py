@@ -1,11 +1,14 @@
 """The pool as its owner manages it: the user's store, with the starter pool showing through."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import TypeVar
 
+from repl_plan import folders
 from repl_plan.errors import UsageError
 from repl_plan.history import Call
+from repl_plan.kernel.protocol import MAIN
 from repl_plan.pool.nearness import Entry
 from repl_plan.pool.recording import Recording, Skill
 from repl_plan.pool.skillbook import domain_skills
@@ -69,9 +72,12 @@ class Catalogue:
         domain, skill = _in_one_domain(reference, known) if known else self._skill_from_call(reference)
         if domain == GENERAL:
             raise UsageError("only a named domain keeps skills: run the task with --domain NAME, then pin it there")
+        # A policy's caller is the one level that it can play.
+        pinned = [each for _, each in known] if reference == MAIN and known else [replace(skill, caller="")]
         with self._store.transaction():
             self._store.forget_skill(domain, skill.name)
-            self._store.put_skill(domain, skill := replace(skill, state="pinned", caller="", failures=0))
+            for each in pinned:
+                self._store.put_skill(domain, skill := replace(each, state="pinned", failures=0))
         return domain, skill
 
     def unpin(self, name: str) -> str:
@@ -140,6 +146,12 @@ class Catalogue:
         if not number.isdecimal() or not 1 <= int(number) <= len(recording.calls):
             raise UsageError(f"pin a REPL by its name, or one call: {recording.id}#1 to #{len(recording.calls)}")
         return recording.domain, _skill(recording.calls[int(number) - 1], recording.id)
+
+
+@contextmanager
+def open_catalogue(pool: str | None = None, domain: str | None = None, *, write: bool = False) -> Iterator[Catalogue]:
+    with Store(folders.absolute(pool) if pool else folders.default_pool(), create=write) as store:
+        yield Catalogue(store, domain)
 
 
 def _skill(call: Call, recording: str) -> Skill:

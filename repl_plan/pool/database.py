@@ -70,7 +70,7 @@ class Database:
         with self._errors_explained(), self._connection:
             yield
 
-    def copy(self) -> bytes:
+    def serialised(self) -> bytes:
         """The contents of a file that holds all of it."""
         with self._errors_explained():
             return self._connection.serialize()

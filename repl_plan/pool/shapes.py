@@ -5,6 +5,8 @@ import builtins
 import hashlib
 from collections.abc import Iterable, Iterator
 
+from repl_plan.syntax import names_in
+
 _REACHES_VARIABLES = {"globals", "locals", "vars", "dir", "eval", "exec", "get_ipython", "NameError", "setattr"}
 _HOLDS_STATE = {"builtins", "__builtins__", "__main__", "__dict__", "__import__", "modules", "environ"}
 _VARIES_BY_ITSELF = {"random", "secrets", "uuid", "time", "now", "utcnow", "today", "id", "hash"}
@@ -35,7 +37,7 @@ def literals(code: str) -> list[object]:
 
 def _outside_names(tree: ast.AST) -> set[str]:
     """The builtins, modules and attributes that a cell uses."""
-    names = _read(tree) - _stored([tree]) - {node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)}
+    names = names_in(tree) - _stored([tree]) - {node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)}
     for node in ast.walk(tree):
         match node:
             case ast.Attribute(attr=name) | ast.alias(name=name) | ast.ImportFrom(module=str(name)):
@@ -45,7 +47,7 @@ def _outside_names(tree: ast.AST) -> set[str]:
 
 def _writes_outside(tree: ast.Module) -> bool:
     """A verdict stored in an argument, or a count kept on a module, does not show in the result."""
-    outside = _read(tree) - _stored([tree]) - {"self"}
+    outside = names_in(tree) - _stored([tree]) - {"self"}
     for node in ast.walk(tree):
         match node:
             case ast.Assign(targets=targets, value=value) if _is_part_of(value, outside):
@@ -156,20 +158,15 @@ class _Flow:
         every = [each for node in nodes for each in ast.walk(node)]
         looped = _stored(each.target for each in every if isinstance(each, ast.comprehension))
         named = [each for each in every if isinstance(each, ast.NamedExpr)]
-        inner = looped | {each.target.id for each in named if each.target.id not in _read(each.value)}
+        inner = looped | {each.target.id for each in named if each.target.id not in names_in(each.value)}
         inner |= {each.arg for each in every if isinstance(each, ast.arg)}
-        self.reads_too_early |= any(_read(node) & self._variables - sure - inner for node in nodes)
+        self.reads_too_early |= any(names_in(node) & self._variables - sure - inner for node in nodes)
         assigned = _stored(target for each in every if isinstance(each, ast.Assign) for target in each.targets)
         return sure | assigned | _stored(nodes) - looped
 
 
-def _read(node: ast.AST) -> set[str]:
-    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Load)}
-
-
 def _stored(nodes: Iterable[ast.AST]) -> set[str]:
-    every = (each for node in nodes for each in ast.walk(node))
-    return {each.id for each in every if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)}
+    return {name for node in nodes for name in names_in(node, ast.Store)}
 
 
 def _callee(statement: ast.stmt) -> str | None:

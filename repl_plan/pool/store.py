@@ -31,13 +31,17 @@ class Listing:
     failed: bool
     task: str
 
+    @property
+    def state(self) -> str:
+        return "failed" if self.failed else "verified" if self.verified else ""
+
 
 class Store:
     def __init__(self, path: Path | None, *, create: bool = True) -> None:
         self._db = Database(path, create=create)
         self.is_temporary = path is None
         self.transaction = self._db.transaction
-        self.copy = self._db.copy
+        self.serialised = self._db.serialised
 
     def __enter__(self) -> Self:
         return self

@@ -76,7 +76,7 @@ class Prompter:
         budget: int,
     ) -> Prompt:
         shown = [(each.id, call_turns(each.call, _DEMONSTRATION_TEXT)) for each in demonstrations]
-        while sum(_tokens(turns) for _, turns in shown) > budget * _DEMONSTRATIONS_SHARE:
+        while shown and sum(_tokens(turns) for _, turns in shown) > budget * _DEMONSTRATIONS_SHARE:
             del shown[0]
         rules = self._rules if call.is_main else self._rules_for_children
         for limit in text_limits(budget):

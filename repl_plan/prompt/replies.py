@@ -3,11 +3,11 @@
 import ast
 import re
 import textwrap
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from repl_plan.chat import Reply
+from repl_plan.syntax import parse
 from repl_plan.text import clip
 
 STOP_SEQUENCES = ("```\nOutput:", "```\n\nOutput:")
@@ -140,11 +140,3 @@ def _does_something(node: ast.AST) -> bool:
     if isinstance(node, ast.AnnAssign):
         return node.value is not None  # "Answer: 5"
     return isinstance(node, ast.Call | ast.stmt) and not isinstance(node, ast.Expr)
-
-
-def parse(code: str) -> ast.Module | None:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(code)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None

@@ -14,14 +14,13 @@ from repl_plan.job import Earlier, Job
 from repl_plan.journal.reader import JournalReader, read_inputs
 from repl_plan.journal.writer import JournalWriter
 from repl_plan.kernel.protocol import MAIN
-from repl_plan.methods.registry import load_procedure
+from repl_plan.methods.stored import load_procedure
 from repl_plan.pool.recording import Recording
 from repl_plan.replay import consent
 from repl_plan.replay.comparison import Comparison
 from repl_plan.replay.past import Past, events_of
 from repl_plan.replay.playback import Change, Playback
 from repl_plan.replay.recorded_env import RecordedEnv
-from repl_plan.runtime.tree import Tree
 from repl_plan.settings import Settings
 from repl_plan.text import well_formed
 
@@ -145,7 +144,7 @@ def _replay(past: Past, inputs: bytes, again: Again) -> Job:
         "max_actions": int(past.is_over),
     }
     job = _job(past, inputs, replace(again, settings={**again.settings, **offline}), None, go_on=False)
-    return replace(job, author="the record")
+    return replace(job, needs_model=False)
 
 
 def _go_on(past: Past, inputs: bytes, news: "_OnlyNews", again: Again, change: Change | None = None) -> Job:
@@ -161,15 +160,8 @@ def _go_on(past: Past, inputs: bytes, news: "_OnlyNews", again: Again, change: C
 
 def _job(past: Past, inputs: bytes, again: Again, change: Change | None, *, go_on: bool) -> Job:
     header = past.header
-    trees: list[Tree] = []
-
-    def play_back(tree: Tree) -> None:
-        trees.append(tree)
-        Playback(past, tree, go_on=go_on, change=change)
-
-    listeners: list[events.Listener] = [
-        Comparison(past, lambda text: trees[0].emit(events.Notice(text=text)), go_on=go_on)
-    ]
+    playback = Playback(past, go_on=go_on, change=change)
+    listeners: list[events.Listener] = [Comparison(past, playback.notify, go_on=go_on)]
     if not again.repeat_effects:
         consent.refuse_marked_cells(past, past.every(events.Marked))
         listeners.append(partial(consent.refuse_unforeseen_mark, past))
@@ -180,7 +172,7 @@ def _job(past: Past, inputs: bytes, again: Again, change: Change | None, *, go_o
         settings=_settings(past, again),
         earlier=Earlier(header, inputs, past.tasks, past.every(events.Replied)),
         procedure=load_procedure(header.procedure) if header.procedure and go_on else None,
-        adapters=[play_back],
+        adapters=[playback.attach],
         listeners=listeners,
     )
 
@@ -190,7 +182,11 @@ def _settings(past: Past, again: Again) -> Settings:
     is_same_kind = again.model is None or str(again.model).partition(":")[0] == str(latest.model).partition(":")[0]
     dropped = _BUDGETS if is_same_kind else _BUDGETS + _OF_THE_MODEL
     kept = {name: value for name, value in latest.settings.items() if name not in dropped}
-    return Settings.from_keywords({**kept, **again.settings, "seed": header.seed, "domain": header.domain})
+    fixed = {"seed": header.seed, "domain": header.domain}
+    for name, value in fixed.items():
+        if again.settings.get(name, value) != value:
+            raise UsageError(f"--{name} cannot change: the run's is {value}")
+    return Settings.from_keywords({**kept, **again.settings, **fixed})
 
 
 class _OnlyNews:

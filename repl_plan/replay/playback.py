@@ -11,8 +11,8 @@ from repl_plan.errors import ReplPlanError
 from repl_plan.history import lineage
 from repl_plan.prompt.replies import read_action, read_code, read_description
 from repl_plan.replay.comparison import Diverged
+from repl_plan.replay.order import RecordedOrder
 from repl_plan.replay.past import Past
-from repl_plan.replay.turns import Turns
 from repl_plan.runtime import aside
 from repl_plan.runtime.repls import OpenCall
 from repl_plan.runtime.sources import Draft, Gate
@@ -34,17 +34,22 @@ class Change:
 
 
 class Playback:
-    def __init__(self, past: Past, tree: Tree, *, go_on: bool, change: Change | None = None) -> None:
+    def __init__(self, past: Past, *, go_on: bool, change: Change | None = None) -> None:
         self._past = past
-        self._tree = tree
         self._go_on = go_on
         self._change = change
+
+    def attach(self, tree: Tree) -> None:
+        past, self._tree = self._past, tree
         self._live, self._live_review = tree.source, tree.review
-        self._turns = Turns(past, tree)
+        self._order = RecordedOrder(past, tree)
         tree.source, tree.review = self, self._review
-        tree.toolbox = _RecordedTools(past, tree.toolbox, self._turns, self._leave_record)
+        tree.toolbox = _RecordedTools(past, tree.toolbox, self._order, self._leave_record)
         if (episode := tree.episode) and episode.max_actions is not None:
             episode.max_actions += len(past.every(events.Acted))  # The limit counts per invocation.
+
+    def notify(self, text: str) -> None:
+        self._tree.emit(events.Notice(text=text))
 
     async def describe(self, name: str, arguments: str, caller: OpenCall) -> str:
         names = (*lineage(caller.repl), name)
@@ -61,12 +66,12 @@ class Playback:
         place = call.repl, call.next_step
         await self._repeat_interjections(call)
         if (cell := self._past.find(events.CellStarted, *place)) and cell.call == call.number:
-            await self._turns.wait_for(cell)
+            await self._order.wait_for(cell)
             return Draft(cell.code, cell.origin, cell.refusal, replayed=True)
         if ending := self._past.find(events.CallFinished, call.repl, call.number):
             if ending.error is None:
                 raise Diverged(f"{call.repl}:{call.owner.steps}", "it no longer answers")
-            await self._turns.wait_for(ending)
+            await self._order.wait_for(ending)
             raise GiveUp(ending.error)
         await self._leave_record()
         if (change := self._change) and (change.repl, change.step) == place:
@@ -89,7 +94,7 @@ class Playback:
         for number in count(1):
             if not (typed := self._past.find(events.Interjected, call.repl, call.next_step, number)):
                 return
-            await self._turns.wait_for(typed)
+            await self._order.wait_for(typed)
             await aside.run_in(self._tree, typed.into, call, typed.code)
             self._tree.emit(typed)
 
@@ -100,23 +105,25 @@ class Playback:
 
     async def _leave_record(self) -> None:
         """New work waits for all of the record, so that nothing is paid for in a pass that goes astray."""
-        await self._turns.wait_for(None)
+        await self._order.wait_for(None)
         if not self._go_on:
             raise LimitReached(_RECORD_ENDS)
 
 
 class _RecordedTools(Toolbox):
-    def __init__(self, past: Past, live: Toolbox, turns: Turns, leave_record: Callable[[], Awaitable[None]]) -> None:
+    def __init__(
+        self, past: Past, live: Toolbox, order: RecordedOrder, leave_record: Callable[[], Awaitable[None]]
+    ) -> None:
         super().__init__(live.tools.values())
         self.names = list(dict.fromkeys([*self.names, *past.tools]))
         self._past = past
-        self._turns = turns
+        self._order = order
         self._leave_record = leave_record
 
     async def use(self, use: events.ToolStarted, gate: Gate | None, emit: events.Listener) -> events.ToolFinished:
         if outcome := self._past.find(events.ToolFinished, use.key):
             emit(use)
-            await self._turns.wait_for(outcome)
+            await self._order.wait_for(outcome)
             emit(outcome)
             return outcome
         if self._past.find(events.CellFinished, use.repl, use.step):

@@ -9,7 +9,7 @@ from repl_plan import events
 from repl_plan.chat import Message, Model, Purpose, Reply, Request
 from repl_plan.errors import ContextOverflow
 from repl_plan.prompt.builder import Prompt
-from repl_plan.prompt.scripts import prompt_for
+from repl_plan.prompt.dialogues import prompt_for
 from repl_plan.prompt.tokens import estimate_tokens
 from repl_plan.runtime.ledger import Ledger
 from repl_plan.runtime.repls import OpenCall
@@ -34,8 +34,8 @@ class Question:
     stop: Sequence[str] = ()
 
     @classmethod
-    def of_method(cls, script: str, role: str, call: OpenCall, values: Mapping[str, object]) -> "Question":
-        prompt = partial(prompt_for, script, role, values)
+    def of_method(cls, method: str, role: str, call: OpenCall, values: Mapping[str, object]) -> "Question":
+        prompt = partial(prompt_for, method, role, values)
         return cls(call=call, step=call.next_step, subject=role, prompt=prompt, purpose="method")
 
 
@@ -83,7 +83,7 @@ class Asker:
 
         return Request(
             messages=prompt.messages,
-            repl=question.subject,
+            subject=question.subject,
             purpose=question.purpose,
             max_tokens=max_tokens,
             temperature=self._settings.temperature,

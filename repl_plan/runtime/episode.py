@@ -23,6 +23,10 @@ class TextEnv(Protocol):
     def close(self) -> None: ...
 
 
+def is_won(reward: float, terminated: bool, info: dict[str, Any]) -> bool:
+    return bool(info.get("success", terminated and reward > 0))
+
+
 class Episode:
     def __init__(self, env: TextEnv, *, owned: bool) -> None:
         self.task = ""
@@ -83,7 +87,7 @@ class Episode:
             reward=float(reward),
             terminated=bool(terminated),
             truncated=bool(truncated),
-            success=bool(info.get("success", terminated and float(reward) > 0)),
+            success=is_won(float(reward), terminated, info),
         )
 
     async def _on_thread(self, work: Callable[[], T]) -> T:

@@ -2,7 +2,7 @@
 
 from collections import deque
 from dataclasses import dataclass, field
-from typing import Any, TypedDict
+from typing import TypedDict
 
 from repl_plan.history import Call
 
@@ -62,7 +62,6 @@ class OpenCall(Call):
     owner: Repl
     number: int
     ticket: int
-    values: Any = None
     hint: str | None = None
     """A person's advice. Even an empty one sends the call to the model, past any skill."""
     plan: str | None = None

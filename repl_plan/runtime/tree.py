@@ -130,7 +130,6 @@ class Tree:
             owner=repl,
             number=repl.calls,
             ticket=ticket,
-            values=values,
         )
         self.emit(
             events.CallStarted(

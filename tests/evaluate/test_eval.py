@@ -96,3 +96,9 @@ def test_a_wrong_request_plays_nothing(evaluate, flags):
     done = cli(*evaluate, *flags)
     assert (done.returncode, done.stdout) == (2, "")
     assert done.stderr.splitlines()[-1].startswith("error:")
+
+
+def test_results_keep_to_the_model_that_was_the_default():
+    command = ["eval", "grasp", "--domain", "grasp.greedy", "--limit", 1, "--out", "out.jsonl"]
+    assert cli(*command).returncode == 0
+    assert "another model" in cli(*command, env={"OPENAI_API_KEY": "unused"}).stderr

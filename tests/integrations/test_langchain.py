@@ -2,8 +2,7 @@ import pytest
 from langchain_core.prompts import PromptTemplate
 
 import repl_plan
-from repl_plan import events
-from repl_plan.models import ScriptModel
+from repl_plan import ScriptModel, events
 from tests.support import replies
 
 

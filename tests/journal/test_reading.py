@@ -12,7 +12,7 @@ def read(journal):
 
 
 def test_every_recorded_event_comes_back(journal, played):
-    assert read(journal) == [event for event in played.events if not isinstance(event, events.Live)]
+    assert read(journal) == [event for event in played.events if isinstance(event, events.Recorded)]
 
 
 def test_the_first_line_has_the_version_settings_and_seed(journal):

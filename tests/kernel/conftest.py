@@ -8,9 +8,9 @@ from queue import Queue
 import pytest
 
 import repl_plan
+from repl_plan import ScriptModel
 from repl_plan.chat import Reply
 from repl_plan.errors import ModelError
-from repl_plan.models import ScriptModel
 from repl_plan.record import RunRecord
 from tests.support import cell, replies
 
@@ -53,7 +53,7 @@ class Bench:
         return Case(event for event in self.events if getattr(event, "repl", "").startswith(f"main/{name}"))
 
     async def complete(self, request):
-        if request.repl == "main":
+        if request.subject == "main":
             self.idle.put(True)
             return Reply(cell(await asyncio.to_thread(self.main_cells.get)))
         try:

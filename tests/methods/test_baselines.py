@@ -4,8 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from repl_plan import UsageError, events
-from repl_plan.models import ScriptModel
+from repl_plan import ScriptModel, UsageError, events
 from tests.envs.test_own_environment import COUNTING, ENV
 from tests.support import play, solve
 

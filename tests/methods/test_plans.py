@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from repl_plan.models import ScriptModel
+from repl_plan import ScriptModel
 from tests.support import cell, cli, play, replies, solve
 
 PLAN = "def outline():\n    act('never')"

@@ -8,7 +8,7 @@ from pydantic import SecretStr
 
 from repl_plan.chat import Reply
 from repl_plan.errors import ContextOverflow, ModelError, UsageError
-from repl_plan.models import load_model
+from repl_plan.models.specs import load_model
 from tests.fake_openai import Drop, FakeOpenAI, completion, error, in_turn
 from tests.models.asking import request
 
@@ -65,7 +65,7 @@ async def test_other_failures_are_final_and_hide_the_objects_key():
 @pytest.mark.parametrize(
     ("package", "command"),
     [
-        ("langchain.chat_models", r"pip install 'repl-plan\[langchain\]'"),
+        ("langchain.chat_models", r'pip install "repl-plan\[langchain\]"'),
         ("langchain_groq", "pip install langchain-groq"),
     ],
 )

@@ -10,7 +10,8 @@ import psutil
 import pytest
 
 from repl_plan.errors import ContextOverflow, ModelError, UsageError
-from repl_plan.models import engine, load_model, weights
+from repl_plan.models import engine, weights
+from repl_plan.models.specs import load_model
 from tests.models.asking import request
 
 pytest.importorskip("mistralrs")
@@ -97,7 +98,7 @@ def test_ctrl_c_leaves_no_engine_behind():
     code = f"""
 import asyncio, signal
 from repl_plan.chat import Message, Request
-from repl_plan.models import load_model
+from repl_plan.models.specs import load_model
 signal.signal(signal.SIGINT, signal.default_int_handler)
 story = Request([Message("user", "Write a very long story.")], "main", max_tokens=4000, on_text=print)
 try:

@@ -7,8 +7,8 @@ import pytest
 
 from repl_plan.chat import Reply
 from repl_plan.errors import ContextOverflow, ModelError
-from repl_plan.models import load_model
 from repl_plan.models.retry import ATTEMPTS
+from repl_plan.models.specs import load_model
 from tests.fake_openai import Drop, FakeOpenAI, Response, Stream, chunks, completion, error, in_turn
 from tests.models.asking import request
 

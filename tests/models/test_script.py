@@ -1,8 +1,9 @@
 import pytest
 
+from repl_plan import ScriptModel
 from repl_plan.chat import Reply
 from repl_plan.errors import ModelError, UsageError
-from repl_plan.models import ScriptModel, load_model
+from repl_plan.models.specs import load_model
 from tests.models.asking import request
 
 

@@ -3,9 +3,9 @@ import sys
 
 import pytest
 
+from repl_plan import ScriptModel
 from repl_plan.errors import UsageError
-from repl_plan.models import ScriptModel, load_model
-from repl_plan.models.specs import DEFAULT_LOCAL_MODEL, DEFAULT_OPENAI_MODEL
+from repl_plan.models.specs import DEFAULT_LOCAL_MODEL, DEFAULT_OPENAI_MODEL, load_model
 
 URL = "http://127.0.0.1:1/v1"
 
@@ -60,7 +60,7 @@ def test_a_model_is_used_as_it_is():
 def test_loading_imports_nothing_heavy():
     code = f"""
 import sys
-from repl_plan.models import load_model
+from repl_plan.models.specs import load_model
 for spec in "openai:a", "langchain:a:b", "local":
     load_model(spec, base_url={URL!r}, notify=print)
 print({{"openai", "langchain_core", "mistralrs", "huggingface_hub", "pydantic"}} & set(sys.modules))

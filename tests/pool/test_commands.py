@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from repl_plan.pool.recording import Skill
+from repl_plan.pool.store import Store
 from tests.pool.making import fill, ids, recording, states
 from tests.support import play, script_file
 
@@ -121,3 +122,20 @@ def test_python_uses_only_a_pool_that_it_is_given(pool):
     given = play("answer(2)", task="Count the ships.", pool=pool)
     assert "private" in given.prompts()[0]
     assert ids(pool) == ["a", given.result.run]
+
+
+def test_a_policy_that_is_pinned_again_keeps_to_its_level(command, pool):
+    policies = [Skill(name="main", caller=level, code=f"answer({level!r})", state="verified") for level in "AB"]
+    fill(pool, recording("ab12", domain="shop", skills=policies))
+    command("pool", "unpin", "main", "--domain", "shop")
+    command("pool", "pin", "main", "--domain", "shop")
+    with Store(pool) as store:
+        assert {(each.caller, each.state) for each in store.skills("shop")} == {("A", "pinned"), ("B", "pinned")}
+
+
+def test_runs_remove_reaches_the_pool_of_a_resume(command):
+    stopped = play("answer(7)", max_calls=0).result.run
+    command("resume", stopped, "--model", script_file(["answer(7)"]), "--pool", "later.sqlite")
+    assert ids(Path("later.sqlite")) == [stopped]
+    command("runs", "remove", stopped)
+    assert ids(Path("later.sqlite")) == []

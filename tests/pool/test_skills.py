@@ -5,8 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from repl_plan import solve
-from repl_plan.models import ScriptModel
+from repl_plan import ScriptModel, solve
 from repl_plan.pool.evidence import Sample
 from repl_plan.pool.recording import Recording, Skill
 from repl_plan.pool.skillbook import SkillBook

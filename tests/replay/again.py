@@ -4,10 +4,9 @@ import asyncio
 import json
 from dataclasses import replace
 
-from repl_plan import events
+from repl_plan import ScriptModel, events
 from repl_plan.journal.reader import JournalReader
 from repl_plan.journal.runs import find_run
-from repl_plan.models import ScriptModel
 from repl_plan.replay import jobs
 from repl_plan.runner import run_job
 from tests.support import Played, cli, replies

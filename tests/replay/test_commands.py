@@ -87,3 +87,9 @@ def test_export():
 
     done = cli("export", played.result.run, "-o", "missing/run.ipynb")
     assert (done.returncode, len(done.stderr.splitlines())) == (2, 1)
+
+
+@pytest.mark.parametrize("flag", ["--seed", "--domain"])
+def test_what_cannot_change_is_refused(flag):
+    done = cli("resume", play("answer(7)", max_calls=0, seed=1).result.run, flag, 2)
+    assert (done.returncode, f"{flag} cannot change" in done.stderr) == (2, True)

@@ -7,9 +7,9 @@ import threading
 
 import pytest
 
+from repl_plan import ScriptModel
 from repl_plan.journal.reader import JournalReader
 from repl_plan.journal.runs import find_run, list_runs
-from repl_plan.models import ScriptModel
 from repl_plan.replay import jobs
 from repl_plan.replay.past import key_of
 from tests.fake_openai import FakeOpenAI

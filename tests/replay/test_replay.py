@@ -5,9 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from repl_plan import events
+from repl_plan import ScriptModel, events
 from repl_plan.job import Job
-from repl_plan.models import ScriptModel
 from repl_plan.pool.recording import Recording
 from repl_plan.replay import jobs
 from repl_plan.runtime.control import Control
@@ -53,7 +52,7 @@ class LastFirst(ScriptModel):
             self.answered[event.answer].set()
 
     async def complete(self, request):
-        if (request.repl, request.purpose) == ("echo", "cell"):
+        if (request.subject, request.purpose) == ("echo", "cell"):
             self.asked += 1
             await self.answered[self.asked].wait()
         return await super().complete(request)

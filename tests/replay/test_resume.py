@@ -4,11 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from repl_plan import events
+from repl_plan import ScriptModel, events
 from repl_plan.errors import UsageError
 from repl_plan.journal.reader import JournalError
 from repl_plan.journal.writer import JournalWriter
-from repl_plan.models import ScriptModel
 from repl_plan.replay import jobs
 from tests.fake_openai import FakeOpenAI, error, in_turn
 from tests.replay.again import COUNTING, again, assert_replays, folder, journal, recorded, resume, script
@@ -95,7 +94,7 @@ def test_an_environment_object_cannot_go_on():
 
 def test_which_settings_carry_over():
     stopped = play(max_calls=0, max_depth=3, context=5000, seed=4)
-    with jobs.resume(folder(stopped), again("local", seed=9, concurrency=2)) as job:
+    with jobs.resume(folder(stopped), again("local", concurrency=2)) as job:
         settings = job.settings
     assert (settings.max_calls, settings.max_depth, settings.context) == (1000, 3, None)
     assert (settings.seed, settings.concurrency) == (4, 2)

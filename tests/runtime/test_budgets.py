@@ -61,7 +61,7 @@ class LastFirst(Costly):
         self._waiting = []
 
     async def complete(self, request):
-        if (request.repl, request.purpose) == ("triple", "cell"):
+        if (request.subject, request.purpose) == ("triple", "cell"):
             self._waiting.append(turn := asyncio.Event())
             self.most_at_once = max(self.most_at_once, len(self._waiting))
             if len(self._waiting) < 3:
@@ -93,3 +93,7 @@ def test_concurrency_caps_the_requests_in_flight():
     model = Counting(replies("answer(len(parallel(echo, range(8))))", echo="answer()"))
     assert solve(model=model, concurrency=2).answer == 8
     assert model.most <= 2
+
+
+def test_a_reply_limit_above_the_context_is_named():
+    assert "--max-reply-tokens" in play("answer(1)", max_reply_tokens=9_000).result.error

@@ -1,6 +1,6 @@
 """Replies that must not run, or not whole."""
 
-from repl_plan.models import ScriptModel
+from repl_plan import ScriptModel
 from tests.support import cell, solve
 
 

@@ -5,10 +5,9 @@ from dataclasses import replace
 import pytest
 from textual.events import Key
 
-from repl_plan import events
+from repl_plan import ScriptModel, events
 from repl_plan.journal.reader import JournalReader
 from repl_plan.journal.runs import list_runs
-from repl_plan.models import ScriptModel
 from repl_plan.replay.jobs import Again
 from tests.support import is_gone, replies, script_file
 from tests.tui.driving import live, using

@@ -46,7 +46,8 @@ def budget(story: Story, moment: int) -> Text:
         _gauge("tokens", spent.tokens, limits.get("max_tokens")),
     ]
     if story.observation.latest is not None:
-        parts.append(_gauge("actions", spent.actions, limits.get("max_actions")))
+        usual = story.header.max_actions if story.header else None
+        parts.append(_gauge("actions", spent.actions, limits.get("max_actions") or usual))
     if result := story.result.at(moment):
         parts.append(Text(f"{result.seconds:.1f} s"))
     model = story.model.at(moment) or ""

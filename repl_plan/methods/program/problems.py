@@ -12,8 +12,7 @@ from repl_plan.errors import UsageError
 from repl_plan.files import read_python, read_text
 from repl_plan.json_lines import read_json_lines
 from repl_plan.methods.program.stubs import called_by, target, tests_in
-from repl_plan.methods.programs import bound_by, names_in, without
-from repl_plan.prompt.replies import parse
+from repl_plan.syntax import bound_by, names_in, parse, without
 from repl_plan.text import one_line
 
 _FUTURE = re.compile(r"^from __future__ .*\n", re.M)

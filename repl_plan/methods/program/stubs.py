@@ -4,7 +4,7 @@ import ast
 import builtins
 from collections.abc import Iterable
 
-from repl_plan.methods.programs import bound_by, names_in
+from repl_plan.syntax import bound_by, names_in
 
 
 def target(statements: list[ast.stmt], more_tests: Iterable[str]) -> str | None:

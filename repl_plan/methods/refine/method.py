@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar, Literal
 
+from repl_plan.methods.definitions import definitions
 from repl_plan.methods.guest.policies import MOST_ACTIONS
 from repl_plan.methods.procedure import Bench, CellFailed, literal
-from repl_plan.methods.programs import definitions
 from repl_plan.methods.refine.worlds import World
 from repl_plan.pool.recording import Skill
 from repl_plan.prompt.tokens import estimate_tokens

@@ -9,6 +9,7 @@ import yaml
 
 from repl_plan.envs import make_env
 from repl_plan.errors import UsageError
+from repl_plan.runtime.episode import is_won
 from repl_plan.settings import EnvSpec
 from repl_plan.text import clip
 
@@ -46,7 +47,7 @@ class World:
             before = observation.rpartition("position")[2]
             observation, reward, terminated, truncated, info = self._env.step(action)
             score += float(reward)
-            won = info.get("success", terminated and float(reward) > 0)
+            won = is_won(float(reward), terminated, info)
             complaint, _, state = observation.rpartition("position")
             remark = complaint.partition(f"{action!r}")[2].strip(":. \n") or "no effect"
             steps.append(f"{action} ({remark})" if complaint or state == before else action)
@@ -54,7 +55,7 @@ class World:
                 break
         facts = [line for line in observation.splitlines() if line.startswith(("position", "facing", "carrying"))]
         trace = f"{clip(', '.join(steps), 400) or 'none'}\nAt the end: {', '.join(facts)}"
-        return {"score": round(score, 9), "won": bool(won), "trace": trace}
+        return {"score": round(score, 9), "won": won, "trace": trace}
 
     def training_seeds(self, count: int, held_out: range) -> list[int]:
         """Another seed may give the same grid, so the grids are compared."""

@@ -3,7 +3,8 @@
 import ast
 
 from repl_plan.chat import Reply
-from repl_plan.prompt.replies import parse, read_blocks
+from repl_plan.prompt.replies import read_blocks
+from repl_plan.syntax import bound_by, names_in, parse, without
 
 _DECLARATIONS = ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom
 
@@ -32,28 +33,3 @@ def _without_trials(code: str, statements: list[ast.stmt], function: str) -> str
             trials |= bound_by([statement])
             dropped.append(statement)
     return without(code, dropped)
-
-
-def without(code: str, statements: list[ast.stmt]) -> str:
-    lines = code.split("\n")
-    for statement in reversed(statements):
-        first = min(each.lineno for each in [statement, *getattr(statement, "decorator_list", ())])
-        del lines[first - 1 : statement.end_lineno]
-    return "\n".join(lines).strip("\n")
-
-
-def names_in(node: ast.AST, use: type[ast.expr_context] = ast.Load) -> set[str]:
-    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name) and isinstance(each.ctx, use)}
-
-
-def bound_by(statements: list[ast.stmt]) -> set[str]:
-    names = set()
-    for statement in statements:
-        match statement:
-            case ast.FunctionDef(name) | ast.ClassDef(name):
-                names.add(name)
-            case ast.Import(aliases) | ast.ImportFrom(_, aliases):
-                names |= {alias.asname or alias.name for alias in aliases}
-            case _:
-                names |= names_in(statement, ast.Store)
-    return names

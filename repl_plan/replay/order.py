@@ -14,7 +14,7 @@ from repl_plan.runtime.tree import Tree
 _PATIENCE_SECONDS = 0.05
 
 
-class Turns:
+class RecordedOrder:
     """If all wait and none can go, as under another `--concurrency`, the order is given up."""
 
     def __init__(self, past: Past, tree: Tree) -> None:

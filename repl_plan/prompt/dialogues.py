@@ -1,4 +1,4 @@
-"""The prompts of the methods. A script gives each role its turns: the user's and the model's, by turns."""
+"""The prompts of the methods. Each step of one has a dialogue: a worked example, and then the question."""
 
 from collections.abc import Mapping
 from itertools import cycle
@@ -8,9 +8,9 @@ from repl_plan.prompt.builder import Prompt, does_not_fit, text_limits
 from repl_plan.prompt.rendering import data, render_text
 
 
-def prompt_for(script: str, role: str, values: Mapping[str, object], budget: int) -> Prompt:
+def prompt_for(method: str, role: str, values: Mapping[str, object], budget: int) -> Prompt:
     """If it is too long, the worked example goes first, and then long texts lose their middles."""
-    *example, question = data(script)[role]
+    *example, question = data(method)[role]
     speakers = cycle(("user", "assistant"))
     shown = tuple(Message(next(speakers), turn.strip()) for turn in example)  # type: ignore[arg-type]
     for limit in text_limits(budget * 2):
