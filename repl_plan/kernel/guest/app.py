@@ -1,5 +1,6 @@
 """An ipykernel that answers one more message type, `step_request`."""
 
+import multiprocessing
 import sys
 from typing import Any
 
@@ -37,6 +38,7 @@ class StepKernelApp(IPKernelApp):
 
 
 def serve(connection_file: str) -> None:
+    multiprocessing.set_start_method("fork")  # Only a forked worker has the functions that a cell defined.
     app = StepKernelApp.instance(kernel_class=StepKernel, outstream_class=None)
     app.initialize(["-f", connection_file])  # type: ignore[no-untyped-call]
     sys.displayhook = sys.__displayhook__
