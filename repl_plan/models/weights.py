@@ -93,6 +93,9 @@ def _progress_notices(total: int, notify: Callable[[str], None]) -> Any:
     received = 0.0
 
     class Progress(tqdm):
+        def __init__(self, *args: Any, **options: Any) -> None:
+            super().__init__(*args, **options | {"disable": True})  # type: ignore[no-untyped-call]
+
         def update(self, n: float | None = 1) -> None:
             nonlocal received
             before, received = received, min(received + (n or 0), total)
