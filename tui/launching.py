@@ -49,7 +49,7 @@ class Launcher:
             is_edited = code not in ("", printable(cell.code).rstrip())
             if is_edited and hint:
                 raise UsageError("change the code or give a hint, not both")
-            return jobs.fork(folder, at, again, code=code if is_edited else None, hint=hint)
+            return jobs.fork(folder, at, _for_old_run(again), code=code if is_edited else None, hint=hint)
 
         fields = [
             Field("code", "Code", cell.code, is_code=True),
@@ -58,11 +58,11 @@ class Launcher:
         self._ask(f"Fork at {at}", "Fork", fields, open_fork)
 
     def resume(self, folder: Path) -> None:
-        self._ask(f"Resume {folder.name}", "Resume", [], lambda _, again: jobs.resume(folder, again))
+        self._ask(f"Resume {folder.name}", "Resume", [], lambda _, again: jobs.resume(folder, _for_old_run(again)))
 
     def follow_up(self, folder: Path) -> None:
         def open_follow_up(filled: Filled, again: Again) -> AbstractContextManager[Job]:
-            return jobs.follow_up(folder, filled.values["task"], again)
+            return jobs.follow_up(folder, filled.values["task"], _for_old_run(again))
 
         self._ask("Follow-up task", "Start", [Field("task", "Task", hint="main keeps its variables")], open_follow_up)
 
@@ -84,6 +84,11 @@ class Launcher:
             return partial(
                 self._app.push_screen, Question("Repeat side effects?", plain(refusal.effect)), repeat_effects
             )
+
+
+def _for_old_run(flags: Again) -> Again:
+    """The app's `--seed` and `--domain` are for new tasks. A run keeps its own."""
+    return replace(flags, settings={name: value for name, value in flags.settings.items() if name not in jobs.FIXED})
 
 
 def _new_job(filled: Filled, flags: Again) -> AbstractContextManager[Job]:

@@ -26,6 +26,7 @@ from repl_plan.text import well_formed
 
 _BUDGETS = ("max_calls", "max_tokens", "max_turns", "max_actions", "timeout")
 """These count per invocation. Every other setting carries over."""
+FIXED = ("seed", "domain")
 _OF_THE_MODEL = ("base_url", "context")
 
 
@@ -182,7 +183,7 @@ def _settings(past: Past, again: Again) -> Settings:
     is_same_kind = again.model is None or str(again.model).partition(":")[0] == str(latest.model).partition(":")[0]
     dropped = _BUDGETS if is_same_kind else _BUDGETS + _OF_THE_MODEL
     kept = {name: value for name, value in latest.settings.items() if name not in dropped}
-    fixed = {"seed": header.seed, "domain": header.domain}
+    fixed = {name: getattr(header, name) for name in FIXED}
     for name, value in fixed.items():
         if again.settings.get(name, value) != value:
             raise UsageError(f"--{name} cannot change: the run's is {value}")

@@ -111,6 +111,7 @@ def test_the_import_path_opens_neither_journals_nor_links(outside, tmp_path, mon
 def test_commands_and_multiprocessing_work():
     code = """
 import multiprocessing
+multiprocessing.set_start_method("fork")
 !echo quiet > /dev/null && echo loud > /dev/stderr
 words = !echo one two | tr ' ' '\\n'
 def square(n):

@@ -37,8 +37,13 @@ class StepKernelApp(IPKernelApp):
         self.shell_channel_thread = None  # It routes to subshells, at two thread switches a step.
 
 
+def _fork_by_default() -> None:
+    """Only a forked worker has a cell's functions. `set_start_method` works once, and is left to the cell."""
+    multiprocessing.context._default_context._default_context = multiprocessing.get_context("fork")  # type: ignore[attr-defined]
+
+
 def serve(connection_file: str) -> None:
-    multiprocessing.set_start_method("fork")  # Only a forked worker has the functions that a cell defined.
+    _fork_by_default()
     app = StepKernelApp.instance(kernel_class=StepKernel, outstream_class=None)
     app.initialize(["-f", connection_file])  # type: ignore[no-untyped-call]
     sys.displayhook = sys.__displayhook__
