@@ -22,7 +22,7 @@ def repl_plan(job: Job) -> object:
 def smolagents(job: Job) -> object:
     from smolagents import CodeAgent, OpenAIServerModel
 
-    model = OpenAIServerModel(job["model"], api_base=job["url"], api_key="none", temperature=0)
+    model = OpenAIServerModel(job["model"], api_base=job["url"], api_key="none")
     common = {"tools": [], "model": model, "verbosity_level": -1, "executor_kwargs": {"timeout_seconds": None}}
     team = [CodeAgent(**common, name="judge", description="Judges one review.")] if job.get("delegates") else []
     agent = CodeAgent(
@@ -35,7 +35,7 @@ def rlms(job: Job, **environment: Any) -> object:
     from rlm import RLM
 
     server = {"model_name": job["model"], "base_url": job["url"], "api_key": "none"}
-    agent = RLM(backend_kwargs=server, max_iterations=job["steps"], sampling_args={"temperature": 0}, **environment)
+    agent = RLM(backend_kwargs=server, max_iterations=job["steps"], **environment)
     return agent.completion(job["inputs"] or job["task"], root_prompt=job["task"]).response
 
 
