@@ -12,9 +12,11 @@ from typing import Any
 from repl_plan import folders
 from repl_plan.errors import ModelError, UsageError
 
-# Repositories often hold other copies of the weights, such as ONNX, in subfolders.
-_WANTED = ["*.json", "*.jinja", "model*.safetensors", "merges.txt"]
-_UNWANTED = ["*/*"]
+# Repositories often hold training logs too, and other copies of the weights.
+_WANTED = re.compile(
+    r"model[\w.-]*\.safetensors|merges\.txt|chat_template\.(jinja|json)"
+    r"|(\w*config|tokenizer|vocab|added_tokens|special_tokens_map|model\.safetensors\.index)\.json"
+)
 _HUB_ID = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
 
 
@@ -65,24 +67,33 @@ def prepare(source: str, folder: Path, notify: Callable[[str], None]) -> None:
 
 def download(hub_id: str, notify: Callable[[str], None]) -> Path:
     """The model's folder in the Hugging Face cache, fetching what it lacks."""
-    from huggingface_hub import hf_hub_download, snapshot_download
-    from huggingface_hub.errors import DryRunError, LocalEntryNotFoundError
+    from huggingface_hub import try_to_load_from_cache
 
-    patterns: dict[str, Any] = {"allow_patterns": _WANTED, "ignore_patterns": _UNWANTED}
     try:
-        files = snapshot_download(hub_id, dry_run=True, tqdm_class=_progress_notices(0, notify), **patterns)
-    except DryRunError as error:
-        try:
-            return Path(snapshot_download(hub_id, local_files_only=True, **patterns))
-        except LocalEntryNotFoundError:
-            raise ModelError(f"cannot get {hub_id} from Hugging Face: {error.__cause__ or error}") from None
-    if not any(file.filename.endswith(".safetensors") for file in files):
+        return _download_missing(hub_id, notify)
+    except UsageError:
+        raise
+    except Exception as error:  # Each major version of the client has another HTTP library, with its own errors.
+        config = try_to_load_from_cache(hub_id, "config.json")
+        if isinstance(config, str):
+            return Path(config).parent
+        raise ModelError(f"cannot get {hub_id} from Hugging Face: {error}") from None
+
+
+def _download_missing(hub_id: str, notify: Callable[[str], None]) -> Path:
+    from huggingface_hub import hf_hub_download, model_info
+
+    # Not snapshot_download, which needs the tree listing that some mirrors lack.
+    names = [file.rfilename for file in model_info(hub_id).siblings or () if _WANTED.fullmatch(file.rfilename)]
+    if not any(name.endswith(".safetensors") for name in names):
         raise UsageError(f"{hub_id} has no weights in safetensors form")
+    files = [hf_hub_download(hub_id, name, dry_run=True) for name in names]
     total = sum(file.file_size or 0 for file in files if file.will_download)
     if total:
         notify(f"downloading {hub_id} from Hugging Face: {_size(total)}")
     progress = _progress_notices(total, notify)
-    paths = [hf_hub_download(hub_id, file.filename, tqdm_class=progress) for file in files]
+    names.sort(key=lambda name: name == "config.json")  # It comes last, so a folder that has it is whole.
+    paths = [hf_hub_download(hub_id, name, tqdm_class=progress) for name in names]
     return Path(paths[0]).parent
 
 

@@ -1,0 +1,79 @@
+"""Downloads, from a loopback mirror that serves a model's description and its files and nothing else."""
+
+import hashlib
+import json
+import os
+import subprocess
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+COMMIT = "a" * 40
+FILES = {"config.json": b"{}", "model.safetensors": b"w" * 2_000_000, "onnx/config.json": b"[]", "log.json": b"1"}
+DESCRIPTION = {"id": "maker/tiny", "sha": COMMIT, "siblings": [{"rfilename": name} for name in FILES]}
+PAGES = {"/api/models/maker/tiny": json.dumps(DESCRIPTION).encode()}
+PAGES |= {f"/maker/tiny/resolve/main/{name}": body for name, body in FILES.items()}
+
+# The client reads its endpoint when it is imported.
+DOWNLOAD = """
+import sys
+from repl_plan.errors import ModelError
+from repl_plan.models.weights import download
+try:
+    print(*sorted(file.name for file in download(sys.argv[1], print).iterdir()))
+except ModelError as error:
+    print(error)
+"""
+
+
+class Mirror(BaseHTTPRequestHandler):
+    def do_HEAD(self):
+        body = PAGES.get(self.path, b"")
+        self.send_response(200 if body else 404)
+        self.send_header("Content-Length", str(len(body)))
+        self.send_header("ETag", hashlib.sha256(body).hexdigest())
+        self.send_header("X-Repo-Commit", COMMIT)
+        self.end_headers()
+
+    def do_GET(self):
+        self.do_HEAD()
+        self.wfile.write(PAGES.get(self.path, b""))
+
+
+@pytest.fixture
+def mirror():
+    with ThreadingHTTPServer(("127.0.0.1", 0), Mirror) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+def download(hub_id, mirror, home):
+    env = os.environ | {"HF_ENDPOINT": f"http://127.0.0.1:{mirror.server_port}", "HF_HOME": str(home)}
+    return subprocess.check_output([sys.executable, "-c", DOWNLOAD, hub_id], env=env, text=True).splitlines()
+
+
+def test_only_the_wanted_files_are_fetched_and_they_outlast_the_network(mirror, tmp_path):
+    first, *_, files = download("maker/tiny", mirror, tmp_path)
+    assert (first, files) == ("downloading maker/tiny from Hugging Face: 2 MB", "config.json model.safetensors")
+    mirror.shutdown()
+    mirror.server_close()
+    assert download("maker/tiny", mirror, tmp_path) == [files]
+
+
+def test_an_unknown_model_is_named(mirror, tmp_path):
+    first, *_ = download("maker/absent", mirror, tmp_path)
+    assert first.startswith("cannot get maker/absent from Hugging Face: ")
+    assert "404" in first
+
+
+def test_a_download_that_broke_off_does_not_pass_for_a_model(mirror, tmp_path, monkeypatch):
+    def fail_on_weights(self, whole=Mirror.do_GET):
+        return self.send_error(403) if self.path.endswith(".safetensors") else whole(self)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Mirror, "do_GET", fail_on_weights)
+        assert "cannot get maker/tiny" in " ".join(download("maker/tiny", mirror, tmp_path))
+    assert download("maker/tiny", mirror, tmp_path)[-1] == "config.json model.safetensors"
