@@ -63,6 +63,13 @@ async def test_with_no_verified_plan_it_says_so_and_a_repair_that_hangs_is_dropp
     assert ("kept = n" in answer["code"], answer["tests_passed"], answer["plan_verified"]) == (True, 1, False)
 
 
+async def test_each_program_is_explained_once():
+    other = cell("def total(numbers):\n    return numbers[-1] if numbers else 0")
+    played = await program(without=("plan",), code=LAST, repair=["Sorry.", other, RIGHT], explain=["Old.", "New."])
+    assert steps(played) == "code explain analyse repair analyse repair explain analyse repair"
+    assert ["Old." in prompt for prompt in prompts(played, "repair")] == [True, True, False]
+
+
 @pytest.mark.parametrize(
     ("without", "expected"),
     [

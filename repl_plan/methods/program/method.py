@@ -108,15 +108,16 @@ class Program:
         best = await self._try(
             bench, definitions(await bench.ask("code", problem=problem, plan=plan), problem.function)
         )
-        setback = None
+        setback, explanation = None, ""
         for _ in range(repairs):
             if best.failing is None:
                 break
             walk = "".join(plan.verification.walks[best.failing : best.failing + 1])
             facts = {"problem": problem, "tried": best, "test": problem.checks[best.failing], "setback": setback}
-            explanation = await bench.ask("explain", **facts)
+            if setback is None:  # Otherwise this code has been explained.
+                explanation = (await bench.ask("explain", **facts)).text
             analysis = await bench.ask("analyse", **facts, walk=walk)
-            reply = await bench.ask("repair", **facts, explanation=explanation.text, analysis=analysis.text)
+            reply = await bench.ask("repair", **facts, explanation=explanation, analysis=analysis.text)
             repaired = await self._try(bench, definitions(reply, problem.function))
             is_progress = repaired.passed >= best.passed and repaired.code not in ("", best.code)
             best, setback = (repaired, None) if is_progress else (best, repaired)
