@@ -61,7 +61,7 @@ def export(annotated: tuple[str, ...], domain: str | None, pool: str | None, out
     chats = list(chain.from_iterable(map(annotated_chats, annotated)))
     if domain or pool or not annotated:
         with open_catalogue(pool, domain) as catalogue:
-            chats += pooled_chats(catalogue.recording(listing.id) for listing in catalogue.listings())
+            chats += pooled_chats(catalogue)
     if not chats:
         raise UsageError(f"the domain {domain} has no verified run; `repl-plan pool accept RUN` verifies one")
     text = "\n".join(json.dumps({"messages": chat}, default=vars) for chat in chats)

@@ -11,7 +11,7 @@ from repl_plan.history import Call
 from repl_plan.kernel.protocol import MAIN
 from repl_plan.pool.nearness import Entry
 from repl_plan.pool.recording import Recording, Skill
-from repl_plan.pool.skillbook import domain_skills
+from repl_plan.pool.skillbook import SkillBook, domain_skills
 from repl_plan.pool.starter import starter_domains, starter_entries, starter_recordings
 from repl_plan.pool.store import Listing, Store, searchable
 from repl_plan.settings import GENERAL
@@ -36,6 +36,9 @@ class Catalogue:
         """Each with its domain."""
         every = [(domain, skill) for domain in self._domains for skill in domain_skills(self._store, domain).values()]
         return [(domain, skill) for domain, skill in every if name in (None, skill.name)]
+
+    def ready_functions(self, domain: str) -> dict[str, str]:
+        return SkillBook(self._store, domain, ()).ready_functions()
 
     def calls_named(self, name: str) -> list[tuple[str, Entry]]:
         """The newest of each domain first."""

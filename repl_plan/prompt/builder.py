@@ -67,6 +67,9 @@ class Prompter:
         is_brief = briefing.environment is None
         self._rules_for_children = Message("system", render("rules", **vars(briefing), brief=is_brief))
 
+    def rules(self, call: Call) -> Message:
+        return self._rules if call.is_main else self._rules_for_children
+
     def for_cell(
         self,
         call: Call,
@@ -78,7 +81,7 @@ class Prompter:
         shown = [(each.id, call_turns(each.call, _DEMONSTRATION_TEXT)) for each in demonstrations]
         while shown and sum(_tokens(turns) for _, turns in shown) > budget * _DEMONSTRATIONS_SHARE:
             del shown[0]
-        rules = self._rules if call.is_main else self._rules_for_children
+        rules = self.rules(call)
         for limit in text_limits(budget):
             examples = list(shown)
             opening = [_opening(call, limit)]

@@ -56,10 +56,18 @@ def test_only_verified_histories_are_exported():
     play("answer('unchecked')", pool="p", domain="d")
     play("1 / 0", "print(2)", "answer('checked')", pool="p", domain="d", check=lambda answer: True)
     [chat] = map(json.loads, cli("plans", "export", "--pool", "p", "--domain", "d").stdout.splitlines())
-    assert [message["content"] for message in chat["messages"]] == [
+    assert [message["content"] for message in chat["messages"][1:]] == [
         *("Task: A test.", cell("print(2)")),
         *("Output:\n2", cell("answer('checked')")),
     ]
+
+
+@pytest.mark.parametrize(("domain", "acts"), [("alfworld", True), ("general", False)])
+def test_a_pooled_chat_opens_with_the_rules_of_its_domain(domain, acts):
+    lines = cli("plans", "export", "--domain", domain).stdout.splitlines()
+    openings = [json.loads(line)["messages"][0] for line in lines]
+    found = {(each["role"], "get_obs()" in each["content"], "heat(item)" in each["content"]) for each in openings}
+    assert found == {("system", acts, acts)}
 
 
 @pytest.mark.parametrize("command", ["annotate", "export", "train"])

@@ -1,13 +1,14 @@
 """Training data as chat JSONL: one `{"messages": [...]}` a line."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 
 from repl_plan.chat import Message
 from repl_plan.json_lines import read_json_lines
 from repl_plan.methods.plans.rows import checked
-from repl_plan.pool.recording import Recording
-from repl_plan.prompt.builder import alternating, call_turns
+from repl_plan.pool.catalogue import Catalogue
+from repl_plan.prompt.builder import Briefing, Prompter, alternating, call_turns
 
 Chat = list[Message]
 
@@ -24,10 +25,17 @@ def annotated_chats(path: str) -> Iterator[Chat]:
         ]
 
 
-def pooled_chats(recordings: Iterable[Recording]) -> Iterator[Chat]:
+def pooled_chats(catalogue: Catalogue) -> Iterator[Chat]:
     """Each call that a model or a person wrote, as a prompt shows it. Cells that failed are not worth learning."""
-    for recording in recordings:
-        for call in recording.calls if recording.verified and not recording.failed else ():
+    ready_functions = cache(catalogue.ready_functions)
+    for listing in catalogue.listings():
+        recording = catalogue.recording(listing.id)
+        if recording.failed or not recording.verified:
+            continue
+        # A small model that is tuned without the rules is thrown by them later.
+        environment = None if recording.observation is None else ""
+        prompter = Prompter(Briefing(environment=environment, functions=ready_functions(recording.domain)))
+        for call in recording.calls:
             cells = [cell for cell in call.cells if not cell.error]
             if cells and not call.error and all(cell.origin in ("model", "person") for cell in call.cells):
-                yield list(alternating(call_turns(replace(call, cells=cells), _LONGEST_OUTPUT)))
+                yield [prompter.rules(call), *alternating(call_turns(replace(call, cells=cells), _LONGEST_OUTPUT))]
