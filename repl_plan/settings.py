@@ -12,6 +12,7 @@ from repl_plan.folders import absolute
 
 GENERAL = "general"
 NO_CHILDREN = ".no-children"
+BASELINES = (NO_CHILDREN, ".react")
 _CHOICES = {"method": ("repl-plan", "react"), "sandbox": ("auto", "require", "off")}
 _PATHS = ("pool", "tools", "mcp", "allow_read", "allow_write")
 

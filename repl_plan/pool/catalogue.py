@@ -14,7 +14,7 @@ from repl_plan.pool.recording import Recording, Skill
 from repl_plan.pool.skillbook import SkillBook, domain_skills
 from repl_plan.pool.starter import starter_domains, starter_entries, starter_recordings
 from repl_plan.pool.store import Listing, Store, searchable
-from repl_plan.settings import GENERAL
+from repl_plan.settings import BASELINES, GENERAL
 
 _MOST_FOUND = 20
 
@@ -38,7 +38,7 @@ class Catalogue:
         return [(domain, skill) for domain, skill in every if name in (None, skill.name)]
 
     def ready_functions(self, domain: str) -> dict[str, str]:
-        return SkillBook(self._store, domain, ()).ready_functions()
+        return SkillBook(self._store, domain, (), inherits=not domain.endswith(BASELINES)).ready_functions()
 
     def calls_named(self, name: str) -> list[tuple[str, Entry]]:
         """The newest of each domain first."""

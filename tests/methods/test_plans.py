@@ -62,12 +62,21 @@ def test_only_verified_histories_are_exported():
     ]
 
 
-@pytest.mark.parametrize(("domain", "acts"), [("alfworld", True), ("general", False)])
-def test_a_pooled_chat_opens_with_the_rules_of_its_domain(domain, acts):
+@pytest.mark.parametrize(
+    ("domain", "expected"),
+    [
+        ("alfworld", "get_obs() heat(item) child"),
+        ("general", "child"),
+        ("alfworld.no-children", "get_obs()"),
+        ("webshop.react", "get_obs()"),
+    ],
+)
+def test_a_pooled_chat_opens_with_the_rules_of_its_domain(domain, expected):
     lines = cli("plans", "export", "--domain", domain).stdout.splitlines()
     openings = [json.loads(line)["messages"][0] for line in lines]
-    found = {(each["role"], "get_obs()" in each["content"], "heat(item)" in each["content"]) for each in openings}
-    assert found == {("system", acts, acts)}
+    marks = "get_obs()", "heat(item)", "child"
+    found = {(each["role"], " ".join(mark for mark in marks if mark in each["content"])) for each in openings}
+    assert found == {("system", expected)}
 
 
 @pytest.mark.parametrize("command", ["annotate", "export", "train"])

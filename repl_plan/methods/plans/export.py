@@ -9,6 +9,7 @@ from repl_plan.json_lines import read_json_lines
 from repl_plan.methods.plans.rows import checked
 from repl_plan.pool.catalogue import Catalogue
 from repl_plan.prompt.builder import Briefing, Prompter, alternating, call_turns
+from repl_plan.settings import BASELINES
 
 Chat = list[Message]
 
@@ -33,8 +34,12 @@ def pooled_chats(catalogue: Catalogue) -> Iterator[Chat]:
         if recording.failed or not recording.verified:
             continue
         # A small model that is tuned without the rules is thrown by them later.
-        environment = None if recording.observation is None else ""
-        prompter = Prompter(Briefing(environment=environment, functions=ready_functions(recording.domain)))
+        briefing = Briefing(
+            environment=None if recording.observation is None else "",
+            children=not recording.domain.endswith(BASELINES),
+            functions=ready_functions(recording.domain),
+        )
+        prompter = Prompter(briefing)
         for call in recording.calls:
             cells = [cell for cell in call.cells if not cell.error]
             if cells and not call.error and all(cell.origin in ("model", "person") for cell in call.cells):
