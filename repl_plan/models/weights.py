@@ -75,9 +75,16 @@ def download(hub_id: str, notify: Callable[[str], None]) -> Path:
         raise
     except Exception as error:  # Each major version of the client has another HTTP library, with its own errors.
         config = try_to_load_from_cache(hub_id, "config.json")
-        if isinstance(config, str):
+        if isinstance(config, str) and _is_whole(Path(config).parent):
             return Path(config).parent
         raise ModelError(f"cannot get {hub_id} from Hugging Face: {error}") from None
+
+
+def _is_whole(folder: Path) -> bool:
+    """A download may have broken off, and other programs leave parts of models in the cache."""
+    index = folder / "model.safetensors.index.json"
+    shards = json.loads(index.read_bytes())["weight_map"].values() if index.exists() else ["model.safetensors"]
+    return all((folder / name).exists() for name in {"tokenizer.json", "tokenizer_config.json", *shards})
 
 
 def _download_missing(hub_id: str, notify: Callable[[str], None]) -> Path:
@@ -92,7 +99,6 @@ def _download_missing(hub_id: str, notify: Callable[[str], None]) -> Path:
     if total:
         notify(f"downloading {hub_id} from Hugging Face: {_size(total)}")
     progress = _progress_notices(total, notify)
-    names.sort(key=lambda name: name == "config.json")  # It comes last, so a folder that has it is whole.
     paths = [hf_hub_download(hub_id, name, tqdm_class=progress) for name in names]
     return Path(paths[0]).parent
 

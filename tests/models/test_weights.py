@@ -11,7 +11,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 COMMIT = "a" * 40
-FILES = {"config.json": b"{}", "model.safetensors": b"w" * 2_000_000, "onnx/config.json": b"[]", "log.json": b"1"}
+WANTED = "config.json model.safetensors tokenizer.json tokenizer_config.json"
+FILES = {name: name.encode() for name in (*WANTED.split(), "onnx/config.json", "log.json")}
+FILES["model.safetensors"] = b"w" * 2_000_000
 DESCRIPTION = {"id": "maker/tiny", "sha": COMMIT, "siblings": [{"rfilename": name} for name in FILES]}
 PAGES = {"/api/models/maker/tiny": json.dumps(DESCRIPTION).encode()}
 PAGES |= {f"/maker/tiny/resolve/main/{name}": body for name, body in FILES.items()}
@@ -57,7 +59,7 @@ def download(hub_id, mirror, home):
 
 def test_only_the_wanted_files_are_fetched_and_they_outlast_the_network(mirror, tmp_path):
     first, *_, files = download("maker/tiny", mirror, tmp_path)
-    assert (first, files) == ("downloading maker/tiny from Hugging Face: 2 MB", "config.json model.safetensors")
+    assert (first, files) == ("downloading maker/tiny from Hugging Face: 2 MB", WANTED)
     mirror.shutdown()
     mirror.server_close()
     assert download("maker/tiny", mirror, tmp_path) == [files]
@@ -69,11 +71,12 @@ def test_an_unknown_model_is_named(mirror, tmp_path):
     assert "404" in first
 
 
-def test_a_download_that_broke_off_does_not_pass_for_a_model(mirror, tmp_path, monkeypatch):
-    def fail_on_weights(self, whole=Mirror.do_GET):
-        return self.send_error(403) if self.path.endswith(".safetensors") else whole(self)
+@pytest.mark.parametrize("missing", ["model.safetensors", "tokenizer.json"])
+def test_a_download_that_broke_off_does_not_pass_for_a_model(mirror, tmp_path, monkeypatch, missing):
+    def refuse(self, whole=Mirror.do_GET):
+        return self.send_error(403) if self.path.endswith(missing) else whole(self)
 
     with monkeypatch.context() as patch:
-        patch.setattr(Mirror, "do_GET", fail_on_weights)
+        patch.setattr(Mirror, "do_GET", refuse)
         assert "cannot get maker/tiny" in " ".join(download("maker/tiny", mirror, tmp_path))
-    assert download("maker/tiny", mirror, tmp_path)[-1] == "config.json model.safetensors"
+    assert download("maker/tiny", mirror, tmp_path)[-1] == WANTED
