@@ -30,9 +30,9 @@ def pooled_chats(catalogue: Catalogue) -> Iterator[Chat]:
     """Each call that a model or a person wrote, as a prompt shows it. Cells that failed are not worth learning."""
     ready_functions = cache(catalogue.ready_functions)
     for listing in catalogue.listings():
-        recording = catalogue.recording(listing.id)
-        if recording.failed or not recording.verified:
+        if listing.failed or not listing.verified:
             continue
+        recording = catalogue.recording(listing.id)
         # A small model that is tuned without the rules is thrown by them later.
         briefing = Briefing(
             environment=None if recording.observation is None else "",
