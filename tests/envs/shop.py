@@ -2,6 +2,7 @@
 
 import html
 import threading
+import time
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
@@ -13,7 +14,7 @@ class Shop(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.products, self.page_size = list(products), page_size
-        self.cart, self.visits, self.pages, self.redirects = [], [], {}, {}
+        self.cart, self.visits, self.pages, self.redirects, self.delays = [], [], {}, {}, {}
 
     def listing(self, page, query):
         found = [(name, price) for name, price in self.products if query.lower() in name.lower()]
@@ -37,6 +38,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         shop, address = self.server, urlsplit(self.path)
         shop.visits.append(self.path)
+        time.sleep(shop.delays.get(address.path, 0))
         asked = dict(parse_qsl(address.query))
         page = shop.pages.get(address.path) or shop.listing(int(asked.get("page", 1)), asked.get("q", ""))
         self._send(302 if address.path in shop.redirects else 200, page, shop.redirects.get(address.path))

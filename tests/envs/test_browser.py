@@ -83,18 +83,38 @@ def test_it_stays_on_its_origin_and_opens_no_file():
     with serving() as shop, serving() as other, closing(Site(f"{shop.url}/links")) as site:
         shop.redirects["/away"] = other.url
         shop.pages["/links"] = f"""<a href="{other.url}">Link</a> <a href="/away">Redirect</a>
-            <a target="_blank" href="{other.url}">Tab</a> <img src="{other.url}/pixel">
+            <a target="_blank" href="{other.url}">Tab</a> <a target="_blank" href="/away">Redirected tab</a>
+            <img src="{other.url}/pixel">
             <iframe src="{other.url}/frame"></iframe> <script>fetch("{other.url}/fetch")</script>"""
         page, _ = site.reset()
-        for name in ("Link", "Redirect", "Tab"):
+        for name in ("Link", "Redirect", "Tab", "Redirected tab"):
             page = site.step(f"click {element(page, name)}")[0]
-            assert "outside this site" in page and f"url: {shop.url}/links" in page, name
+            assert "outside this site" in page and f"url: {shop.url}/links" in page and "[Link]" in page, name
         file = secret.absolute().as_uri()
         for address in (other.url, file, f"view-source:{file}", "javascript:alert(1)"):
             page = site.step(f"goto [{address}]")[0]
             assert page.startswith("Invalid action") and "swordfish" not in page
         assert site.step("goto [/links]")[0].startswith("url:"), "a refused frame is no fault of the action"
         assert other.visits == []
+
+
+@pytest.mark.parametrize(
+    ("path", "remark", "ends_on", "heading"),
+    [
+        ("/slow", "", "/slow", "Shop"),
+        ("/away", "outside this site", "/links", "Links"),
+        ("/broken", "did not load", "/links", "Links"),
+    ],
+)
+def test_a_slow_link_is_shown_only_once_it_has_landed(path, remark, ends_on, heading):
+    with serving() as shop, serving() as other, closing(Site(f"{shop.url}/links")) as site:
+        shop.pages["/links"] = f'<h1>Links</h1><a href="{path}">Slow</a>'
+        shop.redirects = {"/away": other.url, "/broken": "/loop", "/loop": "/loop"}
+        shop.delays[path] = 4  # Longer than the browser waits for a page's requests.
+        page, _ = site.reset()
+        remarks, _, page = site.step(f"click {element(page, 'Slow')}")[0].partition("url: ")
+    assert page.startswith(f"{shop.url}{ends_on}\n") and f"[heading] [{heading}]" in page
+    assert remark in remarks if remark else not remarks
 
 
 def test_the_user_may_allow_more():

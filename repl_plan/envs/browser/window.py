@@ -76,6 +76,8 @@ class Window:
             while self._pending and time.monotonic() < deadline:
                 self.page.wait_for_timeout(_QUIET_MS)
             self._pending.clear()
+            # A request ends before its page, or its error page, takes the tab. Chromium holds a query until it has.
+            self.page.locator(":root").wait_for(state="attached", timeout=_LOAD_MS)
             self.page.wait_for_load_state("domcontentloaded")
         if not self._origins.allow(self.page.url):
             self._retreat()
@@ -84,7 +86,7 @@ class Window:
         opens_tab, tab = element.evaluate("element => !!element.closest('a[target=_blank]')"), self.page
         element.click(no_wait_after=True)
         deadline = time.monotonic() + _SETTLE_SECONDS
-        while opens_tab and self.page is tab and not self.refused and time.monotonic() < deadline:
+        while opens_tab and self.page is tab and time.monotonic() < deadline:
             tab.wait_for_timeout(_QUIET_MS)  # A tab takes longer to appear than a page to go quiet.
 
     def go_back(self) -> bool:
@@ -104,6 +106,8 @@ class Window:
         self._cleanup.close()
 
     def _retreat(self) -> None:
+        if not self.refused:
+            self.remarks.append("A page did not load, so the browser went back.")
         if len(self._context.pages) > 1:
             self.page.close()
         elif self.page.url == "about:blank":
