@@ -99,18 +99,19 @@ def test_it_stays_on_its_origin_and_opens_no_file():
 
 
 @pytest.mark.parametrize(
-    ("path", "remark", "ends_on", "heading"),
+    ("path", "target", "remark", "ends_on", "heading"),
     [
-        ("/slow", "", "/slow", "Shop"),
-        ("/away", "outside this site", "/links", "Links"),
-        ("/broken", "did not load", "/links", "Links"),
+        ("/slow", "_self", "", "/slow", "Shop"),
+        ("/slow", "_blank", "", "/slow", "Shop"),
+        ("/away", "_self", "outside this site", "/links", "Links"),
+        ("/broken", "_self", "did not load", "/links", "Links"),
     ],
 )
-def test_a_slow_link_is_shown_only_once_it_has_landed(path, remark, ends_on, heading):
+def test_a_slow_link_is_shown_only_once_it_has_landed(path, target, remark, ends_on, heading):
     with serving() as shop, serving() as other, closing(Site(f"{shop.url}/links")) as site:
-        shop.pages["/links"] = f'<h1>Links</h1><a href="{path}">Slow</a>'
+        shop.pages["/links"] = f'<h1>Links</h1><a href="{path}" target="{target}">Slow</a>'
         shop.redirects = {"/away": other.url, "/broken": "/loop", "/loop": "/loop"}
-        shop.delays[path] = 4  # Longer than the browser waits for a page's requests.
+        shop.delays[path] = 7 if target == "_blank" else 4  # Longer than the browser waits for a page's requests.
         page, _ = site.reset()
         remarks, _, page = site.step(f"click {element(page, 'Slow')}")[0].partition("url: ")
     assert page.startswith(f"{shop.url}{ends_on}\n") and f"[heading] [{heading}]" in page

@@ -42,7 +42,7 @@ class Window:
                 "or name it with --env-option chromium=PATH"
             )
         self._cleanup = ExitStack()
-        self._pending: set[object] = set()
+        self._pending: set[Any] = set()
 
     def open(self, url: str) -> None:
         """In a new browser, with no cookies or history."""
@@ -85,9 +85,8 @@ class Window:
     def click(self, element: Any) -> None:
         opens_tab, tab = element.evaluate("element => !!element.closest('a[target=_blank]')"), self.page
         element.click(no_wait_after=True)
-        deadline = time.monotonic() + _SETTLE_SECONDS
-        while opens_tab and self.page is tab and time.monotonic() < deadline:
-            tab.wait_for_timeout(_QUIET_MS)  # A tab takes longer to appear than a page to go quiet.
+        if opens_tab:
+            self._await_tab_after(tab)
 
     def go_back(self) -> bool:
         """From a tab's first page, that closes the tab. False if there is nowhere to go."""
@@ -104,6 +103,14 @@ class Window:
 
     def close(self) -> None:
         self._cleanup.close()
+
+    def _await_tab_after(self, tab: Any) -> None:
+        """A tab appears a moment after its server answers, and never if its link was refused."""
+        limit, deadline = time.monotonic() + _LOAD_MS / 1000, time.monotonic() + _SETTLE_SECONDS
+        while self.page is tab and time.monotonic() < min(deadline, limit):
+            if any(request.is_navigation_request() for request in self._pending):
+                deadline = time.monotonic() + _SETTLE_SECONDS
+            tab.wait_for_timeout(_QUIET_MS)
 
     def _retreat(self) -> None:
         if not self.refused:
