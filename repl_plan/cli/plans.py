@@ -58,12 +58,18 @@ def export(annotated: tuple[str, ...], domain: str | None, pool: str | None, out
     """Write annotated rows and verified runs of the pool as chat JSONL."""
     from repl_plan.methods.plans.export import annotated_chats, pooled_chats
 
+    if output and any(absolute(each).resolve() == absolute(output).resolve() for each in annotated):
+        raise UsageError("-o must not be one of the annotated files")
     chats = list(chain.from_iterable(map(annotated_chats, annotated)))
     if domain or pool or not annotated:
         with open_catalogue(pool, domain) as catalogue:
-            chats += pooled_chats(catalogue)
+            pooled = list(pooled_chats(catalogue))
+        if not pooled:
+            place = f"the domain {domain}" if domain else "the pool"
+            raise UsageError(f"{place} has no verified run; `repl-plan pool accept RUN` verifies one")
+        chats += pooled
     if not chats:
-        raise UsageError(f"the domain {domain} has no verified run; `repl-plan pool accept RUN` verifies one")
+        raise UsageError("the annotated files have no rows")
     text = "\n".join(json.dumps({"messages": chat}, default=vars) for chat in chats)
     write_text(output, text + "\n") if output else put(text)
     say(f"exported {counted(len(chats), 'chat')}")

@@ -1,5 +1,6 @@
 """`repl-plan program`."""
 
+import hashlib
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -61,7 +62,7 @@ def program(problem: str, tests: tuple[str, ...], output: Path | None, as_json: 
             seconds=flags["test_timeout"],
             output=str(output) if output else None,
         )
-        for each in chosen(read_problems(problem, tests), flags["ids"], flags["limit"])
+        for each in chosen(read_problems(problem, tests, say), flags["ids"], flags["limit"])
     ]
     longest_trial = flags["test_timeout"] * (1 + max(len(each.problem.tests) for each in procedures))
     job = options.job(flags | {"task": problem}, cell_timeout=Settings.cell_timeout + longest_trial)
@@ -94,7 +95,14 @@ def _score(jobs: list["Job"], procedures: list["Program"], flags: dict[str, Any]
     from repl_plan.evaluate.summary import summarise
 
     first = procedures[0]
-    setup = {"problems": [each.problem.id for each in procedures], "rounds": first.rounds, "without": first.without}
+    problems = [each.problem for each in procedures]
+    setup = {
+        "problems": [problem.id for problem in problems],
+        "contents": hashlib.sha256(ascii(problems).encode()).hexdigest()[:10],
+        "rounds": first.rounds,
+        "without": first.without,
+        "test_timeout": first.seconds,
+    }
     with Scoring(jobs[0], setup, range(len(jobs)), flags["out"]) as scoring:
         scoring.play([InProcess(jobs.__getitem__, scoring.progress)] * flags["workers"])
     summary = summarise(scoring.outcomes)

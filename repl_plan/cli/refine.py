@@ -90,7 +90,8 @@ def _described(result: Result, domain: str) -> str:
         f"tokens, so that costs more after {counted(tokens // each, 'episode')}.",
     ]
     if answer["pooled"]:
-        lines.append(f"`eval` now plays it with no model; `pool unpin main --domain {domain}` turns that off.")
+        lines.append("`eval` now plays it, and asks a model only where it raises an error.")
+        lines.append(f"`pool unpin main --domain {domain}` turns off every policy of that domain.")
     elif not result.success:
         lines.append("No policy scored above zero, so none was kept.")
     return "\n".join(lines)

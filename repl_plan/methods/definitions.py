@@ -1,12 +1,15 @@
 """From a model's reply to a program."""
 
 import ast
+import re
+import typing
 
 from repl_plan.chat import Reply
 from repl_plan.prompt.replies import read_blocks
 from repl_plan.syntax import bound_by, names_in, parse, without
 
 _DECLARATIONS = ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom
+_FUTURE = re.compile(r"^from __future__ .*\n", re.M)
 
 
 def definitions(reply: Reply, function: str) -> str:
@@ -20,6 +23,14 @@ def definitions(reply: Reply, function: str) -> str:
     own = bound_by(statements)
     others = [each for _, body in parsed for each in body if isinstance(each, _DECLARATIONS) and bound_by([each]) - own]
     return "\n\n\n".join([*map(ast.unparse, others), _without_trials(block, statements, function)])
+
+
+def standalone(code: str) -> str:
+    """A trial lends a program the names of `typing`. A file must import them."""
+    tree = parse(code)
+    if tree and (missing := sorted(names_in(tree).intersection(typing.__all__) - bound_by(tree.body))):
+        code = f"from typing import {', '.join(missing)}\n\n\n{code}"
+    return "".join(_FUTURE.findall(code)) + _FUTURE.sub("", code)
 
 
 def _without_trials(code: str, statements: list[ast.stmt], function: str) -> str:

@@ -52,6 +52,16 @@ def test_annotate_filters_and_continues_and_export_writes_chats():
     assert rows("chats.jsonl")[1:] == [{"messages": expected}]
 
 
+@pytest.mark.parametrize(
+    ("flags", "cause"), [(["-o", "./rows.jsonl"], "-o must not"), (["--domain", "typo"], "typo has no verified run")]
+)
+def test_a_mistaken_export_is_refused(flags, cause):
+    row = {"version": 1, "id": "a", "prompt": "Add.", "plan": PLAN, "response": "3"}
+    Path("rows.jsonl").write_text(json.dumps(row))
+    done = cli("plans", "export", "rows.jsonl", *flags)
+    assert (done.returncode, cause in done.stderr, rows("rows.jsonl")) == (2, True, [row])
+
+
 def test_only_verified_histories_are_exported():
     play("answer('unchecked')", pool="p", domain="d")
     play("1 / 0", "print(2)", "answer('checked')", pool="p", domain="d", check=lambda answer: True)

@@ -103,11 +103,11 @@ def test_the_passing_function_is_written_and_pooled():
 
 def test_a_benchmark_is_scored_by_its_hidden_tests_alone():
     row = {"prompt": STUB, "entry_point": "total", "given_tests": [*TESTS, "assert ("]}
-    hidden = ["assert f([1, 2]) == 3", "assert f([1]) == 2", "while True: pass"]
+    hidden = ["assert f([1, 2]) == 3", "assert f([1]) == 2", "while True: pass", "assert ("]
     rows = [row | {"task_id": str(n), "test": f"def check(f):\n    {test}"} for n, test in enumerate(hidden)]
     Path("set.jsonl").write_text("\n".join(map(json.dumps, rows)))
     done = cli("program", "set.jsonl", "--workers", 3, "--test-timeout", 0.5, *model(code=RIGHT))
-    assert done.stdout.startswith("pass@1: 1 of 3")
+    assert done.stdout.startswith("pass@1: 1 of 4") and "line 4: `test` is not valid Python" in done.stderr
 
 
 @pytest.mark.parametrize(
@@ -118,6 +118,10 @@ def test_a_benchmark_is_scored_by_its_hidden_tests_alone():
         ("a.jsonl", '{"prompt": "p", "entry_point": "f"}\n\n{"prompt"', "a.jsonl, line 3: not JSON"),
         ("a.jsonl", '{"prompt": "p"}', "line 1: `entry_point`"),
         ("a.jsonl", '{"prompt": "p", "entry_point": "f", "given_tests": 3}', "line 1: `given_tests`"),
+        ("a.jsonl", '{"prompt": "p", "entry_point": "f g"}', "line 1: `entry_point`"),
+        ("a.py", "def f(x): ...\ndef test_f(a, b):\n  assert f(a) == b", "line 2: a test must"),
+        ("a.py", "def f(x): ...\nclass T:\n  def test_f(self):\n    self.assertTrue(f(1))", "line 3: a test must"),
+        ("a.py", "def f(x): ...\nasync def test_f():\n  assert f(1)", "line 2: a test must"),
         ("a.jsonl", "[]", "line 1: expected a JSON object"),
     ],
 )
@@ -158,6 +162,41 @@ def test_a_problem_file_as_people_write_it(capsys):
     assert (problem.function, json.loads(capsys.readouterr().out)) == ("f", {"passed": 3})
 
 
+@pytest.mark.parametrize(
+    ("script", "tests", "passed"),
+    [
+        ("x = 2\nassert f(x) == 4\nx = 3\nassert f(x) == 6", 2, 2),
+        ("xs = [1]\nxs.append(2)\nassert f(len(xs)) == 4\nfor n in (3, 4): xs += [n]\nassert f(len(xs)) == 8", 2, 2),
+        ("d = {}\nd[1] = 2\nassert f(1) == d[1]\nd[1] = 3\nassert f(1) == d[1]", 2, 1),
+        ("def check(x, y):\n  assert f(x) == y\ncheck(1, 2)\ndef test_it():\n  check(1, 3)", 2, 1),
+        ("def test_it():\n  assert f(1) == 2\nif __name__ == '__main__':\n  test_it()", 1, 1),
+        ("import pytest\ndef test_it():\n  with pytest.raises(ValueError):\n    f(-1)", 1, 0),
+        ("from pytest import raises\nwith raises(TypeError):\n  f(None)", 1, 1),
+    ],
+)
+def test_a_files_tests_mean_what_they_do_in_python(script, tests, passed, capsys):
+    Path("f.py").write_text(f"def f(x): ...\n{script}\n")
+    [problem] = read_problems("f.py", [])
+    run_tests(problem.completed(DOUBLE), problem.tests, seconds=20)
+    assert (len(problem.tests), json.loads(capsys.readouterr().out)["passed"]) == (tests, passed)
+
+
+async def test_code_that_no_signal_stops_is_ended_and_repaired():
+    played = await program(without=("plan",), code=cell("def total(numbers): return sum(range(10**13))"), repair=RIGHT)
+    assert "kernel" in prompts(played, "analyse")[0] and played.result.success
+
+
+def test_a_changed_benchmark_does_not_take_the_old_score():
+    def score(test):
+        row = {"task_id": "a", "prompt": STUB, "entry_point": "total", "test": f"def check(f): {test}"}
+        Path("set.jsonl").write_text(json.dumps(row))
+        return cli("program", "set.jsonl", "--direct", "--out", "out.jsonl", *model(code=RIGHT))
+
+    assert score("assert f([1]) == 1").stdout.startswith("pass@1: 1 of 1")
+    refused = score("assert f([1]) == 2")
+    assert refused.returncode == 2 and "contents" in refused.stderr
+
+
 def test_with_no_tests_the_code_must_still_load():
     done = cli("program", "def f(x)", "-o", "f.py", "--direct", *model(code=cell("def f(x:")))
     assert (done.returncode, Path("f.py").exists()) == (1, False)
@@ -176,20 +215,23 @@ def test_verifications_as_models_write_them(reply, walks, matches, plan):
     assert (len(read.walks), read.matches, read.revised_plan) == (walks, matches, plan)
 
 
-def test_a_description_takes_its_name_from_a_test():
-    [problem] = read_problems("Count the vowels.", ["assert len(vowels('plan')) == 1"])
+@pytest.mark.parametrize("test", ["assert len(vowels('plan')) == 1", "assert Counter(vowels('plan')) == {'a': 1}"])
+def test_a_description_takes_its_name_from_a_test(test):
+    [problem] = read_problems("Count the vowels.", [test])
     assert problem.function == "vowels"
 
 
 def test_the_published_sets_load_and_are_judged(tmp_path_factory, capsys):
     data = unpacked("code", tmp_path_factory)
-    sets = {file.stem: read_problems(str(file), []) for file in data.glob("*.jsonl")}
+    warned = []
+    sets = {file.stem: read_problems(str(file), [], warned.append) for file in data.glob("*.jsonl")}
     assert {name: len(each) for name, each in sets.items()} == {
         "humaneval": 164,
         "mbpp": 500,
         "apps": 139,
         "codecontests": 150,
     }
+    assert any("codecontests.jsonl, line 65" in warning for warning in warned)
     for name, problems in sets.items():
         problem, row = problems[1], json.loads((data / f"{name}.jsonl").read_text().split("\n")[1])
         run_hidden_test(problem.completed(f"def {problem.function}(*args): pass"), problem.hidden_test, seconds=20)

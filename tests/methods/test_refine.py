@@ -84,6 +84,13 @@ def test_a_policy_that_kills_its_kernel_is_not_kept(home):
     assert not Path("best.py").exists()
 
 
+def test_the_written_policy_loads_on_its_own():
+    typed = tour("UP", "DOWN", "LEFT", "RIGHT").replace("solve(grid,", "solve(grid: List[List[str]],")
+    refine("--rounds", 0, "-o", "best.py", policy=typed)
+    exec(Path("best.py").read_text(), written := {})
+    assert written["solve"]([], (0, 0))[:2] == ["UP", "TAKE"]
+
+
 def test_a_users_own_policy():
     done = cli(
         "refine", *EASY, *FEW, "--start", ROOT / "demos/grasp_policy.py", "--rounds", 0, "--model", script_file([])

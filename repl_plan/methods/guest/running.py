@@ -1,13 +1,16 @@
 """Running a model's program: as plain Python, quietly, and not for ever."""
 
+import faulthandler
 import io
 import json
+import os
 import signal
 import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
+from pathlib import Path
 from reprlib import repr as short
 from types import FrameType, ModuleType
 from typing import Any
@@ -15,6 +18,7 @@ from typing import Any
 from repl_plan.text import clip, one_line
 
 FILENAME = "<program>"
+_GRACE_SECONDS = 5
 
 
 class OutOfTime(BaseException):
@@ -40,7 +44,7 @@ def attempt(source: str, seconds: float) -> Iterator[Attempt]:
     outcome = Attempt()
     signal.signal(signal.SIGALRM, interrupt)
     try:
-        with redirect_stdout(_Sink()), redirect_stderr(_Sink()):
+        with _ending_the_kernel_after(seconds + _GRACE_SECONDS), redirect_stdout(_Sink()), redirect_stderr(_Sink()):
             try:
                 signal.setitimer(signal.ITIMER_REAL, seconds, seconds / 10)
                 yield outcome
@@ -75,6 +79,17 @@ def listed(values: dict[str, str]) -> str:
 
 def report(**fields: object) -> None:
     print(f"\n{json.dumps(fields, ensure_ascii=False)}")
+
+
+@contextmanager
+def _ending_the_kernel_after(seconds: float) -> Iterator[None]:
+    """A signal cannot stop a long call into C, or a loop that catches everything. This watchdog needs no GIL."""
+    with Path(os.devnull).open("w") as nowhere:
+        faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
+        try:
+            yield
+        finally:
+            faulthandler.cancel_dump_traceback_later()
 
 
 def _located(error: BaseException, source: str) -> str:

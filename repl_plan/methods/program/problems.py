@@ -4,18 +4,18 @@ import ast
 import os
 import re
 import textwrap
-import typing
-from collections.abc import Sequence
+import warnings
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from repl_plan.errors import UsageError
 from repl_plan.files import read_python, read_text
 from repl_plan.json_lines import read_json_lines
-from repl_plan.methods.program.stubs import called_by, target, tests_in
+from repl_plan.methods.definitions import standalone
+from repl_plan.methods.program.stubs import called_by, needing_a_runner, target, tests_in
 from repl_plan.syntax import bound_by, names_in, parse, without
 from repl_plan.text import one_line
-
-_FUTURE = re.compile(r"^from __future__ .*\n", re.M)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,15 +42,12 @@ class Problem:
         signatures = [each for each in given if isinstance(each, ast.FunctionDef) and each.name == self.function]
         if signatures and self.function not in own and any(isinstance(each, ast.Return) for each in tree.body):
             code = f"def {self.function}({ast.unparse(signatures[-1].args)}):\n{textwrap.indent(code, '    ')}"
-        kept = [each for each in given if bound_by([each]) - own - {self.function}]
-        whole = "\n\n\n".join([*map(ast.unparse, kept), code])
-        tree = parse(whole) or tree
-        if missing := sorted(names_in(tree).intersection(typing.__all__) - bound_by(tree.body)):
-            whole = f"from typing import {', '.join(missing)}\n\n\n{whole}"
-        return "".join(_FUTURE.findall(whole)) + _FUTURE.sub("", whole)
+        lent = bound_by(given) - own - {self.function}
+        kept = [each for each in given if bound_by([each]) & lent or _prepares(each, lent, self.function)]
+        return standalone("\n\n\n".join([*map(ast.unparse, kept), code]))
 
 
-def read_problems(given: str, tests: Sequence[str]) -> list[Problem]:
+def read_problems(given: str, tests: Sequence[str], warn: Callable[[str], None] = warnings.warn) -> list[Problem]:
     for test in tests:
         if not _is_test(test):
             raise UsageError(f"--test takes an assert statement, not {one_line(test)!r}")
@@ -58,7 +55,7 @@ def read_problems(given: str, tests: Sequence[str]) -> list[Problem]:
     if is_file and given.endswith(".jsonl"):
         if tests:
             raise UsageError("a benchmark has its own tests: drop --test")
-        return [_from_row(row, place) for place, row in read_json_lines(given)]
+        return [_from_row(row, place, warn) for place, row in read_json_lines(given)]
     if is_file and given.endswith(".py"):
         return [_from_python(given, tests)]
     if not (statement := (read_text(given) if is_file else given).strip()):
@@ -81,11 +78,13 @@ def _from_python(path: str, more_tests: Sequence[str]) -> Problem:
     text, module = read_python(path)
     if not (function := target(module.body, more_tests)):
         raise UsageError(f"{path}, line 1: expected a function's stub, or assert lines that call one")
+    if test := needing_a_runner(module, function):
+        raise UsageError(f"{path}, line {test.lineno}: a test must be an assert, or a plain def with no parameters")
     tests, statements = tests_in(module.body, function)
     return Problem(id=path, statement=without(text, statements), function=function, tests=(*tests, *more_tests))
 
 
-def _from_row(row: dict[str, typing.Any], place: str) -> Problem:
+def _from_row(row: dict[str, Any], place: str, warn: Callable[[str], None]) -> Problem:
     for key in ("prompt", "entry_point"):
         if not (isinstance(row.get(key), str) and row[key].strip()):
             raise UsageError(f"{place}: `{key}` must be a text")
@@ -94,6 +93,11 @@ def _from_row(row: dict[str, typing.Any], place: str) -> Problem:
         isinstance(tests, list) and all(isinstance(test, str) for test in tests) and isinstance(hidden, str | None)
     ):
         raise UsageError(f"{place}: `given_tests` must be a list of assert lines, and `test` a text")
+    if not function.isidentifier():
+        raise UsageError(f"{place}: `entry_point` must be a function's name")
+    if hidden and parse(hidden) is None:
+        # No refusal, since the published CodeContests file has such rows.
+        warn(f"{place}: `test` is not valid Python, so no code can pass it")
     calls_check = hidden and re.search(r"^check\(", hidden, re.M)
     return Problem(
         id=str(row.get("task_id", place)),
@@ -102,6 +106,12 @@ def _from_row(row: dict[str, typing.Any], place: str) -> Problem:
         tests=tuple(filter(_is_test, map(str.strip, tests))),  # The published sets hold a few that are not Python.
         hidden_test=hidden if calls_check or not hidden else f"{hidden}\ncheck({function})",
     )
+
+
+def _prepares(statement: ast.stmt, names: set[str], function: str) -> bool:
+    """It binds no name, but acts on one of these, as `table.append(1)` does."""
+    used = names_in(statement)
+    return not bound_by([statement]) and function not in used and bool(used & names)
 
 
 def _is_test(text: str) -> bool:

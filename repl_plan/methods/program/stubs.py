@@ -2,7 +2,8 @@
 
 import ast
 import builtins
-from collections.abc import Iterable
+import re
+from collections.abc import Collection, Iterable
 
 from repl_plan.syntax import bound_by, names_in
 
@@ -20,32 +21,65 @@ def target(statements: list[ast.stmt], more_tests: Iterable[str]) -> str | None:
 def called_by(tests: Iterable[str]) -> list[str]:
     calls = (node.func for test in tests for node in ast.walk(ast.parse(test)) if isinstance(node, ast.Call))
     names = (call.id for call in calls if isinstance(call, ast.Name))
-    return [name for name in names if not hasattr(builtins, name) and name not in ("approx", "isclose")]
+    unknown = (name for name in names if not hasattr(builtins, name) and name not in ("approx", "isclose"))
+    return sorted(unknown, key=lambda name: name[0].isupper())  # A class, such as Counter, is seldom what is tested.
 
 
 def tests_in(statements: list[ast.stmt], function: str) -> tuple[list[str], list[ast.stmt]]:
-    """Each assert with the lines that lead up to it; and the statements that those come from."""
+    """Each check with the lines that lead up to it; and the statements that those come from."""
     tests: list[str] = []
     used: list[ast.stmt] = []
     lead: list[ast.stmt] = []
-    for statement in statements:
+    checkers = {each.name for each in statements if isinstance(each, ast.FunctionDef) and _is_checker(each)}
+    checkers.discard(function)
+    for number, statement in enumerate(statements):
         if isinstance(statement, ast.If | ast.FunctionDef) and _holds_tests(statement):
             own = list(lead)
             for each in statement.body:
-                if any(isinstance(node, ast.Assert) for node in ast.walk(each)):
+                if _checks(each, checkers):
                     tests.append("\n".join(map(ast.unparse, [*own, each])))
                 elif not isinstance(each, ast.Expr) or names_in(each) & bound_by(own):
                     own.append(each)
-        elif isinstance(statement, ast.FunctionDef | ast.ClassDef):
+        elif isinstance(statement, ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom):
             continue
-        elif any(isinstance(node, ast.Assert) for node in ast.walk(statement)):
+        elif _checks(statement, checkers):
             tests.append("\n".join(map(ast.unparse, [*lead, statement])))
-        elif names_in(statement) & {function, *bound_by(lead)}:
+        elif names_in(statement) & {function, *bound_by(lead)} or (tests and _alters(statement, statements[:number])):
             lead.append(statement)
         else:
             continue
         used.append(statement)
     return tests, used
+
+
+def needing_a_runner(module: ast.Module, function: str) -> ast.stmt | None:
+    """The first test that only pytest or unittest could call: a method, a coroutine, or one with parameters."""
+    called = {function, *names_in(module)}
+    for node in ast.walk(module):
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and re.match(r"test(_|[A-Z]|$)", node.name):
+            is_plain = isinstance(node, ast.FunctionDef) and _holds_tests(node)
+            if not is_plain and node.name not in called and function in names_in(node):
+                return node
+    return None
+
+
+def _checks(statement: ast.stmt, checkers: Collection[str] = ()) -> bool:
+    for node in ast.walk(statement):
+        match node:
+            case ast.Assert() | ast.withitem(ast.Call(ast.Name("raises") | ast.Attribute(attr="raises"))):
+                return True
+            case ast.Expr(ast.Call(ast.Name(name))) if name in checkers:
+                return True
+    return False
+
+
+def _is_checker(function: ast.FunctionDef) -> bool:
+    return _checks(function) and not _holds_tests(function)
+
+
+def _alters(statement: ast.stmt, earlier: list[ast.stmt]) -> bool:
+    """Anything but a new constant, which a helper may need."""
+    return not isinstance(statement, ast.Assign | ast.AnnAssign) or bound_by([statement]) <= bound_by(earlier)
 
 
 def _holds_tests(statement: ast.If | ast.FunctionDef) -> bool:

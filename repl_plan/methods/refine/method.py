@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar, Literal
 
-from repl_plan.methods.definitions import definitions
+from repl_plan.methods.definitions import definitions, standalone
 from repl_plan.methods.guest.policies import MOST_ACTIONS
 from repl_plan.methods.procedure import Bench, CellFailed, literal
 from repl_plan.methods.refine.worlds import World
@@ -134,7 +134,7 @@ class Refine:
         held_out = [await self._score(bench, each.policy, range(self.held_out), 0) for each in versions]
         final = held_out[versions.index(best)]
         if final.score > 0 and self.output:
-            bench.write(self.output, best.policy)
+            bench.write(self.output, standalone(best.policy))
         code = _SKILL.format(policy=literal(best.policy), reader=self.world.lore.reader, most=MOST_ACTIONS)
         skill = Skill(name="main", caller=self.env.name, description=f"A policy for {self.env.name}.", code=code)
         return {
