@@ -1,6 +1,7 @@
 """`repl-plan plans`."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -41,8 +42,7 @@ def annotate(pairs: str, output: Path, limit: int | None, as_json: bool, **flags
     from repl_plan.methods.plans.annotate import Annotate
 
     procedure = Annotate(source=str(absolute(pairs)), target=str(absolute(output)), limit=limit)
-    if absolute(pairs).resolve() == absolute(output).resolve():
-        raise UsageError("-o must not be the file of pairs")
+    _refuse_to_overwrite([pairs], output, "the file of pairs")
     count = len(procedure.pairs())
     job = options.job(flags | {"task": f"Annotate {counted(count, 'pair')} with plans."}, max_calls=count)
     result = run_shown(replace(job, procedure=procedure))
@@ -58,8 +58,7 @@ def export(annotated: tuple[str, ...], domain: str | None, pool: str | None, out
     """Write annotated rows and verified runs of the pool as chat JSONL."""
     from repl_plan.methods.plans.export import annotated_chats, pooled_chats
 
-    if output and any(absolute(each).resolve() == absolute(output).resolve() for each in annotated):
-        raise UsageError("-o must not be one of the annotated files")
+    _refuse_to_overwrite(annotated, output, "one of the annotated files")
     chats = list(chain.from_iterable(map(annotated_chats, annotated)))
     if domain or pool or not annotated:
         with open_catalogue(pool, domain) as catalogue:
@@ -95,3 +94,8 @@ def train(chats: str, output: Path, base: str, **schedule: Any) -> None:
     import_extra("transformers", extra="train")  # Before the download.
     training.train(data, fetch(base, say), folder, training.Schedule(**schedule), say)
     put(f"local:{folder}")
+
+
+def _refuse_to_overwrite(inputs: Iterable[str], output: Path | None, what: str) -> None:
+    if output and absolute(output).resolve() in (absolute(each).resolve() for each in inputs):
+        raise UsageError(f"-o must not be {what}")
