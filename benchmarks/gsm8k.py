@@ -8,8 +8,8 @@ from contextlib import closing
 from pathlib import Path
 
 from repl_plan import solve
+from repl_plan._util.json_lines import AppendedLines, read_json_lines
 from repl_plan.evaluate.summary import wilson_interval
-from repl_plan.json_lines import AppendedLines, read_json_lines
 
 LIMITS = {"max_calls": 4, "max_reply_tokens": 300}
 

@@ -27,7 +27,7 @@ import yaml
 from everyday import is_right
 from loopback import FakeOpenAI, Json, completion, python, read
 
-from repl_plan.json_lines import AppendedLines
+from repl_plan._util.json_lines import AppendedLines
 from repl_plan.prompt.tokens import estimate_tokens
 
 HERE = Path(__file__).resolve().parent

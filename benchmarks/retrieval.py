@@ -12,10 +12,10 @@ from itertools import accumulate, islice
 from pathlib import Path
 from statistics import median
 
-from repl_plan.history import Call, Cell
 from repl_plan.pool.recording import Recording
 from repl_plan.pool.retrieval import SHOWN, Retrieval
 from repl_plan.pool.store import Store
+from repl_plan.prompt.history import Call, Cell
 from repl_plan.settings import GENERAL, Settings
 
 SMALL, LARGE = 10_000, 100_000

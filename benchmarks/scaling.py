@@ -12,9 +12,9 @@ from pathlib import Path
 
 import psutil
 
-from repl_plan.history import Call, Cell
 from repl_plan.pool.recording import Recording
 from repl_plan.pool.store import Store
+from repl_plan.prompt.history import Call, Cell
 
 Cost = tuple[float, float]
 """Seconds, and the most megabytes that the command and its children held."""

@@ -43,7 +43,7 @@ def __getattr__(name: str) -> object:
         return import_module(f"{__name__}.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    with import_module("repl_plan.importing").collector_paused():
+    with import_module("repl_plan._util.importing").collector_paused():
         return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
 
 

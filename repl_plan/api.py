@@ -9,13 +9,13 @@ from dataclasses import replace
 from functools import partial, update_wrapper
 from typing import Any, ParamSpec, TypeVar
 
-from repl_plan.acceptance import Acceptance
 from repl_plan.errors import UsageError
 from repl_plan.events import Listener
-from repl_plan.job import Job
 from repl_plan.result import Result
-from repl_plan.runner import run_job
+from repl_plan.runtime.acceptance import Acceptance
 from repl_plan.runtime.episode import TextEnv
+from repl_plan.session.job import Job
+from repl_plan.session.runner import run_job
 from repl_plan.settings import EnvSpec, Settings
 from repl_plan.tools.langchain import is_langchain_tool
 

@@ -6,10 +6,9 @@ Events are keyed by REPL path, call and step, never by their order: parallel chi
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, Literal
 
 from repl_plan.chat import Message, Purpose
-from repl_plan.history import Action, Origin
 from repl_plan.result import Result
 from repl_plan.settings import EnvSpec
 
@@ -32,6 +31,23 @@ __all__ = [
 ]
 
 FORMAT_VERSION = 1
+
+Origin = Literal["model", "skill", "person", "method", "recalled", "continued"]
+"""Who wrote a cell. A `recalled` cell is an earlier run's; a `continued` one is the rest of a suspended cell."""
+
+
+@dataclass(kw_only=True)
+class Action:
+    """One step of the environment."""
+
+    number: int
+    """Counts the episode's actions from 1."""
+    action: str
+    observation: str
+    reward: float = 0.0
+    terminated: bool = False
+    truncated: bool = False
+    success: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

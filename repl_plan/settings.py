@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+from repl_plan._util.folders import absolute
 from repl_plan.errors import UsageError
-from repl_plan.folders import absolute
 
 GENERAL = "general"
 NO_CHILDREN = ".no-children"

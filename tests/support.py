@@ -14,7 +14,7 @@ import pytest
 
 import repl_plan
 from repl_plan import ScriptModel, events
-from repl_plan.record import RunRecord
+from repl_plan.journal.record import RunRecord
 
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "repl_plan"]

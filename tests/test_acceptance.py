@@ -5,7 +5,7 @@ import pytest
 from pydantic import BaseModel
 
 import repl_plan
-from repl_plan.acceptance import Acceptance
+from repl_plan.runtime.acceptance import Acceptance
 from tests.support import play
 
 

@@ -18,7 +18,7 @@ async def test_solve_works_in_a_running_loop_with_any_inputs():
     assert play("answer(twice(box.size))", inputs={"box": Box(), "twice": lambda n: n * 2}).answer == 6
 
 
-async def test_k8_twelve_runs_at_once_in_one_folder():
+async def test_twelve_runs_at_once_in_one_folder():
     runs = (repl_plan.asolve("Go.", model=ScriptModel(replies(f"answer({n})"))) for n in range(12))
     assert [result.answer for result in await asyncio.gather(*runs)] == list(range(12))
     assert not list(Path().iterdir())

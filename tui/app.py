@@ -12,11 +12,11 @@ from typing import ClassVar
 from textual.app import App
 from textual.binding import Binding, BindingType
 
+from repl_plan._util.text import printable
 from repl_plan.errors import ReplPlanError
 from repl_plan.journal.runs import find_run
 from repl_plan.pool.catalogue import Catalogue, open_catalogue
 from repl_plan.replay.jobs import Again
-from repl_plan.text import printable
 
 from . import look
 from .feeds import DemonstrationFeed, Feed, JournalFeed

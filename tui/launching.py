@@ -8,15 +8,16 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from repl_plan import events, folders
+from repl_plan import events
+from repl_plan._util import folders
+from repl_plan._util.files import read_text
+from repl_plan._util.text import printable
 from repl_plan.errors import UsageError
-from repl_plan.files import read_text
-from repl_plan.job import Job
 from repl_plan.replay import jobs
 from repl_plan.replay.consent import NeedsConsent
 from repl_plan.replay.jobs import Again
+from repl_plan.session.job import Job
 from repl_plan.settings import EnvSpec, Settings
-from repl_plan.text import printable
 
 from .live import LiveRun
 from .look import plain

@@ -7,14 +7,14 @@ from dataclasses import replace
 
 from repl_plan import events
 from repl_plan.errors import ReplPlanError
-from repl_plan.job import Job
 from repl_plan.journal.reader import JournalReader
 from repl_plan.journal.runs import find_run
 from repl_plan.replay.past import Past
 from repl_plan.result import Result
-from repl_plan.runner import run_job
 from repl_plan.runtime.control import Control
 from repl_plan.runtime.sources import Gate
+from repl_plan.session.job import Job
+from repl_plan.session.runner import run_job
 
 from .feeds import Feed
 from .story import Story

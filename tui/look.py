@@ -7,7 +7,7 @@ from rich.terminal_theme import TerminalTheme
 from rich.text import Text
 from textual.theme import Theme
 
-from repl_plan.text import one_line, printable
+from repl_plan._util.text import one_line, printable
 
 from .story import State
 

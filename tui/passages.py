@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from repl_plan import events
+from repl_plan._util.text import clip, counted
 from repl_plan.result import Result
 from repl_plan.runtime.toolbox import as_code
-from repl_plan.text import clip, counted
 
 from .look import MUTED, line, plain, python, reply, status_colour
 from .story import Story

@@ -7,10 +7,10 @@ from typing import Literal
 
 from rich.text import Text
 
-from repl_plan.history import Call
+from repl_plan._util.text import clip
 from repl_plan.journal.runs import RunSummary
 from repl_plan.pool.catalogue import Catalogue
-from repl_plan.text import clip
+from repl_plan.prompt.history import Call
 
 from .look import MUTED, line, plain, python, status_colour
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from repl_plan import events
-from repl_plan.history import lineage, name_of
 from repl_plan.kernel.protocol import MAIN
+from repl_plan.prompt.history import lineage, name_of
 from repl_plan.result import Result
 
 T = TypeVar("T")

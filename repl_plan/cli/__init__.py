@@ -6,18 +6,18 @@ import sys
 
 import click
 
-from repl_plan.cli.doctor import doctor
-from repl_plan.cli.evaluate import evaluate
-from repl_plan.cli.plans import plans
-from repl_plan.cli.pool import pool
-from repl_plan.cli.program import program
-from repl_plan.cli.refine import refine
-from repl_plan.cli.replay import export, fork, replay, resume
-from repl_plan.cli.runs import runs, show
-from repl_plan.cli.solve import solve
-from repl_plan.cli.teach import teach
-from repl_plan.cli.terminal import exit_code_of, say
-from repl_plan.cli.tui import tui
+from repl_plan.cli.commands.doctor import doctor
+from repl_plan.cli.commands.evaluate import evaluate
+from repl_plan.cli.commands.plans import plans
+from repl_plan.cli.commands.pool import pool
+from repl_plan.cli.commands.program import program
+from repl_plan.cli.commands.refine import refine
+from repl_plan.cli.commands.replay import export, fork, replay, resume
+from repl_plan.cli.commands.runs import runs, show
+from repl_plan.cli.commands.solve import solve
+from repl_plan.cli.commands.teach import teach
+from repl_plan.cli.commands.tui import tui
+from repl_plan.cli.display.terminal import exit_code_of, say
 from repl_plan.errors import ReplPlanError
 
 

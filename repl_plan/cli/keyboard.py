@@ -19,9 +19,9 @@ from prompt_toolkit.lexers import PygmentsLexer
 from prompt_toolkit.output import create_output
 from pygments.lexers.python import PythonLexer
 
-from repl_plan import folders
-from repl_plan.cli.terminal import say
-from repl_plan.runtime import aside
+from repl_plan._util import folders
+from repl_plan.cli.display.terminal import say
+from repl_plan.runtime import unrecorded
 from repl_plan.runtime.repls import OpenCall
 from repl_plan.runtime.sources import Draft
 from repl_plan.runtime.tree import Tree
@@ -60,7 +60,7 @@ class Keyboard:
                 say(f"{call.name}({call.arguments})")
             elif self._tree.episode and call.is_main and not call.cells:
                 say(f"{self._tree.episode.instructions}\n{self._tree.episode.observation}")
-            self._names.known = [*await aside.names(self._tree, call), *call.owner.family.children]
+            self._names.known = [*await unrecorded.names(self._tree, call), *call.owner.family.children]
             while not (code := (await self._read(self._cells, f"{call.name}> ")).rstrip()):
                 pass
         return Draft(code, "person")

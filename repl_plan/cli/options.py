@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from repl_plan import folders
+from repl_plan._util import folders
+from repl_plan._util.files import read_text
 from repl_plan.errors import UsageError
-from repl_plan.files import read_text
 from repl_plan.settings import EnvSpec, Settings, flag
 
 if TYPE_CHECKING:
-    from repl_plan.job import Job
     from repl_plan.replay.jobs import Again
+    from repl_plan.session.job import Job
 
 ENVIRONMENTS = "alfworld, webshop, browser:URL, miniwob, minigrid:ID, grasp, gym:ID or FILE.py:Class"
 
@@ -107,8 +107,8 @@ def output_option(help: str, *, required: bool = False, folder: bool = False) ->
 
 def job(flags: dict[str, Any], **defaults: Any) -> "Job":
     """The command line, unlike the Python API, uses the user's pool unless told otherwise."""
-    from repl_plan.job import Job
     from repl_plan.models.specs import default_spec
+    from repl_plan.session.job import Job
 
     return Job(
         task=flags.get("task"),

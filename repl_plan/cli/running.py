@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from repl_plan.cli.terminal import as_text, put, put_json, say
+from repl_plan.cli.display.terminal import as_text, put, put_json, say
 from repl_plan.errors import ReplPlanError
 from repl_plan.result import Result
 
 if TYPE_CHECKING:
-    from repl_plan.job import Job
+    from repl_plan.session.job import Job
 
 T = TypeVar("T")
 
@@ -45,8 +45,8 @@ def _failure_as_json(wanted: bool) -> Iterator[None]:
 
 
 def run_shown(job: "Job") -> Result:
-    from repl_plan.cli.progress import Progress
-    from repl_plan.runner import run_job
+    from repl_plan.cli.display.progress import Progress
+    from repl_plan.session.runner import run_job
 
     # What a tool or an environment prints must not mix with the answer.
     with Progress(plain=job.settings.confirm) as progress, redirect_stdout(sys.stderr), suppress(KeyboardInterrupt):

@@ -8,14 +8,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from repl_plan import folders
+from repl_plan._util import folders
+from repl_plan.cli.display.terminal import say
 from repl_plan.cli.running import interruptibly
-from repl_plan.cli.terminal import say
 
 if TYPE_CHECKING:
     from repl_plan.evaluate.episodes import Player
     from repl_plan.evaluate.results import Outcome
-    from repl_plan.job import Job
+    from repl_plan.session.job import Job
 
 
 class Scoring:
@@ -27,7 +27,7 @@ class Scoring:
         self._seeds = seeds
 
     def __enter__(self) -> Self:
-        from repl_plan.cli.eval_progress import EvalProgress
+        from repl_plan.cli.display.eval_progress import EvalProgress
         from repl_plan.evaluate.results import ResultsFile
 
         with ExitStack() as stack:

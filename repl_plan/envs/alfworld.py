@@ -12,10 +12,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from repl_plan._util.folders import absolute
+from repl_plan._util.importing import import_extra
 from repl_plan.envs.base import Start, Step, TextEnvironment
 from repl_plan.errors import UsageError
-from repl_plan.folders import absolute
-from repl_plan.importing import import_extra
 
 MAX_ACTIONS = 50
 

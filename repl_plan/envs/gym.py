@@ -7,9 +7,9 @@ import gymnasium
 import numpy
 from gymnasium import spaces
 
+from repl_plan._util.text import one_line
 from repl_plan.envs.base import Start, Step, TextEnvironment
 from repl_plan.errors import UsageError
-from repl_plan.text import one_line
 
 MAX_ACTIONS = 10_000
 

@@ -4,11 +4,11 @@ import inspect
 from collections.abc import Callable
 from importlib.metadata import EntryPoint, entry_points
 
+from repl_plan._util.importing import import_file
+from repl_plan._util.text import one_line
 from repl_plan.errors import ReplPlanError, UsageError
-from repl_plan.importing import import_file
 from repl_plan.runtime.episode import TextEnv
 from repl_plan.settings import EnvSpec
-from repl_plan.text import one_line
 
 ENTRY_POINT_GROUP = "repl_plan.environments"
 

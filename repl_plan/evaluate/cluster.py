@@ -11,15 +11,15 @@ from pathlib import Path
 from typing import Any
 
 from repl_plan import events
+from repl_plan._util.importing import import_extra
+from repl_plan._util.text import one_line
 from repl_plan.errors import ReplPlanError, UsageError
-from repl_plan.evaluate.away import Delivery, bring_home, play_away
 from repl_plan.evaluate.episodes import WorkerLost
+from repl_plan.evaluate.remote import Delivery, bring_home, play_away
 from repl_plan.evaluate.results import Outcome
-from repl_plan.importing import import_extra
-from repl_plan.job import Job
 from repl_plan.pool.store import Store
-from repl_plan.runner import open_skills, open_store
-from repl_plan.text import one_line
+from repl_plan.session.job import Job
+from repl_plan.session.runner import open_skills, open_store
 
 _SECONDS_TO_CONNECT = 10
 

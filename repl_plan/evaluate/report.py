@@ -6,13 +6,14 @@ from typing import Any
 
 import jinja2
 
-from repl_plan import events, folders
+from repl_plan import events
+from repl_plan._util import folders
+from repl_plan._util.text import clip, printable
 from repl_plan.evaluate.results import Outcome
 from repl_plan.evaluate.summary import rows, summarise
-from repl_plan.history import Cell
 from repl_plan.journal.reader import JournalError, JournalReader
-from repl_plan.record import RunRecord
-from repl_plan.text import clip, printable
+from repl_plan.journal.record import RunRecord
+from repl_plan.prompt.history import Cell
 
 CELLS_SHOWN = 3
 

@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Self
 
+from repl_plan._util.json_lines import AppendedLines
 from repl_plan.errors import UsageError
-from repl_plan.json_lines import AppendedLines
 from repl_plan.result import Result
 
 FORMAT_VERSION = 1

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from statistics import NormalDist, fmean
 from typing import Any
 
+from repl_plan._util.text import columns
 from repl_plan.evaluate.results import Outcome
-from repl_plan.text import columns
 
 COUNTERS = ("repls", "model_calls", "skill_calls", "actions", "prompt_tokens", "completion_tokens", "seconds")
 

@@ -14,7 +14,7 @@ from repl_plan import events
 from repl_plan.errors import ReplPlanError
 from repl_plan.evaluate.episodes import InProcess, WorkerLost
 from repl_plan.evaluate.results import Outcome
-from repl_plan.job import Job
+from repl_plan.session.job import Job
 
 _SECONDS_TO_CLEAN_UP = 10
 

@@ -12,7 +12,7 @@ from IPython.display import display_png
 
 from repl_plan.api import solve
 from repl_plan.cli import options
-from repl_plan.cli.transcript import Transcript
+from repl_plan.cli.display.transcript import Transcript
 from repl_plan.errors import ReplPlanError
 from repl_plan.events import CellFinished, Event, Listener
 

@@ -6,7 +6,7 @@ import mmap
 from dataclasses import dataclass
 from pathlib import Path
 
-from repl_plan import folders
+from repl_plan._util import folders
 from repl_plan.errors import UsageError
 from repl_plan.events import RunStarted
 from repl_plan.journal.reader import JOURNAL, JournalError, JournalReader

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
-from repl_plan import folders
+from repl_plan._util import folders
 from repl_plan.events import CellFinished, Event, Recorded
 from repl_plan.journal.codec import Codec
 from repl_plan.journal.reader import INPUTS, JOURNAL, JournalError, JournalReader

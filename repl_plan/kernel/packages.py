@@ -10,10 +10,10 @@ from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
-from repl_plan import folders
+from repl_plan._util import folders
+from repl_plan._util.text import one_line
 from repl_plan.errors import ReplPlanError, UsageError
 from repl_plan.settings import is_local_package
-from repl_plan.text import one_line
 
 
 async def install(packages: Sequence[str], notify: Callable[[str], None]) -> Path:

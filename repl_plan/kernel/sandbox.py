@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from repl_plan import folders
+from repl_plan._util import folders
 from repl_plan.errors import ReplPlanError, UsageError
 from repl_plan.settings import Settings
 

@@ -4,9 +4,9 @@ import ast
 import re
 import typing
 
+from repl_plan._util.syntax import bound_by, names_in, parse, without
 from repl_plan.chat import Reply
 from repl_plan.prompt.replies import read_blocks
-from repl_plan.syntax import bound_by, names_in, parse, without
 
 _DECLARATIONS = ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom
 _FUTURE = re.compile(r"^from __future__ .*\n", re.M)

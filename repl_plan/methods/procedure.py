@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any, ClassVar, Protocol
 
 from repl_plan import events
+from repl_plan._util.files import write_text
 from repl_plan.chat import Reply
 from repl_plan.errors import ReplPlanError
-from repl_plan.files import write_text
 from repl_plan.pool.recording import Skill
 from repl_plan.runtime.asking import Asker, Question
 from repl_plan.runtime.repls import OpenCall

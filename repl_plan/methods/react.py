@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from functools import partial
 
+from repl_plan._util.text import clip
 from repl_plan.chat import Message
 from repl_plan.errors import ContextOverflow
-from repl_plan.history import Action
+from repl_plan.events import Action
 from repl_plan.pool.recording import Recording
 from repl_plan.pool.retrieval import Retrieval
 from repl_plan.prompt.builder import Prompt, alternating
@@ -15,7 +16,6 @@ from repl_plan.runtime.asking import Asker, Question
 from repl_plan.runtime.episode import Episode
 from repl_plan.runtime.repls import OpenCall
 from repl_plan.runtime.sources import Draft
-from repl_plan.text import clip
 
 EPISODES_SHOWN = 2
 

@@ -6,9 +6,9 @@ import asyncio
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Self
 
+from repl_plan._util.importing import import_extra
 from repl_plan.chat import Reply, Request
 from repl_plan.errors import ContextOverflow, ModelError, UsageError
-from repl_plan.importing import import_extra
 from repl_plan.models.faults import Fault
 from repl_plan.models.openai import UNKNOWN_CONTEXT
 from repl_plan.models.redaction import safe_line, url_secrets

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+from repl_plan._util.folders import absolute
 from repl_plan.chat import Reply, Request
-from repl_plan.folders import absolute
 from repl_plan.models.engine import Engine
 
 

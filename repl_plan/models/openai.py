@@ -9,9 +9,9 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 from urllib.parse import parse_qsl, urlsplit
 
+from repl_plan._util.importing import collector_paused
 from repl_plan.chat import Reply, Request
 from repl_plan.errors import UsageError
-from repl_plan.importing import collector_paused
 from repl_plan.models.faults import Fault
 from repl_plan.models.redaction import safe_line, url_secrets
 from repl_plan.models.retry import ATTEMPTS, FEW_ATTEMPTS, Transient, with_retries

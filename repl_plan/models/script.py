@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
+from repl_plan._util.files import read_text
+from repl_plan._util.folders import absolute
 from repl_plan.chat import Reply, Request
 from repl_plan.errors import ModelError, UsageError
-from repl_plan.files import read_text
-from repl_plan.folders import absolute
 
 
 class ScriptModel:

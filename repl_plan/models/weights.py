@@ -9,7 +9,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from repl_plan import folders
+from repl_plan._util import folders
 from repl_plan.errors import ModelError, UsageError
 
 # Repositories often hold training logs too, and other copies of the weights.

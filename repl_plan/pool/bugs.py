@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from repl_plan.history import Call
+from repl_plan.prompt.history import Call
 
 _DEFINITION = re.compile(r"^\w+ = .*[^\s(\[{,]\n", re.M)
 _STRING = re.compile(r"""(["'])(\w)""")

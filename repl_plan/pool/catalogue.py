@@ -5,16 +5,16 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import TypeVar
 
-from repl_plan import folders
+from repl_plan._util import folders
 from repl_plan.errors import UsageError
-from repl_plan.history import Call
 from repl_plan.kernel.protocol import MAIN
 from repl_plan.pool.nearness import Entry
 from repl_plan.pool.recording import Recording, Skill
-from repl_plan.pool.skillbook import SkillBook, domain_skills
+from repl_plan.pool.skills import domain_skills
 from repl_plan.pool.starter import starter_domains, starter_entries, starter_recordings
 from repl_plan.pool.store import Listing, Store, searchable
-from repl_plan.settings import BASELINES, GENERAL
+from repl_plan.prompt.history import Call
+from repl_plan.settings import GENERAL
 
 _MOST_FOUND = 20
 
@@ -23,29 +23,26 @@ T = TypeVar("T")
 
 class Catalogue:
     def __init__(self, store: Store, domain: str | None = None) -> None:
-        self._store = store
+        self.store = store
         self._domain = domain
         self._domains = [domain] if domain else sorted({*starter_domains(), *store.domains()})
 
     def listings(self) -> list[Listing]:
         starter = [Listing(r.id, r.domain, r.verified, r.failed, r.task) for r in self._starter() if r.calls]
-        own = [listing for listing in self._store.listings() if listing.domain in self._domains]
+        own = [listing for listing in self.store.listings() if listing.domain in self._domains]
         return list({listing.id: listing for listing in starter + own}.values())
 
     def skills(self, name: str | None = None) -> list[tuple[str, Skill]]:
         """Each with its domain."""
-        every = [(domain, skill) for domain in self._domains for skill in domain_skills(self._store, domain).values()]
+        every = [(domain, skill) for domain in self._domains for skill in domain_skills(self.store, domain).values()]
         return [(domain, skill) for domain, skill in every if name in (None, skill.name)]
-
-    def ready_functions(self, domain: str) -> dict[str, str]:
-        return SkillBook(self._store, domain, (), inherits=not domain.endswith(BASELINES)).ready_functions()
 
     def calls_named(self, name: str) -> list[tuple[str, Entry]]:
         """The newest of each domain first."""
         return [
             (domain, entry)
             for domain in self._domains
-            for entry in (*self._store.named(domain, name, _MOST_FOUND), *starter_entries(domain))
+            for entry in (*self.store.named(domain, name, _MOST_FOUND), *starter_entries(domain))
             if entry.call.name == name
         ]
 
@@ -54,13 +51,13 @@ class Catalogue:
             raise UsageError("say what to search for")
         starter = [entry for domain in self._domains for entry in starter_entries(domain)]
         found = [each for each in starter if all(word.casefold() in searchable(each.call).casefold() for word in words)]
-        return (self._store.search(words, self._domain, _MOST_FOUND) + found)[:_MOST_FOUND]
+        return (self.store.search(words, self._domain, _MOST_FOUND) + found)[:_MOST_FOUND]
 
     def recording(self, reference: str) -> Recording:
         """By its id, a unique prefix of that, or the id of one of its calls."""
         prefix = reference.partition("#")[0]
         starter = {recording.id: recording for recording in self._starter()}
-        if exact := self._store.get(prefix) or starter.get(prefix):
+        if exact := self.store.get(prefix) or starter.get(prefix):
             return exact
         matches = [listing.id for listing in self.listings() if prefix and listing.id.startswith(prefix)]
         if len(matches) > 1:
@@ -77,10 +74,10 @@ class Catalogue:
             raise UsageError("only a named domain keeps skills: run the task with --domain NAME, then pin it there")
         # A policy's caller is the one level that it can play.
         pinned = [each for _, each in known] if reference == MAIN and known else [replace(skill, caller="")]
-        with self._store.transaction():
-            self._store.forget_skill(domain, skill.name)
+        with self.store.transaction():
+            self.store.forget_skill(domain, skill.name)
             for each in pinned:
-                self._store.put_skill(domain, skill := replace(each, state="pinned", failures=0))
+                self.store.put_skill(domain, skill := replace(each, state="pinned", failures=0))
         return domain, skill
 
     def unpin(self, name: str) -> str:
@@ -88,48 +85,48 @@ class Catalogue:
         if not (known := self.skills(name)):
             raise UsageError(f"no skill is called {name!r}")
         domain, _ = _in_one_domain(name, known)
-        with self._store.transaction():
+        with self.store.transaction():
             for _, skill in known:
-                self._store.put_skill(domain, replace(skill, state="unpinned"))
+                self.store.put_skill(domain, replace(skill, state="unpinned"))
         return domain
 
     def accept(self, reference: str) -> Recording:
         recording = replace(self._own(reference), verified=True, failed=False)
-        with self._store.transaction():
-            self._store.put(recording)
+        with self.store.transaction():
+            self.store.put(recording)
         return recording
 
     def remove(self, reference: str) -> str:
         """A skill by its name, or a recording with all that came of it."""
         if not (known := self.skills(reference)):
             recording = self._own(reference)
-            self._store.erase(recording.id)
+            self.store.erase(recording.id)
             return recording.id
         domain, _ = _in_one_domain(reference, known)
         if any(skill.name == reference for recording in starter_recordings(domain) for skill in recording.skills):
             raise UsageError(f"{reference} ships with repl-plan; `repl-plan pool unpin {reference}` turns it off")
-        with self._store.transaction():
-            self._store.forget_skill(domain, reference)
+        with self.store.transaction():
+            self.store.forget_skill(domain, reference)
         return f"the skill {reference}"
 
     def add(self, recordings: Sequence[Recording]) -> None:
         """All or nothing. A skill waits to be pinned, and never replaces one that is in use."""
-        with self._store.transaction():
+        with self.store.transaction():
             for recording in recordings:
                 if recording.calls:
-                    self._store.put(recording)
-                in_use = {skill.name for skill in domain_skills(self._store, recording.domain).values() if skill.runs}
+                    self.store.put(recording)
+                in_use = {skill.name for skill in domain_skills(self.store, recording.domain).values() if skill.runs}
                 for skill in recording.skills:
                     if skill.name not in in_use:
-                        self._store.put_skill(recording.domain, replace(skill, state="imported"))
+                        self.store.put_skill(recording.domain, replace(skill, state="imported"))
 
     def export(self) -> Iterator[Recording]:
         """What the user's own file holds."""
-        for listing in self._store.listings():
+        for listing in self.store.listings():
             if listing.domain in self._domains:
                 yield self.recording(listing.id)
         for domain in self._domains:
-            if skills := self._store.skills(domain):
+            if skills := self.store.skills(domain):
                 yield Recording(id=f"{domain}-skills", domain=domain, skills=skills)
 
     def _starter(self) -> list[Recording]:
@@ -137,7 +134,7 @@ class Catalogue:
 
     def _own(self, reference: str) -> Recording:
         recording = self.recording(reference)
-        if self._store.get(recording.id) is None:
+        if self.store.get(recording.id) is None:
             raise UsageError(f"{recording.id} ships with repl-plan and cannot change; --withhold hides it from a run")
         return recording
 

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from repl_plan._util.text import one_line, well_formed
 from repl_plan.errors import ReplPlanError
-from repl_plan.text import one_line, well_formed
 
 APPLICATION_ID = int.from_bytes(b"RPLN")
 _BUSY_SECONDS = 60

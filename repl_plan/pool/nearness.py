@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from repl_plan.history import Call
+from repl_plan.prompt.history import Call
 
 _WORD = re.compile(r"[^\W\d_]+|\d+(?:[./:-]\d+)*%?")
 _LITERAL = re.compile(r""""[^"\n]*"|'[^'\n]*'""")

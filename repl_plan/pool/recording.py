@@ -1,10 +1,11 @@
 """One run as the pool keeps it: enough to show its calls to a model, and to run it again."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
-from repl_plan.history import Action, Call
-from repl_plan.record import RunRecord
+from repl_plan.events import Action
+from repl_plan.journal.record import RunRecord
+from repl_plan.prompt.history import Call
 from repl_plan.settings import GENERAL
 
 FORMAT_VERSION = 1
@@ -36,6 +37,24 @@ class Skill:
     @property
     def runs(self) -> bool:
         return self.state in ("pinned", "verified", "learned")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sample:
+    """One call that the model served."""
+
+    shape: str | None
+    """Of its single, clean cell; None if it was anything else."""
+    inputs: Any
+    result: Any
+    actions: list[str]
+    used_tools: bool = False
+    counts: bool = True
+    """A call from a failed run can block a promotion, but not earn one."""
+
+    @property
+    def is_pure(self) -> bool:
+        return not (self.actions or self.used_tools)
 
 
 @dataclass(kw_only=True)

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 
-from repl_plan.history import Call
 from repl_plan.pool.bugs import with_planted_bug
 from repl_plan.pool.nearness import Entry, nearest
 from repl_plan.pool.recording import Recording
 from repl_plan.pool.starter import starter_entries, starter_recordings
 from repl_plan.pool.store import Store
 from repl_plan.prompt.builder import Demonstration
+from repl_plan.prompt.history import Call
 from repl_plan.settings import GENERAL, Settings
 
 SHOWN = 3

@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
-from repl_plan.history import Action, Call, Cell
+from repl_plan.events import Action
 from repl_plan.pool.database import Database
-from repl_plan.pool.evidence import Sample
 from repl_plan.pool.nearness import Entry, terms
-from repl_plan.pool.recording import Recording, Skill
+from repl_plan.pool.recording import Recording, Sample, Skill
+from repl_plan.prompt.history import Call, Cell
 
 _TERMS_SEARCHED = 40
 _CALLS_PER_TERM = 24

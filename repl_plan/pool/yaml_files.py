@@ -10,10 +10,10 @@ from typing import Any
 import yaml
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
+from repl_plan._util.files import read_text
+from repl_plan._util.text import well_formed
 from repl_plan.errors import UsageError
-from repl_plan.files import read_text
 from repl_plan.pool.recording import FORMAT_VERSION, Recording
-from repl_plan.text import well_formed
 
 
 def read_recordings(path: Path) -> list[Recording]:

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import chain
 
+from repl_plan._util.text import clip
 from repl_plan.chat import Message
 from repl_plan.errors import ContextOverflow
-from repl_plan.history import Call, Cell, Origin
+from repl_plan.events import Origin
+from repl_plan.prompt.history import Call, Cell
 from repl_plan.prompt.rendering import data, render
 from repl_plan.prompt.tokens import estimate_tokens
-from repl_plan.text import clip
 
 _TOKENS_PER_MESSAGE = 5
 _DEMONSTRATIONS_SHARE = 0.4

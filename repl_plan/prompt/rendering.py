@@ -7,7 +7,7 @@ from typing import Any
 import jinja2
 import yaml
 
-from repl_plan.text import clip
+from repl_plan._util.text import clip
 
 _FOLDER = Path(__file__).with_name("templates")
 

@@ -6,9 +6,9 @@ import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from repl_plan._util.syntax import parse
+from repl_plan._util.text import clip
 from repl_plan.chat import Reply
-from repl_plan.syntax import parse
-from repl_plan.text import clip
 
 STOP_SEQUENCES = ("```\nOutput:", "```\n\nOutput:")
 

@@ -7,10 +7,10 @@ from collections.abc import Callable
 from typing import Any
 
 from repl_plan import events
+from repl_plan._util.text import one_line
 from repl_plan.errors import ReplPlanError
 from repl_plan.kernel.protocol import MAIN
 from repl_plan.replay.past import Past
-from repl_plan.text import one_line
 
 _INCIDENTAL = re.compile(r"(?<= at )0x[0-9a-f]+|(?<=/repl-plan-)\w+|^line \d+: .*\n", re.M)
 """Addresses, the scratch folder's name, and where an interrupt happened to land."""

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from repl_plan import events
+from repl_plan._util.text import well_formed
 from repl_plan.errors import UsageError
-from repl_plan.job import Earlier, Job
 from repl_plan.journal.reader import JournalReader, read_inputs
 from repl_plan.journal.writer import JournalWriter
 from repl_plan.kernel.protocol import MAIN
@@ -21,8 +21,8 @@ from repl_plan.replay.comparison import Comparison
 from repl_plan.replay.past import Past, events_of
 from repl_plan.replay.playback import Change, Playback
 from repl_plan.replay.recorded_env import RecordedEnv
+from repl_plan.session.job import Earlier, Job
 from repl_plan.settings import Settings
-from repl_plan.text import well_formed
 
 _BUDGETS = ("max_calls", "max_tokens", "max_turns", "max_actions", "timeout")
 """These count per invocation. Every other setting carries over."""

@@ -6,16 +6,16 @@ from pathlib import Path
 
 from repl_plan import events
 from repl_plan.errors import UsageError
-from repl_plan.history import lineage
-from repl_plan.job import Job
 from repl_plan.journal.reader import JournalReader
+from repl_plan.journal.record import RunRecord
 from repl_plan.kernel.protocol import MAIN
-from repl_plan.record import RunRecord
+from repl_plan.prompt.history import lineage
 from repl_plan.replay.past import Past
 from repl_plan.replay.stated import until_stated_answer
 from repl_plan.runtime.repls import OpenCall
 from repl_plan.runtime.sources import Draft
 from repl_plan.runtime.tree import Tree
+from repl_plan.session.job import Job
 
 
 def like(folder: Path, job: Job) -> Job:

@@ -7,9 +7,9 @@ from typing import Any
 import nbformat
 
 from repl_plan import events
-from repl_plan.history import Call, Cell
-from repl_plan.record import RunRecord
-from repl_plan.text import printable
+from repl_plan._util.text import printable
+from repl_plan.journal.record import RunRecord
+from repl_plan.prompt.history import Call, Cell
 
 _v4: Any = nbformat.v4
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import TypeVar
 
 from repl_plan import events
-from repl_plan.history import lineage
 from repl_plan.kernel.protocol import MAIN
 from repl_plan.pool.recording import Recording
+from repl_plan.prompt.history import lineage
 from repl_plan.result import Result
 from repl_plan.runtime.tree import REFUSED
 from repl_plan.settings import NO_CHILDREN, Settings

@@ -8,12 +8,12 @@ from typing import Any
 from repl_plan import events
 from repl_plan.chat import Reply
 from repl_plan.errors import ReplPlanError
-from repl_plan.history import lineage
+from repl_plan.prompt.history import lineage
 from repl_plan.prompt.replies import read_action, read_code, read_description
 from repl_plan.replay.comparison import Diverged
 from repl_plan.replay.order import RecordedOrder
 from repl_plan.replay.past import Past
-from repl_plan.runtime import aside
+from repl_plan.runtime import unrecorded
 from repl_plan.runtime.repls import OpenCall
 from repl_plan.runtime.sources import Draft, Gate
 from repl_plan.runtime.stops import GiveUp, LimitReached
@@ -95,7 +95,7 @@ class Playback:
             if not (typed := self._past.find(events.Interjected, call.repl, call.next_step, number)):
                 return
             await self._order.wait_for(typed)
-            await aside.run_in(self._tree, typed.into, call, typed.code)
+            await unrecorded.run_in(self._tree, typed.into, call, typed.code)
             self._tree.emit(typed)
 
     async def _review(self, call: OpenCall, answer: Any) -> str | None:

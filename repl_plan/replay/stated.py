@@ -7,7 +7,7 @@ import ast
 import builtins
 from collections.abc import Iterable, Iterator
 
-from repl_plan.syntax import names_in, parse
+from repl_plan._util.syntax import names_in, parse
 
 _SAME_EVERY_TIME = frozenset(vars(builtins)) - {"open", "eval", "globals", "locals", "vars", "__import__"}
 

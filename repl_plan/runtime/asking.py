@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from repl_plan import events
+from repl_plan._util.text import well_formed
 from repl_plan.chat import Message, Model, Purpose, Reply, Request
 from repl_plan.errors import ContextOverflow
 from repl_plan.prompt.builder import Prompt
@@ -14,7 +15,6 @@ from repl_plan.prompt.tokens import estimate_tokens
 from repl_plan.runtime.ledger import Ledger
 from repl_plan.runtime.repls import OpenCall
 from repl_plan.settings import Settings
-from repl_plan.text import well_formed
 
 # Caps grow with the context: large models may reason at length, and small ones may never stop.
 _CONTEXT_PER_REPLY = {"cell": 8, "method": 4, "description": 64}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from repl_plan import events
 from repl_plan.errors import UsageError
-from repl_plan.runtime import aside
+from repl_plan.runtime import unrecorded
 from repl_plan.runtime.repls import OpenCall
 from repl_plan.runtime.sources import Draft, Source
 from repl_plan.runtime.tree import Tree
@@ -68,7 +68,7 @@ class Control:
     async def variables(self, repl: str) -> str:
         """A line for each."""
         async with self._turn:
-            return await aside.run_in(self._tree, repl, self._any_held().call, "__show_variables__(globals())")
+            return await unrecorded.run_in(self._tree, repl, self._any_held().call, "__show_variables__(globals())")
 
     async def type_cell(self, repl: str, code: str) -> str | None:
         """A held REPL takes it as its next cell. Any other runs it with no effects, and its output is returned."""
@@ -77,7 +77,7 @@ class Control:
             return None
         async with self._turn:
             held = self._any_held()
-            output = await aside.run_in(self._tree, repl, held.call, code)
+            output = await unrecorded.run_in(self._tree, repl, held.call, code)
             place = held.call
             self._tree.emit(
                 events.Interjected(

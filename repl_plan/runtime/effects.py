@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from repl_plan import events
-from repl_plan.concurrency import together
-from repl_plan.history import Cell
+from repl_plan._util.concurrency import together
+from repl_plan._util.text import clip, one_line
 from repl_plan.kernel import protocol
 from repl_plan.kernel.client import KernelLost
 from repl_plan.kernel.protocol import MAX_OUTPUT, Answered, Command, Effect, Ending, Finished, Resume, Throw
+from repl_plan.prompt.history import Cell
 from repl_plan.runtime.repls import Family, OpenCall
 from repl_plan.runtime.stops import Crash, EpisodeOver
-from repl_plan.text import clip, one_line
 
 if TYPE_CHECKING:
     from repl_plan.runtime.tree import Tree

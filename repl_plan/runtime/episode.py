@@ -5,10 +5,10 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Protocol, SupportsFloat, TypeVar
 
+from repl_plan._util.text import counted, one_line, well_formed
 from repl_plan.errors import ReplPlanError
-from repl_plan.history import Action
+from repl_plan.events import Action
 from repl_plan.runtime.stops import LimitReached
-from repl_plan.text import counted, one_line, well_formed
 
 T = TypeVar("T")
 

@@ -4,9 +4,9 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from repl_plan._util.text import counted
 from repl_plan.runtime.stops import LimitReached
 from repl_plan.settings import Settings
-from repl_plan.text import counted
 
 
 class Ledger:

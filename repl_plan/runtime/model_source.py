@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from repl_plan.history import Call
+from repl_plan._util.text import counted, one_line
 from repl_plan.prompt.builder import Demonstration, Prompter, Rejected
+from repl_plan.prompt.history import Call
 from repl_plan.prompt.replies import STOP_SEQUENCES, read_code, read_description
 from repl_plan.runtime.asking import Asker, Question
 from repl_plan.runtime.repls import OpenCall
 from repl_plan.runtime.sources import Draft
 from repl_plan.runtime.stops import GiveUp, OutOfTurns
-from repl_plan.text import counted, one_line
 
 Retrieve = Callable[[Call], Sequence[Demonstration]]
 """The demonstrations for a call, the nearest last."""

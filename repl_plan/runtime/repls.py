@@ -4,7 +4,7 @@ from collections import deque
 from dataclasses import dataclass, field
 from typing import TypedDict
 
-from repl_plan.history import Call
+from repl_plan.prompt.history import Call
 
 CALLS_REMEMBERED = 6
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from repl_plan.errors import ReplPlanError
-from repl_plan.history import Origin
+from repl_plan.events import Origin
 from repl_plan.runtime.repls import OpenCall
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import Any, Protocol
 
 from repl_plan import events
+from repl_plan._util.text import clip, well_formed
 from repl_plan.runtime.sources import Gate
-from repl_plan.text import clip, well_formed
 
 
 class Tool(Protocol):

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from repl_plan import events
-from repl_plan.history import Cell, lineage
 from repl_plan.kernel import protocol
 from repl_plan.kernel.client import Kernel
 from repl_plan.kernel.protocol import MAIN, MAIN_TICKET, Answered, Ending, Failed, Finished, NeedsChild
+from repl_plan.prompt.history import Cell, lineage
 from repl_plan.runtime.effects import RunningCell
 from repl_plan.runtime.episode import Episode
 from repl_plan.runtime.repls import Family, OpenCall, Repl

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Collection
 from typing import Any
 
-from repl_plan.concurrency import call_off_loop
+from repl_plan._util.concurrency import call_off_loop
 from repl_plan.tools.values import to_json
 
 _LONGEST_DEFAULT = 20

@@ -4,7 +4,7 @@ import sys
 from functools import partial
 from typing import Any
 
-from repl_plan.concurrency import call_off_loop
+from repl_plan._util.concurrency import call_off_loop
 from repl_plan.tools.schemas import SchemaTool
 
 

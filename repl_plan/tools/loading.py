@@ -4,8 +4,8 @@ import inspect
 from collections.abc import Iterable
 from contextlib import AsyncExitStack
 
+from repl_plan._util.importing import import_file
 from repl_plan.errors import UsageError
-from repl_plan.importing import import_file
 from repl_plan.kernel.protocol import PRIMITIVES
 from repl_plan.runtime.toolbox import Tool
 from repl_plan.settings import Settings

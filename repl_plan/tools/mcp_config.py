@@ -5,8 +5,8 @@ import os
 import re
 from typing import Any
 
+from repl_plan._util.files import read_text
 from repl_plan.errors import UsageError
-from repl_plan.files import read_text
 
 _KINDS = {"command": str, "args": list, "env": dict, "cwd": str, "url": str, "headers": dict, "type": str}
 _KIND_NAMES = {str: "a string", list: "a list", dict: "an object"}

@@ -7,10 +7,10 @@ from contextlib import AsyncExitStack
 from functools import partial
 from typing import Any, TextIO
 
+from repl_plan._util.importing import import_extra
+from repl_plan._util.text import one_line
 from repl_plan.errors import ReplPlanError
-from repl_plan.importing import import_extra
 from repl_plan.kernel.protocol import PRIMITIVES
-from repl_plan.text import one_line
 from repl_plan.tools.mcp_config import read_config
 from repl_plan.tools.schemas import SchemaTool, identifier
 

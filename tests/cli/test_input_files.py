@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from repl_plan import UsageError
-from repl_plan.files import read_text
+from repl_plan._util.files import read_text
 from tests.support import cli, script_file
 
 WESTERN = [

@@ -12,7 +12,7 @@ FIELDS = {
 }
 
 
-def test_k5_the_answer_alone_goes_to_stdout():
+def test_the_answer_alone_goes_to_stdout():
     model = script_file(["v = 8\nprint('noise')\nimport sys\nsys.exit(2)", "answer(echo(v))"], echo="answer(8)")
     done = cli("solve", "Go.", "--model", model)
     assert (done.returncode, done.stdout) == (0, "8\n")
@@ -65,7 +65,7 @@ def test_an_unreachable_server():
     assert "Traceback" not in done.stderr
 
 
-def test_t3_a_narrow_encoding(home):
+def test_a_narrow_encoding(home):
     done = cli("solve", "Go.", "--model", script_file('answer("λ → 雪")'), env={"PYTHONIOENCODING": "ascii"})
     assert (done.returncode, done.stdout) == (0, "\\u03bb \\u2192 \\u96ea\n")
     assert "λ → 雪" in next(home.rglob("journal.jsonl")).read_text("utf-8")

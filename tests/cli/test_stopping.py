@@ -24,7 +24,7 @@ def wait_for_cell(process):
     ("stop", "code", "status"),
     [(None, 0, "finished"), (signal.SIGINT, 130, "interrupted"), (signal.SIGKILL, -9, "killed")],
 )
-def test_k7_nothing_outlives_the_run(stop, code, status):
+def test_nothing_outlives_the_run(stop, code, status):
     model = script_file([LEAVE_A_PROCESS + ("time.sleep(600)" if stop else "answer()")])
     with start_cli("solve", "Go.", "--model", model) as process:
         wait_for_cell(process)
@@ -36,7 +36,7 @@ def test_k7_nothing_outlives_the_run(stop, code, status):
     assert json.loads(cli("runs", "--json").stdout)[0]["status"] == status
 
 
-def test_c4_ctrl_c_stops_the_model_calls():
+def test_ctrl_c_stops_the_model_calls():
     work = "import time\nif get_args() == 3:\n    open('started', 'w')\n    time.sleep(600)\nanswer()"
     main = "for n in range(100):\n    try:\n        work(n)\n    except:\n        pass"
     with start_cli("solve", "Go.", "--model", script_file(main, work=work), "--json") as process:

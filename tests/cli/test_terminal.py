@@ -23,7 +23,7 @@ def on_terminal(*args):
     return shown.decode()
 
 
-def test_t2_k4_text_stays_text_and_the_keyboard_is_not_read(home):
+def test_text_stays_text_and_the_keyboard_is_not_read(home):
     cells = [
         "import sys\nprint('\\x1b]0;title\\x07', sys.stdin.read())\ninput()",
         f"m = {MARKUP!r}\nprint('out', m)\nraise ValueError(m)",

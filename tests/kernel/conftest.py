@@ -11,7 +11,7 @@ import repl_plan
 from repl_plan import ScriptModel
 from repl_plan.chat import Reply
 from repl_plan.errors import ModelError
-from repl_plan.record import RunRecord
+from repl_plan.journal.record import RunRecord
 from tests.support import cell, replies
 
 

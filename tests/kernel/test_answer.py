@@ -6,7 +6,7 @@ from tests.support import play
 
 
 @pytest.mark.parametrize("clause", ["except Exception", "except", "except BaseException", "except* BaseException"])
-def test_s3_no_except_clause_catches_an_answer(run, clause):
+def test_no_except_clause_catches_an_answer(run, clause):
     case = run(f"try:\n    answer('first')\n{clause}:\n    print('caught')\n    answer('second')")
     assert (case.answer, case.outputs) == ("first", [""])
 

@@ -7,7 +7,8 @@ import pandas as pd
 import pytest
 
 import repl_plan
-from repl_plan import events, job
+from repl_plan import events
+from repl_plan.session import job
 from tests.support import cli, play, script_file
 
 

@@ -20,7 +20,7 @@ def test_arguments_and_answers_are_live_objects(run):
     assert run("xs = []\nanswer([grow(xs) is xs, xs])", grow=grow).answer == [True, [1]]
 
 
-def test_s4_values_keep_their_types(run):
+def test_values_keep_their_types(run):
     give = ["answer(7)", "answer(False)", "answer()"]
     assert run("answer([type(give()).__name__ for _ in range(3)])", give=give).answer == ["int", "bool", "NoneType"]
 

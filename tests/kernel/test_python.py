@@ -7,17 +7,17 @@ from tests.support import play
 SQUARE = "def square(n):\n    try:\n        return int(n) ** 2\n    except ValueError:\n        return 0\n"
 
 
-def test_s1_decorators(run):
+def test_decorators(run):
     case = run("def neg(f): return lambda: -f()\n@neg\ndef five(): return 5\nanswer(five())")
     assert (case.answer, case.children) == (-5, [])
 
 
-def test_s2_nested_comprehensions(run):
+def test_nested_comprehensions(run):
     assert run('answer({a + b: len(a) for a in ["x", "yy"] for b in "z"})').answer == {"xz": 1, "yyz": 2}
 
 
 @pytest.mark.parametrize("first_line", ["pass", "!true"])
-def test_p8_a_string_keeps_its_prompts(run, first_line):
+def test_a_string_keeps_its_prompts(run, first_line):
     assert run(f'{first_line}\ns = """\n>>> q\n"""\nanswer(s)').answer == "\n>>> q\n"
 
 

@@ -93,7 +93,7 @@ def test_a_running_child_is_not_entered_again(run):
 
 
 @pytest.mark.parametrize("call", ["triple(n)", "act('go')"])
-def test_c1_a_thread_of_the_cell_is_pointed_to_parallel(run, call):
+def test_a_thread_of_the_cell_is_pointed_to_parallel(run, call):
     case = run(
         f"from concurrent.futures import ThreadPoolExecutor\nlist(ThreadPoolExecutor().map(lambda n: {call}, [1]))"
     )

@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 
 from repl_plan import ScriptModel, UsageError, events
 from repl_plan.chat import Reply
-from repl_plan.job import Job
 from repl_plan.methods.definitions import definitions
 from repl_plan.methods.guest.functions import run_hidden_test, run_tests
 from repl_plan.methods.program.method import Program
 from repl_plan.methods.program.problems import Problem, read_problems
 from repl_plan.methods.program.verification import Verification
+from repl_plan.session.job import Job
 from tests.replay.again import arun
 from tests.support import cell, cli, play, unpacked
 

@@ -1,8 +1,8 @@
 """Pool entries made without a run."""
 
-from repl_plan.history import Call, Cell
 from repl_plan.pool.recording import Recording
 from repl_plan.pool.store import Store
+from repl_plan.prompt.history import Call, Cell
 
 
 def recording(key, task="Count the ships.", code="answer(1)", *, child=None, **fields):

@@ -6,8 +6,9 @@ from dataclasses import replace
 import pytest
 
 from repl_plan.kernel.guest.values import to_bounded_json
-from repl_plan.pool.evidence import Sample, is_news, proves_skill
-from repl_plan.pool.shapes import shape
+from repl_plan.learning.evidence import is_news, proves_skill
+from repl_plan.learning.shapes import shape
+from repl_plan.pool.recording import Sample
 
 TEXTS = ["Lunch at noon?", "The quarterly report is attached here.", "call me", "We won the 'big' match today!\nYes"]
 ROWS = [{"id": number, "text": text} for number, text in enumerate(TEXTS)]

@@ -2,9 +2,9 @@
 
 import pytest
 
-from repl_plan.history import Call
 from repl_plan.pool.retrieval import Retrieval
 from repl_plan.pool.store import Store
+from repl_plan.prompt.history import Call
 from repl_plan.settings import Settings
 from tests.pool.making import fill, recording
 

@@ -1,6 +1,6 @@
 import pytest
 
-from repl_plan.pool.shapes import shape
+from repl_plan.learning.shapes import shape
 
 
 def test_comments_prints_and_local_names_do_not_matter():

@@ -6,9 +6,8 @@ from pathlib import Path
 import pytest
 
 from repl_plan import ScriptModel, solve
-from repl_plan.pool.evidence import Sample
-from repl_plan.pool.recording import Recording, Skill
-from repl_plan.pool.skillbook import SkillBook
+from repl_plan.learning.skillbook import SkillBook
+from repl_plan.pool.recording import Recording, Sample, Skill
 from repl_plan.pool.store import Store
 from repl_plan.pool.yaml_files import dump_recordings
 from tests.pool.making import fill, states

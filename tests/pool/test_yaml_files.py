@@ -5,9 +5,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from repl_plan import UsageError
-from repl_plan.history import Action, Call, Cell
+from repl_plan.events import Action
 from repl_plan.pool.recording import Recording, Skill
 from repl_plan.pool.yaml_files import dump_recordings, read_recordings
+from repl_plan.prompt.history import Call, Cell
 
 GOOD = "version: 1\nid: a\ncalls:\n- repl: main\n  description: Café.\n  cells:\n  - code: |\n      x = 1\n"
 

@@ -16,22 +16,22 @@ def read(text):
     return code and code.replace("```", "F")
 
 
-def test_p1_only_python_blocks_run():
+def test_only_python_blocks_run():
     assert read("Sketch:\nFtext\nadd, then stop\nF\nFpython\nanswer(2 + 7)\nF") == "answer(2 + 7)"
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 @pytest.mark.parametrize("opening", ["F", "Fpy", "F python", "FPython "])
-def test_p2_forms_of_a_fence(opening, line_end):
+def test_forms_of_a_fence(opening, line_end):
     assert read(line_end.join([opening, "answer(4)", "F"])) == "answer(4)"
 
 
-def test_p3_a_fence_inside_a_string():
+def test_a_fence_inside_a_string():
     code = 'doc = """a\nFsh\nls\nF\nb"""\nanswer(doc.count("\\n"))'
     assert read(f"Fpython\n{code}\nF") == code
 
 
-def test_p7_prompts_are_stripped():
+def test_prompts_are_stripped():
     assert read("Fpython\n>>> k = 6\n>>> answer(k * 2)\nF") == "k = 6\nanswer(k * 2)"
 
 
@@ -46,7 +46,7 @@ def test_p7_prompts_are_stripped():
         "<think>act('draft')</think>answer(1)",
     ],
 )
-def test_p9_reasoning_never_runs(text):
+def test_reasoning_never_runs(text):
     assert read(text) == "answer(1)"
 
 

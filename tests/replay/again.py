@@ -8,7 +8,7 @@ from repl_plan import ScriptModel, events
 from repl_plan.journal.reader import JournalReader
 from repl_plan.journal.runs import find_run
 from repl_plan.replay import jobs
-from repl_plan.runner import run_job
+from repl_plan.session.runner import run_job
 from tests.support import Played, cli, replies
 
 COUNTING = """

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from repl_plan import ScriptModel, events
-from repl_plan.job import Job
 from repl_plan.pool.recording import Recording
 from repl_plan.replay import jobs
 from repl_plan.runtime.control import Control
+from repl_plan.session.job import Job
 from tests.replay.again import COUNTING, again, arun, assert_replays, differences, folder, journal, replay, run, script
 from tests.support import play, replies, solve
 

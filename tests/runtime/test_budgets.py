@@ -7,14 +7,14 @@ from tests.support import Costly, play, replies, solve
 
 
 @pytest.mark.parametrize("ending", ["answer(1)", "fail('no')"])
-def test_c2_the_whole_tree_is_counted(ending):
+def test_the_whole_tree_is_counted(ending):
     main = ["try:\n    child()\nexcept SubtaskError:\n    pass\nanswer()"]
     result = solve(model=Costly(replies(main, child=["grandchild()", ending], grandchild=["answer()"]))).result
     assert (result.status, result.repls, result.model_calls) == ("finished", 3, 6)
     assert result.prompt_tokens + result.completion_tokens == 600
 
 
-def test_c3_one_cap_covers_the_tree_and_cannot_be_caught():
+def test_one_cap_covers_the_tree_and_cannot_be_caught():
     main = "while True:\n    try:\n        dither()\n    except:\n        pass"
     result = solve(model=Costly(replies(main, dither="pass")), max_tokens=500).result
     assert (result.status, result.model_calls) == ("limit", 5)
@@ -72,7 +72,7 @@ class LastFirst(Costly):
         return await super().complete(request)
 
 
-def test_c1_requests_overlap_and_results_keep_their_order():
+def test_requests_overlap_and_results_keep_their_order():
     model = LastFirst(replies("answer(parallel(triple, [1, 2, 3]))", triple="answer(get_args() * 3)"))
     played = solve(model=model)
     assert (played.answer, model.most_at_once) == ([3, 6, 9], 3)

@@ -4,7 +4,7 @@ from pathlib import Path
 from tests.support import Costly, play, replies, solve
 
 
-def test_k1_output_is_bounded_everywhere(home):
+def test_output_is_bounded_everywhere(home):
     played = play('print("A" + "x" * 20_000_000 + "Z")', "answer()")
     output = played.cells()[0].output
     assert (output[0], output[-2]) == ("A", "Z")
@@ -12,7 +12,7 @@ def test_k1_output_is_bounded_everywhere(home):
     assert next(home.rglob("journal.jsonl")).stat().st_size < 100_000
 
 
-def test_k2_k3_an_endless_cell_is_interrupted():
+def test_an_endless_cell_is_interrupted():
     endless = [
         "while True: pass",
         "while True: print('tick')",
@@ -24,7 +24,7 @@ def test_k2_k3_an_endless_cell_is_interrupted():
     assert "tick" not in played.cells()[4].output
 
 
-def test_k2_a_loop_that_swallows_the_interrupt_costs_the_kernel():
+def test_a_loop_that_swallows_the_interrupt_costs_the_kernel():
     stubborn = (
         "import time\nv = 1\nwhile True:\n    try:\n        time.sleep(60)\n    except BaseException:\n        pass"
     )
@@ -40,7 +40,7 @@ def test_time_suspended_does_not_count():
     assert solve(model=Slow(replies(["answer(one())"], one="answer(1)")), cell_timeout=1).answer == 1
 
 
-def test_k6_main_goes_on_in_a_new_kernel_with_its_inputs():
+def test_main_goes_on_in_a_new_kernel_with_its_inputs():
     fatal = "import os\nprint('once', file=open('log', 'a'), flush=True)\nos._exit(9)"
     played = play(
         "v = 1\nparallel(lambda _: risky(), [1])",

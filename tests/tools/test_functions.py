@@ -53,7 +53,7 @@ def test_tools_are_shown_called_everywhere_and_journalled(home):
     assert sorted(results.values()) == [2.5, 2.5, 2.5, 3, 3, 3]
 
 
-def test_s4_results_keep_their_types():
+def test_results_keep_their_types():
     frame = pd.DataFrame({"n": range(100)})
     values = iter([7, False, None, 1.0, "7", math.nan, (1, 2), Order("tea", 2), frame, frame.n.sum(), "a\udcff"])
 

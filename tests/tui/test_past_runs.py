@@ -2,7 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from repl_plan import events, folders
+from repl_plan import events
+from repl_plan._util import folders
 from repl_plan.journal.reader import JOURNAL
 from repl_plan.journal.writer import JournalWriter
 from repl_plan.replay.jobs import Again

@@ -1,6 +1,7 @@
 import pytest
 
-from repl_plan import events, folders
+from repl_plan import events
+from repl_plan._util import folders
 from repl_plan.pool.recording import Recording
 from repl_plan.pool.starter import starter_domains, starter_recordings
 from repl_plan.replay.past import events_of

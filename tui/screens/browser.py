@@ -13,10 +13,10 @@ from textual.containers import Horizontal
 from textual.events import ScreenResume
 from textual.widgets import Footer, Input, Tab, Tabs
 
+from repl_plan._util.text import one_line
 from repl_plan.errors import UsageError
 from repl_plan.journal.runs import list_runs
 from repl_plan.pool.catalogue import Catalogue
-from repl_plan.text import one_line
 
 from ..look import MUTED, plain
 from ..shelves import Item, code_of, pool_items, run_item

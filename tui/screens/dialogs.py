@@ -12,8 +12,8 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Button, Checkbox, Input, Label, Static, TextArea
 
+from repl_plan._util.text import printable
 from repl_plan.errors import ReplPlanError
-from repl_plan.text import printable
 
 from ..look import line, plain
 

@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.strip import Strip
 
 from repl_plan import events
-from repl_plan.text import counted
+from repl_plan._util.text import counted
 
 from ..look import MUTED, STATES, line
 from ..passages import exchange

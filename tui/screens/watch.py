@@ -11,8 +11,8 @@ from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
 from textual.widgets import Footer
 
+from repl_plan._util.text import counted
 from repl_plan.errors import ReplPlanError, UsageError
-from repl_plan.text import counted
 
 from ..feeds import Feed
 from ..look import line

@@ -14,7 +14,7 @@ from textual.geometry import Region
 from textual.strip import Strip
 
 from repl_plan import events
-from repl_plan.text import clip, counted
+from repl_plan._util.text import clip, counted
 
 from ..feeds import Feed
 from ..look import MUTED, plain, reply

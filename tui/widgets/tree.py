@@ -7,7 +7,7 @@ from rich.segment import Segment
 from rich.style import Style
 from textual.strip import Strip
 
-from repl_plan.text import printable
+from repl_plan._util.text import printable
 
 from ..feeds import Feed
 from ..look import MUTED, STATES, compact

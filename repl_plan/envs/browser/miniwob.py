@@ -6,10 +6,10 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
+from repl_plan._util.importing import import_extra
 from repl_plan.envs.base import Start, Step
 from repl_plan.envs.browser.site import INSTRUCTIONS, InvalidAction, Site
 from repl_plan.errors import UsageError
-from repl_plan.importing import import_extra
 
 MAX_ACTIONS = 30
 DEFAULT_TASKS = (

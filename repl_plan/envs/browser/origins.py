@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
+from repl_plan._util.text import one_line
 from repl_plan.errors import UsageError
-from repl_plan.text import one_line
 
 _PORTS = {"http": 80, "https": 443}
 

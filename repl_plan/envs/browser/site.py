@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from typing import Any
 from urllib.parse import urljoin
 
+from repl_plan._util.text import one_line
 from repl_plan.envs.base import Start, Step, TextEnvironment
 from repl_plan.envs.browser.origins import Origins
 from repl_plan.envs.browser.outline import Outline
 from repl_plan.envs.browser.window import Window, first_line
 from repl_plan.errors import UsageError
-from repl_plan.text import one_line
 
 MAX_ACTIONS = 500
 ACTIONS = "click [id], type [id] [text], select [id] [option], press [key], scroll [up|down], back, goto [url]"

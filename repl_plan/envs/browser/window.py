@@ -6,10 +6,10 @@ import time
 from contextlib import ExitStack, suppress
 from typing import Any
 
+from repl_plan._util.importing import import_extra
+from repl_plan._util.text import one_line
 from repl_plan.envs.browser.origins import Origins
 from repl_plan.errors import UsageError
-from repl_plan.importing import import_extra
-from repl_plan.text import one_line
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome")
 _FLAGS = (

@@ -5,12 +5,12 @@ from itertools import product, starmap
 from random import Random
 from typing import Any, TypeVar
 
+from repl_plan._util.folders import absolute
+from repl_plan._util.text import one_line
 from repl_plan.envs.base import Start, Step, TextEnvironment
 from repl_plan.envs.grasp.game import DIAGONAL, MAX_ACTIONS, NO_CARRY_LIMIT, SIZE, STRAIGHT, Game, Rules
 from repl_plan.envs.grasp.grids import GRIDS_PER_FILE, LAYOUTS, Family, generated, published
 from repl_plan.errors import UsageError
-from repl_plan.folders import absolute
-from repl_plan.text import one_line
 
 T = TypeVar("T")
 

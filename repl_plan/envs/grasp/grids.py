@@ -6,9 +6,9 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+from repl_plan._util.json_lines import read_json_lines
 from repl_plan.envs.grasp.game import CELLS, SIZE, Cell, Grid
 from repl_plan.errors import UsageError
-from repl_plan.json_lines import read_json_lines
 
 LAYOUTS = ("random", "upDown", "leftRight", "cluster", "spiral")
 GRIDS_PER_FILE = 100

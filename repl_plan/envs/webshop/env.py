@@ -3,13 +3,13 @@
 import re
 from typing import Any
 
+from repl_plan._util.folders import absolute
+from repl_plan._util.text import one_line
 from repl_plan.envs.base import Start, Step, TextEnvironment
 from repl_plan.envs.webshop.catalogue import MAX_RESULTS, Catalogue
 from repl_plan.envs.webshop.pages import Details, Home, Item, Receipt, Results
 from repl_plan.envs.webshop.reward import reward
 from repl_plan.errors import UsageError
-from repl_plan.folders import absolute
-from repl_plan.text import one_line
 
 MAX_ACTIONS = 200
 INSTRUCTIONS = "Actions: search[words], and click[label] for any label in brackets. click[Buy Now] ends the episode."

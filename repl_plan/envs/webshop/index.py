@@ -12,10 +12,10 @@ from typing import Any
 import ijson
 from filelock import FileLock
 
-from repl_plan import folders
+from repl_plan._util import folders
+from repl_plan._util.text import one_line
 from repl_plan.envs.webshop.products import Product
 from repl_plan.errors import UsageError
-from repl_plan.text import one_line
 
 _FILES = (
     ("items_shuffle.json", "items_ins_v2.json", "items_human_ins.json"),

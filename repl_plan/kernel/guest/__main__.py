@@ -6,7 +6,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from repl_plan.importing import collector_paused
+from repl_plan._util.importing import collector_paused
 from repl_plan.kernel.protocol import BOUNDS_FILE
 
 

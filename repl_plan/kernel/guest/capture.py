@@ -7,8 +7,8 @@ import threading
 from contextlib import suppress
 from typing import TextIO
 
+from repl_plan._util.text import clip
 from repl_plan.kernel.protocol import MAX_OUTPUT
-from repl_plan.text import clip
 
 _MORE_THAN_A_PIPE_HOLDS = 1 << 20
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
+from repl_plan._util.text import one_line, well_formed
 from repl_plan.kernel.guest.fibers import running_fiber
 from repl_plan.kernel.protocol import NeedsMark
-from repl_plan.text import one_line, well_formed
 
 _WRITES = os.O_WRONLY | os.O_RDWR | os.O_APPEND | os.O_CREAT | os.O_TRUNC
 _CHANGES_PATH = {

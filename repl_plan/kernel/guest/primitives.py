@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
+from repl_plan._util.text import clip, well_formed
 from repl_plan.kernel.guest import values
 from repl_plan.kernel.guest.fibers import Call, Fiber, current_fiber
 from repl_plan.kernel.guest.tracebacks import summary
@@ -18,7 +19,6 @@ from repl_plan.kernel.protocol import (
     NeedsParallel,
     NeedsTool,
 )
-from repl_plan.text import clip, well_formed
 
 
 class SubtaskError(Exception):

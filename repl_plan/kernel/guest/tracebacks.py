@@ -3,7 +3,7 @@
 import sys
 import traceback
 
-from repl_plan.text import clip, well_formed
+from repl_plan._util.text import clip, well_formed
 
 CELL_PREFIX = "<cell "
 _FRAMES_SHOWN = 3

@@ -9,7 +9,7 @@ from collections.abc import Mapping, MappingView, Set
 from enum import Enum
 from typing import Any
 
-from repl_plan.text import clip, counted, well_formed
+from repl_plan._util.text import clip, counted, well_formed
 
 ARGUMENTS_PREVIEW = 2_000
 INPUT_PREVIEW = 240

@@ -9,8 +9,8 @@ from reprlib import repr as short
 from types import FrameType
 from typing import Any
 
+from repl_plan._util.text import clip, one_line
 from repl_plan.methods.guest.running import FILENAME, attempt, listed, load, report, variables
-from repl_plan.text import clip, one_line
 
 _LINES_AT_EACH_END = 20
 _MOST_STEPS = 5_000

@@ -15,7 +15,7 @@ from reprlib import repr as short
 from types import FrameType, ModuleType
 from typing import Any
 
-from repl_plan.text import clip, one_line
+from repl_plan._util.text import clip, one_line
 
 FILENAME = "<program>"
 _GRACE_SECONDS = 5

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
 
+from repl_plan._util.concurrency import together
+from repl_plan._util.json_lines import read_json_lines
 from repl_plan.chat import Reply
-from repl_plan.concurrency import together
 from repl_plan.errors import UsageError
-from repl_plan.json_lines import read_json_lines
 from repl_plan.methods.plans.rows import FORMAT_VERSION, RowFile
 from repl_plan.methods.procedure import Bench
 from repl_plan.prompt.replies import read_blocks

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 
+from repl_plan._util.json_lines import read_json_lines
 from repl_plan.chat import Message
-from repl_plan.json_lines import read_json_lines
+from repl_plan.learning.skillbook import SkillBook
 from repl_plan.methods.plans.rows import checked
 from repl_plan.pool.catalogue import Catalogue
 from repl_plan.prompt.builder import Briefing, Prompter, alternating, call_turns
@@ -28,7 +29,11 @@ def annotated_chats(path: str) -> Iterator[Chat]:
 
 def pooled_chats(catalogue: Catalogue) -> Iterator[Chat]:
     """Each call that a model or a person wrote, as a prompt shows it. Cells that failed are not worth learning."""
-    ready_functions = cache(catalogue.ready_functions)
+
+    @cache
+    def ready_functions(domain: str) -> dict[str, str]:
+        return SkillBook(catalogue.store, domain, (), inherits=not domain.endswith(BASELINES)).ready_functions()
+
     for listing in catalogue.listings():
         if listing.failed or not listing.verified:
             continue

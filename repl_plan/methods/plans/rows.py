@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any, Self
 
+from repl_plan._util.json_lines import AppendedLines
 from repl_plan.errors import UsageError
-from repl_plan.json_lines import AppendedLines
 
 FORMAT_VERSION = 1
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from repl_plan._util.importing import import_extra
+from repl_plan._util.json_lines import read_json_lines
+from repl_plan._util.text import counted
 from repl_plan.errors import UsageError
-from repl_plan.importing import import_extra
-from repl_plan.json_lines import read_json_lines
-from repl_plan.text import counted
 
 IGNORED = -100
 """The label of a token that has no loss."""

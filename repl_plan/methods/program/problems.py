@@ -9,13 +9,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from repl_plan._util.files import read_python, read_text
+from repl_plan._util.json_lines import read_json_lines
+from repl_plan._util.syntax import bound_by, names_in, parse, without
+from repl_plan._util.text import one_line
 from repl_plan.errors import UsageError
-from repl_plan.files import read_python, read_text
-from repl_plan.json_lines import read_json_lines
 from repl_plan.methods.definitions import standalone
 from repl_plan.methods.program.stubs import called_by, needing_a_runner, target, tests_in
-from repl_plan.syntax import bound_by, names_in, parse, without
-from repl_plan.text import one_line
 
 
 @dataclass(frozen=True, kw_only=True)

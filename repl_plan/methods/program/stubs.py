@@ -5,7 +5,7 @@ import builtins
 import re
 from collections.abc import Collection, Iterable
 
-from repl_plan.syntax import bound_by, names_in
+from repl_plan._util.syntax import bound_by, names_in
 
 
 def target(statements: list[ast.stmt], more_tests: Iterable[str]) -> str | None:

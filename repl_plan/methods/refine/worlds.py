@@ -7,11 +7,11 @@ from typing import Any
 
 import yaml
 
+from repl_plan._util.text import clip
 from repl_plan.envs import make_env
 from repl_plan.errors import UsageError
 from repl_plan.runtime.episode import is_won
 from repl_plan.settings import EnvSpec
-from repl_plan.text import clip
 
 _TRIES_PER_INSTANCE = 20
 

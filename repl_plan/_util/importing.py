@@ -1,0 +1,52 @@
+"""Imports that need care: a user's own file, an optional extra, or a large package."""
+
+import gc
+import hashlib
+import importlib.util
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from types import ModuleType
+
+from repl_plan._util.folders import absolute
+from repl_plan._util.text import one_line
+from repl_plan.errors import UsageError
+
+
+def import_file(path: str | Path) -> ModuleType:
+    file = absolute(path)
+    name = f"repl_plan_user_{hashlib.sha256(bytes(file)).hexdigest()[:8]}"
+    spec = importlib.util.spec_from_file_location(name, file)
+    if not file.is_file() or spec is None or spec.loader is None:
+        raise UsageError(f"cannot read {path}: no such Python file")
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    if str(file.parent) not in sys.path:
+        sys.path.append(str(file.parent))  # As when it is run, the file may import its neighbours.
+    try:
+        spec.loader.exec_module(module)
+    except (Exception, SystemExit) as error:
+        raise UsageError(f"cannot load {path}: {type(error).__name__}: {one_line(str(error), 300)}") from error
+    return module
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """A large import makes many objects and no garbage, and would spend a fifth of its time looking for some."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+def import_extra(module: str, *, extra: str) -> ModuleType:
+    try:
+        return importlib.import_module(module)
+    except ImportError:
+        raise UsageError(
+            f'this needs the {extra} extra: run `pip install "repl-plan[{extra}]"` where repl-plan is installed, '
+            f"or set REPL_PLAN_EXTRAS={extra} for scripts/run"
+        ) from None

@@ -1,0 +1,121 @@
+"""Trying each part of an installation for real."""
+
+import asyncio
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import chdir, closing
+from dataclasses import dataclass
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Literal
+
+from repl_plan._util import folders
+from repl_plan._util.text import counted
+from repl_plan.chat import Message, Model, Request
+from repl_plan.envs import make_env
+from repl_plan.errors import ReplPlanError
+from repl_plan.models import weights
+from repl_plan.models.script import ScriptModel
+from repl_plan.models.specs import load_model
+from repl_plan.pool.store import Store
+from repl_plan.session.job import Job
+from repl_plan.session.runner import run_job
+from repl_plan.settings import EnvSpec
+
+EXTRAS = {
+    "alfworld": ("textworld",),
+    "browser": ("playwright", "miniwob"),
+    "data": ("pandas", "matplotlib"),
+    "langchain": ("langchain",),
+    "mcp": ("mcp",),
+    "ray": ("ray",),
+    "train": ("torch", "transformers"),
+}
+
+_SECONDS_FOR_A_REPLY = 120
+_TRY_TO_READ = """
+import os
+try:
+    os.listdir(outside)
+except PermissionError:
+    answer(True)
+answer(False)
+"""
+
+State = Literal["ok", "note", "FAIL"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    part: str
+    state: State
+    detail: str
+
+
+def check_up(model: str | None, base_url: str | None) -> Iterator[Finding]:
+    """What is optional never fails."""
+    yield from _tried("model", "FAIL", partial(_model, model, base_url))
+    yield from _tried("kernel", "FAIL", _kernel)
+    yield from _tried("pool", "FAIL", _pool)
+    yield from _tried("browser", "note", _browser)
+    missing = [extra for extra, modules in EXTRAS.items() if not all(map(find_spec, modules))]
+    if present := [extra for extra in EXTRAS if extra not in missing]:
+        yield Finding("extras", "ok", ", ".join(present))
+    if missing:
+        yield Finding(
+            "extras", "note", f'not installed: {", ".join(missing)}; as in `pip install "repl-plan[{missing[0]}]"`'
+        )
+
+
+def _tried(part: str, on_error: State, check: Callable[[], Iterator[Finding]]) -> Iterator[Finding]:
+    try:
+        yield from check()
+    except (ReplPlanError, OSError) as error:
+        yield Finding(part, on_error, str(error) or f"no reply in {_SECONDS_FOR_A_REPLY} s")
+
+
+def _model(spec: str | None, base_url: str | None) -> Iterator[Finding]:
+    model = load_model(spec, base_url=base_url, notify=lambda _: None)
+    kind, _, source = model.name.partition(":")
+    if kind == "local" and not weights.quantised_folder(source).exists():
+        yield Finding("model", "note", f"{model.name} was not tried: the first run downloads and prepares it")
+    elif kind == "script":
+        yield Finding("model", "ok", f"{model.name} loads")
+    else:
+        asyncio.run(_ask(model))
+        yield Finding("model", "ok", f"{model.name} replies, with a context of {counted(model.context, 'token')}")
+
+
+async def _ask(model: Model) -> None:
+    try:
+        async with asyncio.timeout(_SECONDS_FOR_A_REPLY):
+            await model.start()
+            await model.complete(Request([Message("user", "Say ok.")], "main", max_tokens=16))
+    finally:
+        await model.close()
+
+
+def _kernel() -> Iterator[Finding]:
+    with tempfile.TemporaryDirectory() as home, tempfile.TemporaryDirectory() as work, chdir(work):
+        job = Job(task="Check.", model=ScriptModel({"main": _TRY_TO_READ}), inputs={"outside": home}, home=Path(home))
+        result = asyncio.run(run_job(job))
+    if result.error:
+        raise ReplPlanError(result.error)
+    yield Finding("kernel", "ok", "it starts, and runs a cell")
+    if result.answer:
+        yield Finding("sandbox", "ok", "a cell cannot read outside its folders")
+    else:
+        yield Finding("sandbox", "note", "there is none here, so the model's code runs with your rights")
+
+
+def _pool() -> Iterator[Finding]:
+    folders.home().mkdir(mode=0o700, parents=True, exist_ok=True)
+    with tempfile.TemporaryFile(dir=folders.home()), Store(folders.default_pool(), create=False) as store:
+        yield Finding("pool", "ok", f"{counted(len(store.listings()), 'run')} in {folders.default_pool()}")
+
+
+def _browser() -> Iterator[Finding]:
+    with closing(make_env(EnvSpec("miniwob"))) as pages:
+        pages.reset(seed=0)
+    yield Finding("browser", "ok", "Chromium opens a page")

@@ -1,0 +1,75 @@
+"""`repl-plan runs` and `repl-plan show`."""
+
+import sys
+from dataclasses import asdict
+from datetime import datetime
+
+import click
+
+from repl_plan._util.text import one_line, printable
+from repl_plan.cli import options
+from repl_plan.cli.display.terminal import put, put_json, say
+
+
+@click.group(invoke_without_command=True)
+@options.json_option
+@click.pass_context
+def runs(context: click.Context, as_json: bool) -> None:
+    """List past runs, the newest first.
+
+    \b
+    Example:
+      repl-plan runs | head
+    """
+    from repl_plan.journal.runs import list_runs
+
+    if context.invoked_subcommand:
+        return
+    summaries = list_runs()
+    if as_json:
+        put_json([asdict(summary) for summary in summaries])
+        return
+    if not summaries:
+        say('No runs yet. Start one with: repl-plan solve "TASK"')
+    for each in summaries:
+        time = f"{datetime.fromisoformat(each.time).astimezone():%Y-%m-%d %H:%M}" if each.time else ""
+        put(printable(f"{each.run}  {time:16}  {each.status:11}  {one_line(each.task, 120)}"))
+
+
+@runs.command(epilog="Example: repl-plan runs remove 3f2a")
+@click.argument("prefixes", metavar="RUN...", nargs=-1, required=True)
+@options.pool_option
+def remove(prefixes: tuple[str, ...], pool: str | None) -> None:
+    """Erase runs, and what they put in the pool."""
+    from repl_plan.journal.runs import find_run
+    from repl_plan.pool.erasing import erase_run
+
+    for folder in dict.fromkeys([find_run(prefix) for prefix in prefixes]):
+        erase_run(folder, pool)
+        say(f"Removed run {folder.name}.")
+
+
+@click.command()
+@click.argument("run")
+def show(run: str) -> None:
+    """Show a run's whole tree. A unique prefix of its id is enough.
+
+    \b
+    Example:
+      repl-plan show 3f2a
+    """
+    from repl_plan.cli.display.screen import Screen
+    from repl_plan.cli.display.transcript import Transcript
+    from repl_plan.events import RunFinished
+    from repl_plan.journal.reader import JournalReader
+    from repl_plan.journal.runs import find_run
+
+    transcript = Transcript(full=True)
+    history = list(JournalReader(find_run(run)).read())
+    lines = [line for event in history for line in transcript.lines(event)] + transcript.rest()
+    if sys.stdout.isatty():
+        Screen(sys.stdout).show(lines)
+    else:
+        put("\n".join(map(str, lines)))
+    if isinstance(last := history[-1], RunFinished) and last.result.error:
+        put(printable(f"error: {last.result.error}"))

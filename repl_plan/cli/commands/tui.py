@@ -1,0 +1,73 @@
+"""`repl-plan tui`, and `solve --tui`."""
+
+import sys
+from contextlib import AbstractContextManager, nullcontext
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from repl_plan.cli import options
+from repl_plan.cli.commands.pool import find_demonstration
+from repl_plan.cli.display.terminal import say
+from repl_plan.cli.running import run_shown
+from repl_plan.errors import UsageError
+from repl_plan.result import Result
+
+if TYPE_CHECKING:
+    from repl_plan.session.job import Job
+    from repl_plan_tui.app import ReplPlanApp
+    from repl_plan_tui.feeds import Feed
+
+
+@click.command(epilog="Example: repl-plan tui 3f2a")
+@click.argument("run", required=False, metavar="[RUN_OR_DEMO]")
+@options.repeat_option
+@options.run_options
+def tui(run: str | None, **flags: Any) -> int:
+    """Browse, watch, replay and fork runs, and manage the pool. The flags apply to runs that you start there."""
+    first = _feed(run, flags["pool"]) if run else None
+    _require_terminal()
+    return int(_show(first, flags).return_code or 0)
+
+
+def run_either_way(job: "Job", flags: dict[str, Any]) -> Result:
+    return watch(nullcontext(job), flags, only_this_run=True) if flags["tui"] else run_shown(job)
+
+
+def watch(opening: AbstractContextManager["Job"], flags: dict[str, Any], *, only_this_run: bool = False) -> Result:
+    """Gives the last run that the user started: a resume or a fork takes the place of the first."""
+    from repl_plan_tui.live import LiveRun
+
+    _require_terminal()
+    first = LiveRun(opening)
+    results: list[Result] = [run.result for run in _show(first, flags).runs if run.result]
+    if results:
+        return [each for each in results if each.run == results[0].run or not only_this_run][-1]
+    raise first.failure or KeyboardInterrupt
+
+
+def _feed(reference: str, pool: str | None) -> "Feed":
+    from repl_plan.journal.runs import find_run, is_run
+    from repl_plan_tui.feeds import DemonstrationFeed, JournalFeed
+
+    if is_run(reference):
+        return JournalFeed(find_run(reference))
+    return DemonstrationFeed(find_demonstration(reference, pool))
+
+
+def _require_terminal() -> None:
+    if not (sys.stdin.isatty() and sys.stderr.isatty()):
+        raise UsageError("the TUI needs a terminal; `repl-plan show` and plain `solve` work without one")
+
+
+def _show(first: "Feed | None", flags: dict[str, Any]) -> "ReplPlanApp":
+    from repl_plan.settings import Settings
+    from repl_plan_tui.app import ReplPlanApp
+
+    Settings.from_keywords(options.given_settings(flags))  # A bad flag is refused now, not at the first run.
+    app = ReplPlanApp(first, options.again(flags))
+    app.run_in_terminal()
+    stopped = {run.result.run: run.result.status == "interrupted" for run in app.runs if run.result}
+    for run in filter(stopped.get, stopped):
+        say(f"Stopped. `repl-plan resume {run}` goes on with it.")
+    return app

@@ -1,0 +1,128 @@
+"""A run's events as the lines of a tree."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from repl_plan import events
+from repl_plan._util import folders
+from repl_plan._util.text import counted, one_line, printable
+from repl_plan.journal.writer import figure_paths
+from repl_plan.kernel.protocol import MAIN
+from repl_plan.prompt.history import lineage, name_of
+from repl_plan.result import Result
+from repl_plan.runtime.toolbox import as_code
+
+Kind = Literal["call", "code", "output", "error", "answer", "note"]
+
+_BRIEF_LINES: dict[Kind, int] = {"code": 24, "output": 6, "error": 4}
+_BRIEF_WIDTH = 200
+_PARALLEL_ROOT = re.compile(r"[^.]*\.[\d./]*/[^/]+")  # Up to the first name under an item of `parallel`.
+
+
+@dataclass(frozen=True)
+class Line:
+    depth: int
+    kind: Kind
+    mark: str
+    text: str
+
+    def __str__(self) -> str:
+        return f"{'| ' * self.depth}{self.mark}{self.text}".rstrip()
+
+
+class Transcript:
+    """With `full`, nothing is left out, and each cell has its id."""
+
+    def __init__(self, *, full: bool) -> None:
+        self._full = full
+        self._run = ""
+        self._is_procedure = False
+        self._described: set[tuple[str, ...]] = set()
+        self._held: dict[str, list[Line]] = {}
+
+    def lines(self, event: events.Event) -> list[Line]:
+        """Children that run in parallel are held back until they answer, so that each reads as one block."""
+        lines = list(self._lines(event))
+        if isinstance(event, events.RunFinished):
+            return [*self.rest(), *lines]
+        if not (root := _PARALLEL_ROOT.match(getattr(event, "repl", ""))):
+            return lines
+        item = root[0]
+        self._held.setdefault(item, []).extend(lines)
+        return self._held.pop(item) if isinstance(event, events.CallFinished) and event.repl == item else []
+
+    def rest(self) -> list[Line]:
+        held, self._held = self._held, {}
+        return [line for lines in held.values() for line in lines]
+
+    def _lines(self, event: events.Event) -> Iterator[Line]:
+        names = lineage(getattr(event, "repl", MAIN))
+        depth = len(names)
+        match event:
+            case events.RunStarted():
+                self._run, self._is_procedure = event.run, bool(event.procedure)
+            case events.CallStarted(repl="main"):
+                yield from self._block(0, "call", "main: ", event.description)
+                yield from self._block(1, "note", "", event.arguments)
+            case events.CallStarted():
+                yield from self._block(depth - 1, "call", "", f"{name_of(event.repl)}({self._short(event.arguments)})")
+                if names not in self._described and event.description != names[-1]:
+                    self._described.add(names)
+                    yield from self._block(depth, "note", "# ", event.description)
+            case events.CellStarted():
+                if self._full:
+                    yield Line(depth, "note", "", f"[{event.repl}:{event.step}] {event.origin}")
+                elif event.origin in ("skill", "continued", "method"):
+                    yield Line(depth, "note", "", f"({event.origin})")
+                    return
+                yield from self._block(depth, "code", ">>> ", event.code)
+            case events.Replied(purpose="method"):
+                yield from self._block(depth, "note", f"{event.subject}: ", event.text)
+            case events.Acted():
+                yield from self._block(depth, "note", "act: ", event.action.action)
+            case events.ToolStarted() if self._full or not self._is_procedure:
+                yield from self._block(depth, "note", "tool: ", self._short(as_code(event)))
+            case events.Interjected():
+                yield from self._block(depth, "note", f"typed into {event.into}: ", event.code)
+            case events.CellFinished():
+                yield from self._block(depth, "output", "", event.output)
+                for path in figure_paths(folders.run_folder(self._run), event):
+                    yield Line(depth, "note", "figure: ", printable(str(path)))
+                yield from self._block(depth, "error", "! ", event.error or "")
+            case events.CallFinished(error=str(reason)):
+                yield from self._block(depth, "error", "failed: ", reason)
+            case events.CallFinished(answer=answer) if answer is not None:
+                yield from self._block(depth, "answer", "=> ", self._short(repr(answer)))
+            case events.RunFinished():
+                yield Line(0, "note", "", summary(event.result))
+            case events.Notice():
+                yield Line(0, "note", "", printable(event.text))
+
+    def _short(self, text: str) -> str:
+        return text if self._full else one_line(text, 120)
+
+    def _block(self, depth: int, kind: Kind, mark: str, text: str) -> Iterator[Line]:
+        rows = printable(text.rstrip().expandtabs(4)).splitlines()
+        if not self._full:
+            most = _BRIEF_LINES.get(kind, 6)
+            if len(rows) > most:
+                rows[most // 2 : 1 - most // 2] = [f"... {len(rows) - most + 1} more lines"]
+            rows = [row if len(row) <= _BRIEF_WIDTH else row[:_BRIEF_WIDTH] + "..." for row in rows]
+        for number, row in enumerate(rows):
+            yield Line(depth, kind, " " * len(mark) if number else mark, row)
+
+
+def summary(result: Result) -> str:
+    tokens = counted(result.prompt_tokens + result.completion_tokens, "token")
+    parts = [
+        "" if result.success is None else "success" if result.success else "no success",
+        counted(result.repls, "REPL"),
+        counted(result.model_calls, "model call"),
+        counted(result.skill_calls, "skill call") if result.skill_calls else "",
+        counted(result.actions, "action") if result.actions else "",
+        f"{tokens} (estimated)" if result.tokens_estimated else tokens,
+        f"{result.seconds:.1f} s",
+    ]
+    return f"run {result.run} {result.status}: {', '.join(filter(None, parts))}"

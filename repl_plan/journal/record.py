@@ -1,0 +1,63 @@
+"""A run as a tree of REPLs, calls and cells, built from its events alone."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from repl_plan import events
+from repl_plan.prompt.history import Call, Cell
+from repl_plan.result import Result
+
+
+@dataclass
+class ReplRecord:
+    path: str
+    calls: list[Call] = field(default_factory=list)
+    cells: dict[int, Cell] = field(default_factory=dict)
+    """By step."""
+
+
+class RunRecord:
+    """A listener."""
+
+    header: events.RunStarted
+
+    def __init__(self, history: Iterable[events.Event] = ()) -> None:
+        self.repls: dict[str, ReplRecord] = {}
+        self.calls: list[Call] = []
+        """In the order in which they began."""
+        self.result: Result | None = None
+        for event in history:
+            self(event)
+
+    def __call__(self, event: events.Event) -> None:
+        match event:
+            case events.RunStarted():
+                self.header = event
+            case events.CallStarted():
+                call = Call(
+                    repl=event.repl,
+                    description=event.description,
+                    arguments=event.arguments,
+                    observation=event.observation,
+                )
+                self.repls.setdefault(event.repl, ReplRecord(event.repl)).calls.append(call)
+                self.calls.append(call)
+            case events.CellStarted():
+                cell = Cell(code=event.code, origin=event.origin, step=event.step)
+                self.repls[event.repl].cells[event.step] = cell
+                self.call(event.repl, event.call).cells.append(cell)
+            case events.Acted():
+                self.repls[event.repl].cells[event.step].actions.append(event.action)
+            case events.CellFinished():
+                cell = self.repls[event.repl].cells[event.step]
+                cell.output, cell.error = event.output, event.error
+            case events.CallFinished():
+                call = self.call(event.repl, event.call)
+                call.answer, call.error = event.answer, event.error
+            case events.RunResumed():
+                self.result = None
+            case events.RunFinished():
+                self.result = event.result
+
+    def call(self, repl: str, number: int) -> Call:
+        return self.repls[repl].calls[number - 1]

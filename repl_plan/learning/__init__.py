@@ -1,0 +1,1 @@
+"""What is made of the pool's runs: skills, and the evidence for them."""

@@ -1,0 +1,80 @@
+"""The pool as a source of cells and descriptions. What it cannot serve goes to the model."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+from repl_plan import events
+from repl_plan.kernel.protocol import Answered, Ending
+from repl_plan.learning.shapes import shape
+from repl_plan.learning.skillbook import SkillBook
+from repl_plan.pool.recording import Skill
+from repl_plan.pool.retrieval import Retrieval
+from repl_plan.prompt.history import caller_name
+from repl_plan.runtime.repls import OpenCall
+from repl_plan.runtime.sources import Draft, Source
+
+CHECK_EVERY = 10
+FAILURES_BEFORE_DEMOTION = 3
+
+Trial = Callable[[OpenCall, str], Awaitable[Ending]]
+"""Runs code on a copy of a call's arguments, apart from its REPL."""
+
+
+@dataclass(frozen=True)
+class _Served:
+    skill: Skill
+    call: OpenCall
+    expected: Ending | None = None
+    """In a spot check, what the skill would have answered."""
+
+
+class PoolSource:
+    """Also a listener, since it must hear how the calls that it served ended."""
+
+    def __init__(
+        self, model: Source, retrieval: Retrieval, book: SkillBook | None, trial: Trial, emit: events.Listener
+    ) -> None:
+        self._model = model
+        self._retrieval = retrieval
+        self._book = book
+        self._trial = trial
+        self._emit = emit
+        self._served: dict[str, _Served] = {}
+
+    async def describe(self, name: str, arguments: str, caller: OpenCall) -> str:
+        if self._book and (skill := self._book.find(name, caller.name)):
+            return skill.description or name
+        return self._retrieval.description(name) or await self._model.describe(name, arguments, caller)
+
+    async def next_cell(self, call: OpenCall) -> Draft:
+        is_fresh = call.hint is None and all(cell.origin == "continued" and not cell.error for cell in call.cells)
+        skill = self._book.find(call.name, caller_name(call.repl)) if self._book and is_fresh else None
+        if skill is None:
+            return await self._model.next_cell(call)
+        skill.calls += 1
+        if skill.state == "learned" and skill.pure and skill.calls % CHECK_EVERY == 0:
+            return await self._spot_check(skill, call)
+        self._served[call.repl] = _Served(skill, call)
+        return Draft(skill.code, "skill")
+
+    async def _spot_check(self, skill: Skill, call: OpenCall) -> Draft:
+        draft = await self._model.next_cell(call)
+        if shape(draft.code) != shape(skill.code):
+            self._served[call.repl] = _Served(skill, call, await self._trial(call, skill.code))
+        return draft
+
+    def __call__(self, event: events.Event) -> None:
+        if not isinstance(event, events.CallFinished) or not (served := self._served.pop(event.repl, None)):
+            return
+        skill, expected = served.skill, served.expected
+        if expected is None:
+            skill.failures = 0 if served.call.cells[-1].origin == "skill" else skill.failures + 1
+            if skill.failures >= FAILURES_BEFORE_DEMOTION:
+                self._demote(skill, f"it failed {skill.failures} times in a row")
+        elif event.error or not isinstance(expected, Answered) or expected.value != event.answer:
+            self._demote(skill, "the model answered differently in a spot check")
+
+    def _demote(self, skill: Skill, reason: str) -> None:
+        if skill.runs:
+            skill.state = "demoted"
+            self._emit(events.Notice(text=f"demoted the skill {skill.name}: {reason}"))

@@ -1,0 +1,98 @@
+"""The skills of one run, and what the run learns about them."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from repl_plan.learning.evidence import is_blocked, is_news, proves_skill
+from repl_plan.pool.recording import Sample, Skill, SkillState
+from repl_plan.pool.skills import Key, domain_skills
+from repl_plan.pool.store import Store
+from repl_plan.settings import GENERAL
+
+
+class SkillBook:
+    def __init__(
+        self, store: Store, domain: str, withheld: tuple[str, ...], *, inherits: bool = True, env: str = ""
+    ) -> None:
+        """A variant, such as `webshop.top-20`, inherits the skills of its family."""
+        self._store = store
+        self._domain = domain
+        self._family = domain.partition(".")[0] if inherits else domain
+        self._lasts = domain != GENERAL
+        self._withheld = withheld
+        self._env = env
+        self._skills = self._stored() if self._lasts else {}
+        self._loaded = {key: replace(skill) for key, skill in self._skills.items()}
+        self._samples: dict[Key, list[Sample]] = {}
+        self._new_samples: list[tuple[Key, Sample]] = []
+
+    def find(self, name: str, caller: str) -> Skill | None:
+        """The environment counts as the caller of `main`, so that a policy for one level stays off the others."""
+        keys = (name, ""), (name, caller or self._env)
+        candidates = (self._skills.get(key) for key in keys if name not in self._withheld)
+        return next((skill for skill in candidates if skill and skill.runs), None)
+
+    def ready_functions(self) -> dict[str, str]:
+        """For the prompt. Helpers, which have no description, stay out; so do learned skills, to keep it constant."""
+        listed = [skill for (name, _), skill in self._skills.items() if skill is self.find(name, "") and name != "main"]
+        return {f"{skill.name}({skill.parameters})": skill.description for skill in listed if skill.description}
+
+    def observe(self, skill: Skill, sample: Sample) -> SkillState | None:
+        """Weigh one call that the model served with this code. Returns the skill's state if that changed."""
+        key = skill.name, skill.caller
+        if key not in self._samples:
+            self._samples[key] = self._store.samples(self._domain, *key) if self._lasts else []
+        samples = self._samples[key]
+        if not is_news(sample, samples):
+            return None
+        samples.append(sample)
+        self._new_samples.append((key, sample))
+        known = self._skills.get(key)
+        if known is None and proves_skill(skill.code, samples):
+            self._skills[key] = replace(skill, pure=all(each.is_pure for each in samples))
+            return "learned"
+        if known and known.state == "learned" and is_blocked(samples):  # A slower item of a `parallel` disagrees.
+            known.state = "demoted"
+            return "demoted"
+        return None
+
+    def adopt(self, skills: Iterable[Skill]) -> None:
+        """Take over what a run with a copy of this book did to its skills. It is shown the new ones by `observe`."""
+        self._skills |= {key: skill for skill in skills if (key := (skill.name, skill.caller)) in self._skills}
+
+    def save(self, run: str, *, run_failed: bool) -> None:
+        """Inside the store's transaction. Other processes may have changed a skill since we loaded it."""
+        if not self._lasts:
+            return
+        for key, sample in self._new_samples:
+            self._store.put_sample(self._domain, *key, run, replace(sample, counts=not run_failed))
+        current = self._stored()
+        for key, skill in self._skills.items():
+            before, now = self._loaded.get(key), current.get(key)
+            if before is None and now is None and (not run_failed or not skill.runs):
+                self._store.put_skill(self._domain, skill)
+            elif before and now and now.code == skill.code and _worth_saving(before, skill):
+                state = skill.state if skill.state != before.state else now.state
+                calls = now.calls + skill.calls - before.calls
+                self._store.put_skill(self._domain, replace(now, state=state, calls=calls, failures=skill.failures))
+        self._demote_contradicted()
+
+    def _stored(self) -> dict[Key, Skill]:
+        inherited = domain_skills(self._store, self._family) if self._family != self._domain else {}
+        return inherited | domain_skills(self._store, self._domain)
+
+    def _demote_contradicted(self) -> None:
+        """A run beside this one may have seen other code under the same name."""
+        for skill in self._store.skills(self._domain):
+            key = skill.name, skill.caller
+            if (
+                skill.state == "learned"
+                and key in self._samples
+                and is_blocked(self._store.samples(self._domain, *key))
+            ):
+                self._store.put_skill(self._domain, replace(skill, state="demoted"))
+
+
+def _worth_saving(before: Skill, after: Skill) -> bool:
+    """Only learned skills need their calls counted. A starter skill that works stays out of the user's file."""
+    return before != after if after.state == "learned" else replace(before, calls=after.calls) != after

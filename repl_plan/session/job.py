@@ -1,0 +1,91 @@
+"""What to run."""
+
+import keyword
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import cloudpickle
+
+from repl_plan.envs import domain_of
+from repl_plan.errors import UsageError
+from repl_plan.events import Listener, Replied, RunStarted
+from repl_plan.methods.procedure import Procedure
+from repl_plan.runtime.acceptance import Acceptance
+from repl_plan.runtime.episode import TextEnv
+from repl_plan.runtime.sources import Gate
+from repl_plan.runtime.tree import Tree
+from repl_plan.settings import GENERAL, EnvSpec, Settings
+
+MAX_INPUT_BYTES = 1024**3
+_SHORT_INPUTS = 20_000
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """A run to go through again. Whoever asks for that also sees to the journal."""
+
+    header: RunStarted
+    inputs: bytes
+    tasks: Sequence[str]
+    replies: Sequence[Replied]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Job:
+    task: str | None = None
+    """None lets the environment set it."""
+    model: object = None
+    inputs: Mapping[str, Any] = field(default_factory=dict)
+    env: EnvSpec | TextEnv | None = None
+    tools: Sequence[object] = ()
+    acceptance: Acceptance | None = None
+    procedure: Procedure | None = None
+    settings: Settings = field(default_factory=Settings)
+
+    listeners: Sequence[Listener] = ()
+    gate: Gate | None = None
+    stream: bool = False
+    adapters: Sequence[Callable[[Tree], None]] = ()
+    """Each may change the tree before it starts, usually to put its own source of cells in front."""
+    earlier: Earlier | None = None
+    needs_model: bool = True
+    """False if a person or a record gives every cell."""
+    home: Path | None = None
+    """A folder with a pool, which gets the journal too. It stands in for the user's, as on another machine."""
+
+    def __post_init__(self) -> None:
+        if not (self.task or "").strip() and self.env is None:
+            raise UsageError("the task is empty: say what to do, or give an environment")
+        if self.settings.method == "react" and self.env is None:
+            raise UsageError("--method react needs an environment")
+        for name in self.inputs:
+            if not isinstance(name, str) or not name.isidentifier() or keyword.iskeyword(name):
+                raise UsageError(f"an input becomes a variable, so {name!r} cannot be its name")
+
+    @property
+    def domain(self) -> str:
+        if self.settings.domain or self.env is None:
+            return self.settings.domain or GENERAL
+        return domain_of(self.env) if isinstance(self.env, EnvSpec) else type(self.env).__name__.lower()
+
+    @property
+    def shelf(self) -> str:
+        return self.settings.shelf(self.domain)
+
+    def pickled_inputs(self) -> bytes:
+        if self.earlier:
+            return self.earlier.inputs
+        try:
+            pickled = bytes(cloudpickle.dumps(dict(self.inputs)))
+        except Exception as error:
+            raise UsageError(f"the inputs cannot be sent to the kernel: {error}") from error
+        if len(pickled) > MAX_INPUT_BYTES:
+            raise UsageError("the inputs are larger than the limit of 1 GiB; let cells read a file instead")
+        return pickled
+
+    def short_inputs(self) -> dict[str, str] | None:
+        texts = self.inputs.values()
+        are_short = all(isinstance(text, str) for text in texts) and sum(map(len, texts)) <= _SHORT_INPUTS
+        return dict(self.inputs) if are_short else None
