@@ -75,7 +75,7 @@ class Settings:
             if (choices := _CHOICES.get(setting.name)) and value not in choices:
                 raise UsageError(f"{flag(setting.name)} takes {' or '.join(choices)}, not {value!r}")
 
-    def shelf(self, domain: str) -> str:
+    def pool_domain(self, domain: str) -> str:
         """The domain that a run is filed under. A baseline's runs would mislead the full method, so they go apart."""
         if self.method != "repl-plan":
             return f"{domain}.{self.method}"

@@ -16,7 +16,7 @@ from repl_plan._util.text import printable
 from repl_plan.errors import ReplPlanError
 from repl_plan.journal.runs import find_run
 from repl_plan.pool.catalogue import Catalogue, open_catalogue
-from repl_plan.replay.jobs import Again
+from repl_plan.replay.jobs import Overrides
 
 from . import look
 from .feeds import DemonstrationFeed, Feed, JournalFeed
@@ -34,11 +34,11 @@ class ReplPlanApp(App[None]):
     ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", show=False, priority=True)]
 
-    def __init__(self, first: Feed | None = None, flags: Again | None = None) -> None:
+    def __init__(self, first: Feed | None = None, flags: Overrides | None = None) -> None:
         """`flags` are the command line's model and settings, for the runs that the user starts here."""
         super().__init__()
         self._first = first
-        self._flags = flags or Again()
+        self._flags = flags or Overrides()
         self._one_question = asyncio.Lock()
         self.launcher = Launcher(self, self._flags)
         self.runs: list[LiveRun] = []

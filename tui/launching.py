@@ -15,7 +15,7 @@ from repl_plan._util.text import printable
 from repl_plan.errors import UsageError
 from repl_plan.replay import jobs
 from repl_plan.replay.consent import NeedsConsent
-from repl_plan.replay.jobs import Again
+from repl_plan.replay.jobs import Overrides
 from repl_plan.session.job import Job
 from repl_plan.settings import EnvSpec, Settings
 
@@ -26,11 +26,11 @@ from .screens.dialogs import Field, Filled, Form, Question
 if TYPE_CHECKING:
     from .app import ReplPlanApp
 
-Opener = Callable[[Filled, Again], AbstractContextManager[Job]]
+Opener = Callable[[Filled, Overrides], AbstractContextManager[Job]]
 
 
 class Launcher:
-    def __init__(self, app: "ReplPlanApp", flags: Again) -> None:
+    def __init__(self, app: "ReplPlanApp", flags: Overrides) -> None:
         self._app = app
         self._flags = flags
 
@@ -45,12 +45,12 @@ class Launcher:
     def fork(self, folder: Path, cell: events.CellStarted) -> None:
         at = f"{cell.repl}:{cell.step}"
 
-        def open_fork(filled: Filled, again: Again) -> AbstractContextManager[Job]:
+        def open_fork(filled: Filled, overrides: Overrides) -> AbstractContextManager[Job]:
             code, hint = filled.values["code"], filled.values["hint"]
             is_edited = code not in ("", printable(cell.code).rstrip())
             if is_edited and hint:
                 raise UsageError("change the code or give a hint, not both")
-            return jobs.fork(folder, at, _for_old_run(again), code=code if is_edited else None, hint=hint)
+            return jobs.fork(folder, at, _for_old_run(overrides), code=code if is_edited else None, hint=hint)
 
         fields = [
             Field("code", "Code", cell.code, is_code=True),
@@ -59,11 +59,13 @@ class Launcher:
         self._ask(f"Fork at {at}", "Fork", fields, open_fork)
 
     def resume(self, folder: Path) -> None:
-        self._ask(f"Resume {folder.name}", "Resume", [], lambda _, again: jobs.resume(folder, _for_old_run(again)))
+        self._ask(
+            f"Resume {folder.name}", "Resume", [], lambda _, overrides: jobs.resume(folder, _for_old_run(overrides))
+        )
 
     def follow_up(self, folder: Path) -> None:
-        def open_follow_up(filled: Filled, again: Again) -> AbstractContextManager[Job]:
-            return jobs.follow_up(folder, filled.values["task"], _for_old_run(again))
+        def open_follow_up(filled: Filled, overrides: Overrides) -> AbstractContextManager[Job]:
+            return jobs.follow_up(folder, filled.values["task"], _for_old_run(overrides))
 
         self._ask("Follow-up task", "Start", [Field("task", "Task", hint="main keeps its variables")], open_follow_up)
 
@@ -72,27 +74,29 @@ class Launcher:
         self._app.push_screen(Form(title, [*fields, model], partial(self._open, opener), verb=verb, starts_run=True))
 
     def _open(self, opener: Opener, filled: Filled) -> Callable[[], object]:
-        again = replace(self._flags, model=filled.values["model"] or None)
+        overrides = replace(self._flags, model=filled.values["model"] or None)
 
         def repeat_effects(is_allowed: bool | None) -> None:
             if is_allowed:
                 with self._app.reporting():
-                    self._app.start(LiveRun(opener(filled, replace(again, repeat_effects=True)), paused=filled.paused))
+                    self._app.start(
+                        LiveRun(opener(filled, replace(overrides, repeat_effects=True)), paused=filled.paused)
+                    )
 
         try:
-            return partial(self._app.start, LiveRun(opener(filled, again), paused=filled.paused))
+            return partial(self._app.start, LiveRun(opener(filled, overrides), paused=filled.paused))
         except NeedsConsent as refusal:
             return partial(
                 self._app.push_screen, Question("Repeat side effects?", plain(refusal.effect)), repeat_effects
             )
 
 
-def _for_old_run(flags: Again) -> Again:
+def _for_old_run(flags: Overrides) -> Overrides:
     """The app's `--seed` and `--domain` are for new tasks. A run keeps its own."""
     return replace(flags, settings={name: value for name, value in flags.settings.items() if name not in jobs.FIXED})
 
 
-def _new_job(filled: Filled, flags: Again) -> AbstractContextManager[Job]:
+def _new_job(filled: Filled, flags: Overrides) -> AbstractContextManager[Job]:
     values = filled.values
     job = Job(
         task=values["task"],

@@ -15,7 +15,7 @@ from repl_plan.errors import UsageError
 from repl_plan.settings import EnvSpec, Settings, flag
 
 if TYPE_CHECKING:
-    from repl_plan.replay.jobs import Again
+    from repl_plan.replay.jobs import Overrides
     from repl_plan.session.job import Job
 
 ENVIRONMENTS = "alfworld, webshop, browser:URL, miniwob, minigrid:ID, grasp, gym:ID or FILE.py:Class"
@@ -119,10 +119,10 @@ def job(flags: dict[str, Any], **defaults: Any) -> "Job":
     )
 
 
-def again(flags: dict[str, Any]) -> "Again":
-    from repl_plan.replay.jobs import Again
+def overrides(flags: dict[str, Any]) -> "Overrides":
+    from repl_plan.replay.jobs import Overrides
 
-    return Again(
+    return Overrides(
         model=flags.get("model"), settings=given_settings(flags), repeat_effects=bool(flags.get("repeat_effects"))
     )
 

@@ -15,7 +15,7 @@ from repl_plan._util.importing import import_extra
 from repl_plan._util.text import one_line
 from repl_plan.errors import ReplPlanError, UsageError
 from repl_plan.evaluate.episodes import WorkerLost
-from repl_plan.evaluate.remote import Delivery, bring_home, play_away
+from repl_plan.evaluate.remote import Delivery, play_remotely, store_delivery
 from repl_plan.evaluate.results import Outcome
 from repl_plan.pool.store import Store
 from repl_plan.session.job import Job
@@ -80,7 +80,7 @@ class RayPlayer:
             raise WorkerLost from None
         if isinstance(delivery, ReplPlanError):
             raise delivery
-        bring_home(delivery, self._job, self._store, book, self._emit)
+        store_delivery(delivery, self._job, self._store, book, self._emit)
         return delivery.outcome
 
     async def close(self) -> None:
@@ -89,6 +89,6 @@ class RayPlayer:
 
 def _play_or_explain(job: Job, seed: int, pool: bytes, folder: Path) -> Delivery | ReplPlanError:
     try:
-        return play_away(job, seed, pool, folder)
+        return play_remotely(job, seed, pool, folder)
     except ReplPlanError as error:  # Raised, it would come back with a traceback in its message.
         return error

@@ -1,4 +1,4 @@
-"""An episode played away from home: it takes a copy of the pool along, and its run comes back."""
+"""An episode played on another machine: it takes a copy of the pool along, and its run comes back."""
 
 import asyncio
 import os
@@ -29,7 +29,7 @@ class Delivery:
     notices: list[events.Notice]
 
 
-def play_away(job: Job, seed: int, pool: bytes, folder: Path) -> Delivery:
+def play_remotely(job: Job, seed: int, pool: bytes, folder: Path) -> Delivery:
     with suppress(OSError):  # Another machine may not have it.
         os.chdir(folder)
     heard: list[events.Event] = []
@@ -38,12 +38,12 @@ def play_away(job: Job, seed: int, pool: bytes, folder: Path) -> Delivery:
         (home / folders.POOL_FILE).write_bytes(pool)
         outcome = asyncio.run(InProcess(lambda _: replace(job, home=home), heard.append).play(seed))
         with Store(home / folders.POOL_FILE) as store:
-            skills = store.skills(job.shelf)
+            skills = store.skills(job.pool_domain)
         files = {path.relative_to(home): path.read_bytes() for path in home.glob("runs/**/*") if path.is_file()}
     return Delivery(outcome, files, skills, [event for event in heard if isinstance(event, events.Notice)])
 
 
-def bring_home(delivery: Delivery, job: Job, store: Store, book: SkillBook | None, emit: events.Listener) -> None:
+def store_delivery(delivery: Delivery, job: Job, store: Store, book: SkillBook | None, emit: events.Listener) -> None:
     """`book` is as it was when the episode set out."""
     for notice in delivery.notices:
         emit(notice)
@@ -56,6 +56,6 @@ def bring_home(delivery: Delivery, job: Job, store: Store, book: SkillBook | Non
     if job.settings.learn:
         if book:
             book.adopt(delivery.skills)
-        learner = Learner(store, book, job.shelf, emit)
+        learner = Learner(store, book, job.pool_domain, emit)
         for event in JournalReader(folder).read():
             learner(event)

@@ -25,10 +25,10 @@ class _Effects:
 class Learner:
     """A listener. Skills are learned as calls end; the pool is written once, when the run does."""
 
-    def __init__(self, store: Store, book: SkillBook | None, shelf: str, emit: events.Listener) -> None:
+    def __init__(self, store: Store, book: SkillBook | None, pool_domain: str, emit: events.Listener) -> None:
         self._store = store
         self._book = book
-        self._shelf = shelf
+        self._pool_domain = pool_domain
         self._emit = emit
         self._record = RunRecord()
         self._open: dict[str, _Effects] = {}
@@ -79,7 +79,7 @@ class Learner:
     def _save(self) -> None:
         if self._store.is_temporary:
             return
-        recording = replace(Recording.of(self._record), domain=self._shelf)
+        recording = replace(Recording.of(self._record), domain=self._pool_domain)
         try:
             with self._store.transaction():
                 self._store.put(recording)

@@ -25,7 +25,7 @@ class Procedure(Protocol):
 
     def tools(self) -> Sequence[Callable[..., Any]]: ...
 
-    async def carry_out(self, bench: "Bench") -> dict[str, Any]:
+    async def carry_out(self, context: "ProcedureContext") -> dict[str, Any]:
         """Returns the run's answer, whose `success` is the run's verdict."""
 
 
@@ -34,7 +34,7 @@ class CellFailed(Exception):
 
 
 @dataclass(frozen=True)
-class Bench:
+class ProcedureContext:
     """A resumed procedure starts again from its top. Replies and cells that the run has had are then recalled."""
 
     method: str
@@ -77,7 +77,7 @@ class Bench:
 class ProcedureSource:
     def __init__(self, procedure: Procedure, tree: Tree, asker: Asker, pool_skill: Callable[[Skill], bool]) -> None:
         self._procedure = procedure
-        self._bench = partial(Bench, procedure.name, tree, asker=asker, pool_skill=pool_skill)
+        self._context = partial(ProcedureContext, procedure.name, tree, asker=asker, pool_skill=pool_skill)
         self._is_done = False
 
     async def describe(self, name: str, arguments: str, caller: OpenCall) -> str:
@@ -86,7 +86,7 @@ class ProcedureSource:
     async def next_cell(self, call: OpenCall) -> Draft:
         if self._is_done or not call.is_main or call.number > 1:
             raise ReplPlanError(f"a run of {self._procedure.name} takes no cells but its own")
-        answer = await self._procedure.carry_out(self._bench(call))
+        answer = await self._procedure.carry_out(self._context(call))
         self._is_done = True
         return Draft(f"answer({answer!r})", "method")
 

@@ -17,8 +17,8 @@ SHOWN = 3
 class Retrieval:
     def __init__(self, store: Store, domain: str, settings: Settings) -> None:
         self._store = store
-        own_shelf = settings.shelf(domain)
-        self._domain = own_shelf if settings.method == "repl-plan" or starter_recordings(own_shelf) else domain
+        own_domain = settings.pool_domain(domain)
+        self._domain = own_domain if settings.method == "repl-plan" or starter_recordings(own_domain) else domain
         self._settings = settings
 
     def demonstrations(self, call: Call) -> list[Demonstration]:

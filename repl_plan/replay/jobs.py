@@ -31,7 +31,7 @@ _OF_THE_MODEL = ("base_url", "context")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Again:
+class Overrides:
     """What the user wants different this time."""
 
     model: object = None
@@ -39,40 +39,40 @@ class Again:
     repeat_effects: bool = False
 
 
-def replay_run(folder: Path, again: Again) -> Job:
-    return _replay(Past(JournalReader(folder).read()), read_inputs(folder), again)
+def replay_run(folder: Path, overrides: Overrides) -> Job:
+    return _replay(Past(JournalReader(folder).read()), read_inputs(folder), overrides)
 
 
-def replay_demonstration(recording: Recording, again: Again) -> Job:
+def replay_demonstration(recording: Recording, overrides: Overrides) -> Job:
     if recording.inputs is None or not recording.calls:
         raise UsageError(f"{recording.id} cannot be replayed: it holds no calls, or its inputs were too large to keep")
-    return _replay(Past(events_of(recording)), pickle.dumps(recording.inputs), again)
+    return _replay(Past(events_of(recording)), pickle.dumps(recording.inputs), overrides)
 
 
 @contextmanager
-def resume(folder: Path, again: Again) -> Iterator[Job]:
+def resume(folder: Path, overrides: Overrides) -> Iterator[Job]:
     with closing(JournalWriter(folder)) as journal:
         past = Past(journal.take_up())
-        yield _go_on(past, read_inputs(folder), _OnlyNews(past, journal), again)
+        yield _go_on(past, read_inputs(folder), _OnlyNews(past, journal), overrides)
 
 
 @contextmanager
-def fork(folder: Path, at: str, again: Again, *, code: str | None = None, hint: str = "") -> Iterator[Job]:
+def fork(folder: Path, at: str, overrides: Overrides, *, code: str | None = None, hint: str = "") -> Iterator[Job]:
     """A new run that shares the record up to that cell."""
     past = Past(JournalReader(folder).read())
     cell = find_cell(past, at)
     if cell.origin == "continued":
         raise UsageError(f"cell {at} only continues an earlier one; fork at that one")
     shared = _before(cell, past)
-    if not again.repeat_effects:
+    if not overrides.repeat_effects:
         consent.refuse_marked_cells(Past(shared), past.every(events.Marked))
     change = Change(cell.repl, cell.step, code and well_formed(code), well_formed(hint))
-    with _branch(folder, shared, again, change) as job:
+    with _branch(folder, shared, overrides, change) as job:
         yield job
 
 
 @contextmanager
-def follow_up(folder: Path, task: str, again: Again) -> Iterator[Job]:
+def follow_up(folder: Path, task: str, overrides: Overrides) -> Iterator[Job]:
     """A new run in which `main` gets one more task, and keeps its variables."""
     past = Past(JournalReader(folder).read())
     if not (task := well_formed(task.strip())):
@@ -86,7 +86,7 @@ def follow_up(folder: Path, task: str, again: Again) -> Iterator[Job]:
     first = past.find(events.CallStarted, MAIN, 1)
     assert first
     next_call = replace(first, call=len(past.tasks) + 1, description=task)
-    with _branch(folder, [*past.history, next_call], again) as job:
+    with _branch(folder, [*past.history, next_call], overrides) as job:
         yield job
 
 
@@ -115,7 +115,7 @@ def _before(cell: events.CellStarted, past: Past) -> list[events.Recorded]:
 
 @contextmanager
 def _branch(
-    parent: Path, shared: Sequence[events.Recorded], again: Again, change: Change | None = None
+    parent: Path, shared: Sequence[events.Recorded], overrides: Overrides, change: Change | None = None
 ) -> Iterator[Job]:
     """A branch that never began is not kept."""
     past, inputs = Past(shared), read_inputs(parent)
@@ -125,7 +125,7 @@ def _branch(
         past = Past([header, *(event for event in shared[1:] if not isinstance(event, events.RunFinished))])
         news = _OnlyNews(past, journal)
         try:
-            job = _go_on(past, inputs, news, again, change)
+            job = _go_on(past, inputs, news, overrides, change)
             for event in past.history:
                 journal(event)
             yield job
@@ -134,7 +134,7 @@ def _branch(
                 journal.discard()
 
 
-def _replay(past: Past, inputs: bytes, again: Again) -> Job:
+def _replay(past: Past, inputs: bytes, overrides: Overrides) -> Job:
     # One action more than the record has lets the comparison name it.
     offline = {
         "learn": False,
@@ -144,33 +144,33 @@ def _replay(past: Past, inputs: bytes, again: Again) -> Job:
         "confirm": False,
         "max_actions": int(past.is_over),
     }
-    job = _job(past, inputs, replace(again, settings={**again.settings, **offline}), None, go_on=False)
+    job = _job(past, inputs, replace(overrides, settings={**overrides.settings, **offline}), None, go_on=False)
     return replace(job, needs_model=False)
 
 
-def _go_on(past: Past, inputs: bytes, news: "_OnlyNews", again: Again, change: Change | None = None) -> Job:
+def _go_on(past: Past, inputs: bytes, news: "_OnlyNews", overrides: Overrides, change: Change | None = None) -> Job:
     if past.header.observation is not None and past.header.env is None:
         raise UsageError("the run's environment was a Python object, so it can be replayed but cannot go on")
-    job = _job(past, inputs, again, change, go_on=True)
+    job = _job(past, inputs, overrides, change, go_on=True)
     if not job.model:
         raise UsageError("the run had no model: name one with --model")
-    if not again.repeat_effects:
+    if not overrides.repeat_effects:
         consent.refuse_open_tool_calls(past)
     return replace(job, listeners=[*job.listeners, news])
 
 
-def _job(past: Past, inputs: bytes, again: Again, change: Change | None, *, go_on: bool) -> Job:
+def _job(past: Past, inputs: bytes, overrides: Overrides, change: Change | None, *, go_on: bool) -> Job:
     header = past.header
     playback = Playback(past, go_on=go_on, change=change)
     listeners: list[events.Listener] = [Comparison(past, playback.notify, go_on=go_on)]
-    if not again.repeat_effects:
+    if not overrides.repeat_effects:
         consent.refuse_marked_cells(past, past.every(events.Marked))
         listeners.append(partial(consent.refuse_unforeseen_mark, past))
     return Job(
         task=header.task,
-        model=again.model or past.latest.model,
+        model=overrides.model or past.latest.model,
         env=header.env or (None if header.observation is None else RecordedEnv(past)),
-        settings=_settings(past, again),
+        settings=_settings(past, overrides),
         earlier=Earlier(header, inputs, past.tasks, past.every(events.Replied)),
         procedure=load_procedure(header.procedure) if header.procedure and go_on else None,
         adapters=[playback.attach],
@@ -178,16 +178,18 @@ def _job(past: Past, inputs: bytes, again: Again, change: Change | None, *, go_o
     )
 
 
-def _settings(past: Past, again: Again) -> Settings:
+def _settings(past: Past, overrides: Overrides) -> Settings:
     header, latest = past.header, past.latest
-    is_same_kind = again.model is None or str(again.model).partition(":")[0] == str(latest.model).partition(":")[0]
+    is_same_kind = (
+        overrides.model is None or str(overrides.model).partition(":")[0] == str(latest.model).partition(":")[0]
+    )
     dropped = _BUDGETS if is_same_kind else _BUDGETS + _OF_THE_MODEL
     kept = {name: value for name, value in latest.settings.items() if name not in dropped}
     fixed = {name: getattr(header, name) for name in FIXED}
     for name, value in fixed.items():
-        if again.settings.get(name, value) != value:
+        if overrides.settings.get(name, value) != value:
             raise UsageError(f"--{name} cannot change: the run's is {value}")
-    return Settings.from_keywords({**kept, **again.settings, **fixed})
+    return Settings.from_keywords({**kept, **overrides.settings, **fixed})
 
 
 class _OnlyNews:

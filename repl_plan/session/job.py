@@ -71,8 +71,8 @@ class Job:
         return domain_of(self.env) if isinstance(self.env, EnvSpec) else type(self.env).__name__.lower()
 
     @property
-    def shelf(self) -> str:
-        return self.settings.shelf(self.domain)
+    def pool_domain(self) -> str:
+        return self.settings.pool_domain(self.domain)
 
     def pickled_inputs(self) -> bytes:
         if self.earlier:

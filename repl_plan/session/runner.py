@@ -64,7 +64,7 @@ def open_skills(job: Job, store: Store) -> SkillBook | None:
     if job.settings.paper:
         return None
     env = job.env.name if isinstance(job.env, EnvSpec) else ""
-    return SkillBook(store, job.shelf, job.settings.withhold, inherits=job.shelf == job.domain, env=env)
+    return SkillBook(store, job.pool_domain, job.settings.withhold, inherits=job.pool_domain == job.domain, env=env)
 
 
 class _Run:
@@ -159,7 +159,7 @@ class _Run:
     ) -> Source:
         job, settings = self._job, self._settings
         if settings.learn and not job.procedure:
-            self._listeners.append(Learner(store, book, job.shelf, self._emit))
+            self._listeners.append(Learner(store, book, job.pool_domain, self._emit))
         if model is None:
             return NoSource()
         asker = Asker(model, self._ledger, settings, self._emit, stream=job.stream)

@@ -34,10 +34,10 @@ class Case:
         return [call.repl.removeprefix(f"{self.call.repl}/") for call in self.child_calls]
 
 
-class Bench:
+class SharedRun:
     """A model whose `main` waits for the next test."""
 
-    name = "bench"
+    name = "shared"
     context = 8192
 
     def __init__(self):
@@ -71,14 +71,14 @@ class Bench:
 @pytest.fixture(scope="package")
 def run(tmp_path_factory):
     """`run(*cells, **children)`, where a child is a list of cells or one cell for every time."""
-    bench = Bench()
+    shared = SharedRun()
     with ThreadPoolExecutor(1) as thread:
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("REPL_PLAN_HOME", str(tmp_path_factory.mktemp("home")))
             patch.chdir(tmp_path_factory.mktemp("work"))
             limits = {"max_turns": 1_000, "max_calls": 10_000, "cell_timeout": 30}
-            running = thread.submit(repl_plan.solve, "Tests.", model=bench, on_event=bench.events.append, **limits)
-            running.add_done_callback(bench.idle.put)
-            assert bench.idle.get() is True, running.result()
-        yield bench.run
-        bench.main_cells.put("answer()")
+            running = thread.submit(repl_plan.solve, "Tests.", model=shared, on_event=shared.events.append, **limits)
+            running.add_done_callback(shared.idle.put)
+            assert shared.idle.get() is True, running.result()
+        yield shared.run
+        shared.main_cells.put("answer()")

@@ -15,7 +15,7 @@ from repl_plan.methods.program.method import Program
 from repl_plan.methods.program.problems import Problem, read_problems
 from repl_plan.methods.program.verification import Verification
 from repl_plan.session.job import Job
-from tests.replay.again import arun
+from tests.replay.support import arun
 from tests.support import cell, cli, play, unpacked
 
 STUB = 'def total(numbers: List[int]):\n    """Add them up."""\n'

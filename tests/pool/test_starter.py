@@ -5,8 +5,8 @@ import asyncio
 import pytest
 
 from repl_plan.pool.starter import starter_domains, starter_recordings
-from repl_plan.replay.jobs import Again, replay_demonstration
-from tests.replay.again import arun, differences
+from repl_plan.replay.jobs import Overrides, replay_demonstration
+from tests.replay.support import arun, differences
 
 AT_ONCE = 4
 
@@ -27,7 +27,7 @@ def test_every_domain_has_demonstrations():
 
 @pytest.mark.parametrize("group", GROUPS, ids=lambda group: "+".join(recording.id for recording in group))
 async def test_they_replay_exactly(group):
-    replays = await asyncio.gather(*(arun(replay_demonstration(recording, Again())) for recording in group))
+    replays = await asyncio.gather(*(arun(replay_demonstration(recording, Overrides())) for recording in group))
     for recording, played in zip(group, replays, strict=True):
         result = played.result
         assert (result.error, differences(played)) == (None, []), recording.id

@@ -7,7 +7,7 @@ import pytest
 from repl_plan import events
 from repl_plan.errors import UsageError
 from repl_plan.journal.runs import list_runs, read_header
-from tests.replay.again import assert_replays, folder, follow_up, fork, journal, script
+from tests.replay.support import assert_replays, folder, follow_up, fork, journal, script
 from tests.support import play
 
 CHILDREN = {"price": "answer(get_args() * 2)"}

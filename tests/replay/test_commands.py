@@ -7,7 +7,7 @@ import pytest
 
 from repl_plan.pool.recording import Recording
 from repl_plan.pool.yaml_files import dump_recordings
-from tests.replay.again import cli_json, folder, journal
+from tests.replay.support import cli_json, folder, journal
 from tests.support import cli, play, script_file
 
 

@@ -13,7 +13,7 @@ from repl_plan.journal.runs import find_run, list_runs
 from repl_plan.replay import jobs
 from repl_plan.replay.past import key_of
 from tests.fake_openai import FakeOpenAI
-from tests.replay.again import again, assert_replays, cli_json, differences, folder, journal, run
+from tests.replay.support import assert_replays, cli_json, differences, folder, journal, overrides, run
 from tests.support import Played, cell, replies, solve, start_cli, wait_until
 
 CELLS = {
@@ -55,7 +55,7 @@ def test_a_journal_cut_at_any_line(whole, home, kept):
     (copy / "journal.jsonl").write_bytes(b"".join(lines[:kept]) + torn)
     paid = sum(json.loads(line)["type"] == "Replied" for line in lines[:kept])
 
-    with jobs.resume(copy, again(model())) as job:
+    with jobs.resume(copy, overrides(model())) as job:
         resumed = run(job)
     assert (resumed.answer, resumed.result.model_calls, differences(resumed)) == (ANSWER, REPLIES - paid, [])
     assert story(copy) == story(original)

@@ -4,7 +4,7 @@ from repl_plan.errors import UsageError
 from repl_plan.replay.like import like
 from repl_plan.replay.stated import until_stated_answer
 from repl_plan.session.job import Job
-from tests.replay.again import folder, follow_up, run, script
+from tests.replay.support import folder, follow_up, run, script
 from tests.support import play
 
 

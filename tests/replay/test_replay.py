@@ -10,7 +10,18 @@ from repl_plan.pool.recording import Recording
 from repl_plan.replay import jobs
 from repl_plan.runtime.control import Control
 from repl_plan.session.job import Job
-from tests.replay.again import COUNTING, again, arun, assert_replays, differences, folder, journal, replay, run, script
+from tests.replay.support import (
+    COUNTING,
+    arun,
+    assert_replays,
+    differences,
+    folder,
+    journal,
+    overrides,
+    replay,
+    run,
+    script,
+)
 from tests.support import play, replies, solve
 
 
@@ -133,7 +144,7 @@ async def test_code_typed_into_another_repl_runs_again():
     await control.type_cell("main/tick", "n = 7")
     control.resume()
     played = await running
-    assert (await arun(jobs.replay_run(folder(played), again()))).answer == played.answer == 7
+    assert (await arun(jobs.replay_run(folder(played), overrides()))).answer == played.answer == 7
 
 
 def test_a_refused_cell_stays_refused():
@@ -142,7 +153,7 @@ def test_a_refused_cell_stays_refused():
 
     played = run(Job(task="Go.", model=script("open('made', 'w')", "answer(1)"), gate=gate))
     assert_replays(played)
-    assert run(jobs.replay_demonstration(Recording.of(played.record), again(repeat_effects=True))).answer == 1
+    assert run(jobs.replay_demonstration(Recording.of(played.record), overrides(repeat_effects=True))).answer == 1
     assert not Path("made").exists()
 
 
@@ -192,7 +203,7 @@ def sensitive(tmp_path_factory):
 )
 def test_a_difference_fails_it_and_names_the_cell(sensitive, change, cell, how):
     played, place = sensitive
-    job = jobs.replay_run(place, again())
+    job = jobs.replay_run(place, overrides())
     inputs = pickle.dumps(played.record.header.inputs | change)
     result = run(replace(job, earlier=replace(job.earlier, inputs=inputs))).result
     assert result.status == "failed"
@@ -203,4 +214,4 @@ def test_a_difference_fails_it_and_names_the_cell(sensitive, change, cell, how):
 def test_a_demonstration_that_leaves_out_a_call_fails(sensitive):
     recording = Recording.of(sensitive[0].record)
     changed = replace(recording, inputs=recording.inputs | {"times": ""})
-    assert "left out a call of main/echo" in run(jobs.replay_demonstration(changed, again())).result.error
+    assert "left out a call of main/echo" in run(jobs.replay_demonstration(changed, overrides())).result.error

@@ -10,7 +10,7 @@ from repl_plan.journal.reader import JournalError
 from repl_plan.journal.writer import JournalWriter
 from repl_plan.replay import jobs
 from tests.fake_openai import FakeOpenAI, error, in_turn
-from tests.replay.again import COUNTING, again, assert_replays, folder, journal, recorded, resume, script
+from tests.replay.support import COUNTING, assert_replays, folder, journal, overrides, recorded, resume, script
 from tests.support import Costly, cell, play, replies, solve
 
 TICK = ["for n in range(9):\n    answer(n)"]
@@ -80,7 +80,7 @@ def test_a_resume_that_goes_astray_pays_and_writes_nothing():
 
 def test_two_resumes_cannot_both_write():
     stopped = play(max_calls=0)
-    with jobs.resume(folder(stopped), again(script())), pytest.raises(JournalError, match="another process"):
+    with jobs.resume(folder(stopped), overrides(script())), pytest.raises(JournalError, match="another process"):
         resume(stopped, script("answer(1)"))
     assert resume(stopped, script("answer(2)")).answer == 2
 
@@ -94,7 +94,7 @@ def test_an_environment_object_cannot_go_on():
 
 def test_which_settings_carry_over():
     stopped = play(max_calls=0, max_depth=3, context=5000, seed=4)
-    with jobs.resume(folder(stopped), again("local", concurrency=2)) as job:
+    with jobs.resume(folder(stopped), overrides("local", concurrency=2)) as job:
         settings = job.settings
     assert (settings.max_calls, settings.max_depth, settings.context) == (1000, 3, None)
     assert (settings.seed, settings.concurrency) == (4, 2)

@@ -8,7 +8,7 @@ from repl_plan.errors import ReplPlanError
 from repl_plan.journal.runs import list_runs
 from repl_plan.pool.recording import Recording
 from repl_plan.replay import jobs
-from tests.replay.again import again, follow_up, fork, journal, replay, resume, run, script
+from tests.replay.support import follow_up, fork, journal, overrides, replay, resume, run, script
 from tests.support import play
 
 APPEND = "with open('log', 'a') as file: file.write('x')"
@@ -70,7 +70,7 @@ def test_a_fork_in_a_child_does_not_repeat_what_its_caller_did_next():
 
 def test_a_demonstration_stops_before_its_effect():
     played = play(f"{APPEND}\nanswer(1)")
-    result = run(jobs.replay_demonstration(Recording.of(played.record), again())).result
+    result = run(jobs.replay_demonstration(Recording.of(played.record), overrides())).result
     assert "--repeat-effects" in result.error
     assert Path("log").read_text() == "x"
 

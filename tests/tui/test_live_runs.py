@@ -8,7 +8,7 @@ from textual.events import Key
 from repl_plan import ScriptModel, events
 from repl_plan.journal.reader import JournalReader
 from repl_plan.journal.runs import list_runs
-from repl_plan.replay.jobs import Again
+from repl_plan.replay.jobs import Overrides
 from tests.support import is_gone, replies, script_file
 from tests.tui.driving import live, using
 
@@ -104,7 +104,7 @@ async def test_confirm_asks_before_each_cell():
 
 async def test_a_new_task_with_an_input(tmp_path):
     (tmp_path / "my notes.txt").write_text("abc")
-    async with using(flags=Again(model=script_file(["answer(notes.upper())"]))) as user:
+    async with using(flags=Overrides(model=script_file(["answer(notes.upper())"]))) as user:
         await user.sees("No runs yet")
         await user.submits("n", task="Shout.", inputs=f"notes='{tmp_path}/my notes.txt'")
         assert (await user.result()).answer == "ABC"

@@ -6,7 +6,7 @@ from repl_plan import events
 from repl_plan._util import folders
 from repl_plan.journal.reader import JOURNAL
 from repl_plan.journal.writer import JournalWriter
-from repl_plan.replay.jobs import Again
+from repl_plan.replay.jobs import Overrides
 from repl_plan.settings import EnvSpec
 from repl_plan_tui.feeds import Feed, JournalFeed
 from repl_plan_tui.story import Story
@@ -96,7 +96,7 @@ async def test_forks_with_code_a_hint_and_another_model():
 
 async def test_a_follow_up_asks_before_it_repeats_side_effects():
     feed = await recorded("x = 5\nwith open('log', 'a') as log: log.write('.')\nanswer(x)")
-    async with using(feed, Again(settings={"domain": "for-new-tasks"})) as user:
+    async with using(feed, Overrides(settings={"domain": "for-new-tasks"})) as user:
         for key, log in (("n", "."), ("y", "..")):
             await user.submits("t", task="Double it.", model=script_file(["answer(x * 2)"]))
             await user.sees("Repeat side effects?", "cell main:1")

@@ -18,8 +18,8 @@ from repl_plan.errors import UsageError
 from repl_plan.journal.runs import list_runs
 from repl_plan.pool.catalogue import Catalogue
 
+from ..listings import Item, code_of, pool_items, run_item
 from ..look import MUTED, plain
-from ..shelves import Item, code_of, pool_items, run_item
 from ..widgets.page import Page
 from ..widgets.pane import fitted
 from ..widgets.rows import Rows
@@ -34,8 +34,8 @@ class Browser(FullScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("n", "app.new_task", "New task"),
         Binding("slash", "search", "Search"),
-        Binding("1", "shelf('runs')", "Runs", show=False),
-        Binding("2", "shelf('pool')", "Pool", show=False),
+        Binding("1", "tab('runs')", "Runs", show=False),
+        Binding("2", "tab('pool')", "Pool", show=False),
         Binding("p", "pin", "Pin"),
         Binding("u", "unpin", "Unpin"),
         Binding("a", "accept", "Accept"),
@@ -85,8 +85,8 @@ class Browser(FullScreen):
         self.rows.border_subtitle = f"{len(items):,} found" if self._search.value else f"{len(items):,}"
         self._show_preview()
 
-    def _list(self, shelf: str, query: str) -> list[Item]:
-        if shelf == "pool":
+    def _list(self, tab: str, query: str) -> list[Item]:
+        if tab == "pool":
             with self.shell.catalogue() as catalogue:
                 return pool_items(catalogue, query)
         return [item for item in map(run_item, list_runs()) if item.fits(query)]
@@ -111,8 +111,8 @@ class Browser(FullScreen):
         }
         return action not in kinds or (self.rows.current is not None and self.rows.current.kind in kinds[action])
 
-    def action_shelf(self, shelf: str) -> None:
-        self._tabs.active = shelf
+    def action_tab(self, tab: str) -> None:
+        self._tabs.active = tab
 
     def action_search(self) -> None:
         self._search.focus()

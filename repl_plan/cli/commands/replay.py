@@ -30,10 +30,10 @@ def replay(run: str, as_json: bool, **flags: Any) -> int:
     from repl_plan.journal.runs import find_run, is_run
     from repl_plan.replay.jobs import replay_demonstration, replay_run
 
-    again = options.again(flags)
+    overrides = options.overrides(flags)
     if is_run(run):
-        return report(run_shown(replay_run(find_run(run), again)), as_json=as_json)
-    jobs = [replay_demonstration(each, again) for each in _demonstrations(run, flags["pool"])]
+        return report(run_shown(replay_run(find_run(run), overrides)), as_json=as_json)
+    jobs = [replay_demonstration(each, overrides) for each in _demonstrations(run, flags["pool"])]
     with _only_last_line() if as_json else nullcontext():
         return next(filter(None, (report(run_shown(job), as_json=as_json) for job in jobs)), 0)
 
@@ -71,7 +71,7 @@ def resume(run: str, as_json: bool, **flags: Any) -> int:
     if result := Past(JournalReader(folder).read()).final_result:
         say(f"Run {folder.name} is already over.")
         return report(result, as_json=as_json)
-    with jobs.resume(folder, options.again(flags)) as job:
+    with jobs.resume(folder, options.overrides(flags)) as job:
         return report(run_shown(job), as_json=as_json)
 
 
@@ -92,7 +92,7 @@ def fork(run: str, cell: str, code: str | None, hint: str, as_json: bool, **flag
         raise UsageError("give --code or --hint, not both")
     if code and code.startswith("@") and "\n" not in code:
         code = read_text(code[1:])
-    with jobs.fork(find_run(run), cell, options.again(flags), code=code, hint=hint) as job:
+    with jobs.fork(find_run(run), cell, options.overrides(flags), code=code, hint=hint) as job:
         return report(run_shown(job), as_json=as_json)
 
 

@@ -47,7 +47,7 @@ def _job(flags: dict[str, Any]) -> Iterator["Job"]:
 
         if flags["like"] or flags["inputs"] or flags["env"] or flags["data"] or flags["env_option"]:
             raise UsageError("--continue keeps the run's inputs and environment: drop --like, and the flags for those")
-        with follow_up(find_run(flags["earlier"]), flags["task"] or "", options.again(flags)) as job:
+        with follow_up(find_run(flags["earlier"]), flags["task"] or "", options.overrides(flags)) as job:
             yield job
     elif flags["like"]:
         from repl_plan.replay.like import like

@@ -65,7 +65,7 @@ def _show(first: "Feed | None", flags: dict[str, Any]) -> "ReplPlanApp":
     from repl_plan_tui.app import ReplPlanApp
 
     Settings.from_keywords(options.given_settings(flags))  # A bad flag is refused now, not at the first run.
-    app = ReplPlanApp(first, options.again(flags))
+    app = ReplPlanApp(first, options.overrides(flags))
     app.run_in_terminal()
     stopped = {run.result.run: run.result.status == "interrupted" for run in app.runs if run.result}
     for run in filter(stopped.get, stopped):

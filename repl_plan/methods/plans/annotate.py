@@ -11,7 +11,7 @@ from repl_plan._util.json_lines import read_json_lines
 from repl_plan.chat import Reply
 from repl_plan.errors import UsageError
 from repl_plan.methods.plans.rows import FORMAT_VERSION, RowFile
-from repl_plan.methods.procedure import Bench
+from repl_plan.methods.procedure import ProcedureContext
 from repl_plan.prompt.replies import read_blocks
 
 MOST_WORDS = 200
@@ -35,7 +35,7 @@ class Annotate:
         pairs = [_pair(row, place) for place, row in read_json_lines(self.source)][: self.limit]
         return {hashlib.sha256(ascii(pair).encode()).hexdigest()[:16]: pair for pair in pairs}
 
-    async def carry_out(self, bench: Bench) -> dict[str, Any]:
+    async def carry_out(self, context: ProcedureContext) -> dict[str, Any]:
         pairs, target = self.pairs(), Path(self.target)
         with RowFile(target) as kept, RowFile(target.with_suffix(".dropped.jsonl")) as dropped:
             waiting = (key for key in pairs if key not in kept.ids and key not in dropped.ids)
@@ -43,14 +43,14 @@ class Annotate:
             async def work() -> None:
                 for key in waiting:
                     prompt, response = pairs[key]
-                    reply = await bench.ask("annotate", prompt=prompt, response=response)
+                    reply = await context.ask("annotate", prompt=prompt, response=response)
                     row = {"version": FORMAT_VERSION, "id": key, "prompt": prompt, "response": response}
                     if fault := _fault(reply):
                         dropped.add(row | {"plan": reply.text, "reason": fault})
                     else:
                         kept.add(row | {"plan": read_blocks(reply)[0]})
 
-            await together(work() for _ in range(bench.tree.settings.concurrency))
+            await together(work() for _ in range(context.tree.settings.concurrency))
         return {"success": None, "kept": len(kept.ids & pairs.keys()), "dropped": len(dropped.ids & pairs.keys())}
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Literal
 
 from repl_plan.methods.definitions import definitions
-from repl_plan.methods.procedure import Bench, CellFailed, literal
+from repl_plan.methods.procedure import CellFailed, ProcedureContext, literal
 from repl_plan.methods.program.problems import Problem
 from repl_plan.methods.program.verification import Verification, says_right
 from repl_plan.pool.recording import Skill
@@ -59,15 +59,15 @@ class Program:
     def tools(self) -> Sequence[Callable[..., Any]]:
         return []
 
-    async def carry_out(self, bench: Bench) -> dict[str, Any]:
+    async def carry_out(self, context: ProcedureContext) -> dict[str, Any]:
         problem = self.problem
-        rounds = self.rounds or (LOCAL_ROUNDS if bench.asker.model_name.startswith("local:") else HOSTED_ROUNDS)
-        plan = Plan() if "plan" in self.without else await self._plan(bench, rounds)
-        best = await self._code(bench, plan, 0 if "repair" in self.without else rounds)
+        rounds = self.rounds or (LOCAL_ROUNDS if context.asker.model_name.startswith("local:") else HOSTED_ROUNDS)
+        plan = Plan() if "plan" in self.without else await self._plan(context, rounds)
+        best = await self._code(context, plan, 0 if "repair" in self.without else rounds)
         passes = best.failing is None
         if passes and self.output:
-            bench.write(self.output, best.code)
-        hidden = await self._passes_hidden_test(bench, best.code) if problem.hidden_test else None
+            context.write(self.output, best.code)
+        hidden = await self._passes_hidden_test(context, best.code) if problem.hidden_test else None
         return {
             "success": (None if passes and not problem.tests else passes) if hidden is None else hidden,
             "code": best.code,
@@ -77,18 +77,18 @@ class Program:
             "tests_passed": best.passed if problem.tests else 0,
             "hidden_test_passed": hidden,
             "written": passes and bool(self.output),
-            "pooled": passes and bool(problem.tests) and bench.keep(self._skill(best.code)),
+            "pooled": passes and bool(problem.tests) and context.keep(self._skill(best.code)),
         }
 
-    async def _plan(self, bench: Bench, rounds: int) -> Plan:
+    async def _plan(self, context: ProcedureContext, rounds: int) -> Plan:
         problem = self.problem
-        steps = read_prose((await bench.ask("plan", problem=problem)).text)
+        steps = read_prose((await context.ask("plan", problem=problem)).text)
         if "verification" in self.without or not problem.tests:
             return Plan(steps)
         tried: list[Plan] = []
         objection = ""
         for _ in range(rounds):
-            reply = await bench.ask("verify", problem=problem, plan=steps, objection=objection)
+            reply = await context.ask("verify", problem=problem, plan=steps, objection=objection)
             verification = Verification.read(read_prose(reply.text))
             if len(verification.walks) != len(problem.tests):
                 objection = f"It went through {len(verification.walks)} tests, and there are {len(problem.tests)}."
@@ -97,16 +97,16 @@ class Program:
             if verification.matches < len(problem.tests):
                 steps = verification.revised_plan or steps
                 objection = "" if steps != plan.steps else "It found the plan wrong, and gave no revised plan."
-            elif says_right(objection := (await bench.ask("review", problem=problem, plan=plan)).text):
+            elif says_right(objection := (await context.ask("review", problem=problem, plan=plan)).text):
                 return replace(plan, is_verified=True)
-        bench.say("no plan was verified: going on with the best one")
+        context.say("no plan was verified: going on with the best one")
         return max(reversed(tried), key=lambda plan: plan.verification.matches, default=Plan(steps))
 
-    async def _code(self, bench: Bench, plan: Plan, repairs: int) -> Tried:
+    async def _code(self, context: ProcedureContext, plan: Plan, repairs: int) -> Tried:
         """A repair that passes fewer tests is dropped, and the next one is told."""
         problem = self.problem
         best = await self._try(
-            bench, definitions(await bench.ask("code", problem=problem, plan=plan), problem.function)
+            context, definitions(await context.ask("code", problem=problem, plan=plan), problem.function)
         )
         setback, explanation = None, ""
         for _ in range(repairs):
@@ -115,24 +115,24 @@ class Program:
             walk = "".join(plan.verification.walks[best.failing : best.failing + 1])
             facts = {"problem": problem, "tried": best, "test": problem.checks[best.failing], "setback": setback}
             if setback is None:  # Otherwise this code has been explained.
-                explanation = (await bench.ask("explain", **facts)).text
-            analysis = await bench.ask("analyse", **facts, walk=walk)
-            reply = await bench.ask("repair", **facts, explanation=explanation, analysis=analysis.text)
-            repaired = await self._try(bench, definitions(reply, problem.function))
+                explanation = (await context.ask("explain", **facts)).text
+            analysis = await context.ask("analyse", **facts, walk=walk)
+            reply = await context.ask("repair", **facts, explanation=explanation, analysis=analysis.text)
+            repaired = await self._try(context, definitions(reply, problem.function))
             is_progress = repaired.passed >= best.passed and repaired.code not in ("", best.code)
             best, setback = (repaired, None) if is_progress else (best, repaired)
         return best
 
-    async def _try(self, bench: Bench, code: str) -> Tried:
+    async def _try(self, context: ProcedureContext, code: str) -> Tried:
         code = code and self.problem.completed(code)
         try:
-            return Tried(code, **await bench.run(self._trial("run_tests", code, list(self.problem.checks))))
+            return Tried(code, **await context.run(self._trial("run_tests", code, list(self.problem.checks))))
         except CellFailed as failure:
             return Tried(code, 0, 0, str(failure))
 
-    async def _passes_hidden_test(self, bench: Bench, code: str) -> bool:
+    async def _passes_hidden_test(self, context: ProcedureContext, code: str) -> bool:
         try:
-            return bool((await bench.run(self._trial("run_hidden_test", code, self.problem.hidden_test)))["passed"])
+            return bool((await context.run(self._trial("run_hidden_test", code, self.problem.hidden_test)))["passed"])
         except CellFailed:
             return False
 

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Literal
 
 from repl_plan.methods.definitions import definitions, standalone
 from repl_plan.methods.guest.policies import MOST_ACTIONS
-from repl_plan.methods.procedure import Bench, CellFailed, literal
+from repl_plan.methods.procedure import CellFailed, ProcedureContext, literal
 from repl_plan.methods.refine.worlds import World
 from repl_plan.pool.recording import Skill
 from repl_plan.prompt.tokens import estimate_tokens
@@ -80,62 +80,62 @@ class Refine:
     def tools(self) -> Sequence[Callable[..., Any]]:
         return [self.world.observe, self.world.play]
 
-    async def carry_out(self, bench: Bench) -> dict[str, Any]:
-        versions = [await self._train(bench, *draft) async for draft in self._first_drafts(bench)]
+    async def carry_out(self, context: ProcedureContext) -> dict[str, Any]:
+        versions = [await self._train(context, *draft) async for draft in self._first_drafts(context)]
         best = max(versions, key=lambda version: version.merit)
         setbacks: list[Version] = []
         for number in range(1, self.rounds + 1):
             if len(setbacks) == self.patience:
                 break
-            rewrite = await self._train(bench, f"round {number}", await self._improved(bench, best, setbacks))
+            rewrite = await self._train(context, f"round {number}", await self._improved(context, best, setbacks))
             versions.append(rewrite)
             if rewrite.merit > best.merit:
                 best, setbacks = rewrite, []
             else:
                 setbacks.append(rewrite)
-        return await self._conclude(bench, versions, best)
+        return await self._conclude(context, versions, best)
 
-    async def _first_drafts(self, bench: Bench) -> AsyncIterator[tuple[str, str]]:
+    async def _first_drafts(self, context: ProcedureContext) -> AsyncIterator[tuple[str, str]]:
         if self.start:
             yield "start", self.start
             return
-        lore = self.world.lore
-        later = lore.stages if self.strategy == "curriculum" else []
-        rules = lore.rules if later else self._all_rules
-        routine = lore.routine if self.strategy == "pseudocode" else ""
-        outline = await bench.ask("pseudocode", rules=rules, sample=self.world.shown(self.seeds[0]), routine=routine)
-        policy = definitions(await bench.ask("policy", rules=rules, pseudocode=outline.text), "solve")
+        text = self.world.text
+        later = text.stages if self.strategy == "curriculum" else []
+        rules = text.rules if later else self._all_rules
+        routine = text.routine if self.strategy == "pseudocode" else ""
+        outline = await context.ask("pseudocode", rules=rules, sample=self.world.shown(self.seeds[0]), routine=routine)
+        policy = definitions(await context.ask("policy", rules=rules, pseudocode=outline.text), "solve")
         yield "stage 0" if later else self.strategy, policy
         for number, rule in enumerate(later, start=1):
-            extended = definitions(await bench.ask("extend", rules=rules, policy=policy, rule=rule), "solve")
+            extended = definitions(await context.ask("extend", rules=rules, policy=policy, rule=rule), "solve")
             rules, policy = f"{rules}\n{rule}", extended or policy
             yield f"stage {number}", policy
 
-    async def _improved(self, bench: Bench, best: Version, setbacks: list[Version]) -> str:
+    async def _improved(self, context: ProcedureContext, best: Version, setbacks: list[Version]) -> str:
         games = [game | {"state": self.world.shown(game["seed"])} for game in best.training.worst]
-        reply = await bench.ask("improve", rules=self._all_rules, best=best, games=games, setbacks=setbacks)
+        reply = await context.ask("improve", rules=self._all_rules, best=best, games=games, setbacks=setbacks)
         return definitions(reply, "solve")
 
-    async def _train(self, bench: Bench, label: str, policy: str) -> Version:
-        score = await self._score(bench, policy, self.seeds, self.worst)
-        bench.say(f"{label}: {score.score:.2f} on the training instances, with errors on {score.errors}")
+    async def _train(self, context: ProcedureContext, label: str, policy: str) -> Version:
+        score = await self._score(context, policy, self.seeds, self.worst)
+        context.say(f"{label}: {score.score:.2f} on the training instances, with errors on {score.errors}")
         return Version(label, policy, score)
 
-    async def _score(self, bench: Bench, policy: str, seeds: Sequence[int], worst: int) -> Score:
-        reader = literal(self.world.lore.reader.rstrip())
+    async def _score(self, context: ProcedureContext, policy: str, seeds: Sequence[int], worst: int) -> Score:
+        reader = literal(self.world.text.reader.rstrip())
         cell = _TRIAL.format(policy=literal(policy), reader=reader, seeds=seeds, seconds=self.seconds, worst=worst)
         try:
-            return Score(**await bench.run(cell))
+            return Score(**await context.run(cell))
         except CellFailed as failure:
             return Score(errors=len(seeds), worst=[{"seed": seeds[0], "score": 0, "trace": "", "error": str(failure)}])
 
-    async def _conclude(self, bench: Bench, versions: list[Version], best: Version) -> dict[str, Any]:
+    async def _conclude(self, context: ProcedureContext, versions: list[Version], best: Version) -> dict[str, Any]:
         """Only now are the held-out instances played, so that they cannot steer anything."""
-        held_out = [await self._score(bench, each.policy, range(self.held_out), 0) for each in versions]
+        held_out = [await self._score(context, each.policy, range(self.held_out), 0) for each in versions]
         final = held_out[versions.index(best)]
         if final.score > 0 and self.output:
-            bench.write(self.output, standalone(best.policy))
-        code = _SKILL.format(policy=literal(best.policy), reader=self.world.lore.reader, most=MOST_ACTIONS)
+            context.write(self.output, standalone(best.policy))
+        code = _SKILL.format(policy=literal(best.policy), reader=self.world.text.reader, most=MOST_ACTIONS)
         skill = Skill(name="main", caller=self.env.name, description=f"A policy for {self.env.name}.", code=code)
         return {
             "success": final.score > 0,
@@ -153,9 +153,9 @@ class Refine:
             ],
             "held_out": self.held_out,
             "tokens_per_episode": estimate_tokens(self._all_rules + self.world.shown(self.seeds[0])),
-            "pooled": final.score > 0 and bench.keep(skill),
+            "pooled": final.score > 0 and context.keep(skill),
         }
 
     @property
     def _all_rules(self) -> str:
-        return "\n".join([self.world.lore.rules, *self.world.lore.stages])
+        return "\n".join([self.world.text.rules, *self.world.text.stages])

@@ -17,7 +17,7 @@ _TRIES_PER_INSTANCE = 20
 
 
 @dataclass(frozen=True)
-class Lore:
+class WorldText:
     rules: str
     stages: list[str]
     """The rules that a curriculum adds one by one."""
@@ -35,7 +35,7 @@ class World:
             raise UsageError("a policy sees only the grid, so refine takes grasp or minigrid:MiniGrid-ID")
         self._env = make_env(spec)
         _, info = self._env.reset(seed=0)
-        self.lore = Lore(**known[kind] | {"rules": known[kind]["rules"].format(mission=info["task"]).strip()})
+        self.text = WorldText(**known[kind] | {"rules": known[kind]["rules"].format(mission=info["task"]).strip()})
 
     def observe(self, seed: int) -> str:
         return self._env.reset(seed=seed)[0]
@@ -69,7 +69,7 @@ class World:
     def shown(self, seed: int) -> str:
         """The arguments of `solve`, as code."""
         namespace: dict[str, Any] = {}
-        exec(self.lore.reader, namespace)  # Our own code, from the file beside this one.
+        exec(self.text.reader, namespace)  # Our own code, from the file beside this one.
         values = namespace["arguments"](self.observe(seed))
         rows = "".join(f"\n{row!r},".replace(" ", "") for row in values.pop("grid"))
         return "\n".join([f"grid = [{rows}\n]", *(f"{name} = {value!r}" for name, value in values.items())])

@@ -52,26 +52,26 @@ def run(job):
     return asyncio.run(arun(job))
 
 
-def again(model=None, *, repeat_effects=False, **settings):
-    return jobs.Again(model=model, settings=settings, repeat_effects=repeat_effects)
+def overrides(model=None, *, repeat_effects=False, **settings):
+    return jobs.Overrides(model=model, settings=settings, repeat_effects=repeat_effects)
 
 
 def replay(played, **options):
-    return run(jobs.replay_run(folder(played), again(**options)))
+    return run(jobs.replay_run(folder(played), overrides(**options)))
 
 
 def resume(played, model, **options):
-    with jobs.resume(folder(played), again(model, **options)) as job:
+    with jobs.resume(folder(played), overrides(model, **options)) as job:
         return run(job)
 
 
 def fork(played, at, model, *, code=None, hint="", **options):
-    with jobs.fork(folder(played), at, again(model, **options), code=code, hint=hint) as job:
+    with jobs.fork(folder(played), at, overrides(model, **options), code=code, hint=hint) as job:
         return run(job)
 
 
 def follow_up(played, task, model, **options):
-    with jobs.follow_up(folder(played), task, again(model, **options)) as job:
+    with jobs.follow_up(folder(played), task, overrides(model, **options)) as job:
         return run(job)
 
 
