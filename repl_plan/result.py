@@ -5,6 +5,8 @@ from typing import Any, Literal
 
 Status = Literal["finished", "failed", "limit", "interrupted"]
 
+_NOT_PRINTED = ("tokens_estimated", "model_failed")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Result:
@@ -25,7 +27,9 @@ class Result:
     seconds: float = 0.0
     tokens_estimated: bool = False
     """The model did not report all of its usage."""
+    model_failed: bool = False
+    """The run failed because the model gave no reply, as in an outage, so trying again may help."""
 
     def to_json(self) -> dict[str, Any]:
         """The object that `--json` prints."""
-        return {each.name: getattr(self, each.name) for each in fields(self) if each.name != "tokens_estimated"}
+        return {each.name: getattr(self, each.name) for each in fields(self) if each.name not in _NOT_PRINTED}

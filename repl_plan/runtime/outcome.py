@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from repl_plan import events
-from repl_plan.errors import ReplPlanError
+from repl_plan.errors import ContextOverflow, ModelError, ReplPlanError
 from repl_plan.kernel.protocol import Answered, Failed
 from repl_plan.result import Result, Status
 from repl_plan.runtime.ledger import Ledger
@@ -21,7 +21,7 @@ async def conclude(run: str, work: Awaitable[Answered | Failed], tree: Tree, led
     """Every outcome becomes a `RunFinished`. A cancellation or a bug is raised again after that."""
     started = time.monotonic()
 
-    def finish(status: Status, *, answer: Any = None, error: str | None = None) -> Result:
+    def finish(status: Status, *, answer: Any = None, error: str | None = None, model_failed: bool = False) -> Result:
         episode = tree.episode
         verdicts = [episode.success] if episode and episode.judges else []
         verdicts += [] if (verdict := judge(status, answer)) is None else [verdict]
@@ -40,6 +40,7 @@ async def conclude(run: str, work: Awaitable[Answered | Failed], tree: Tree, led
             completion_tokens=ledger.completion_tokens,
             seconds=round(time.monotonic() - started, 3),
             tokens_estimated=ledger.estimated,
+            model_failed=model_failed,
         )
         tree.emit(events.RunFinished(result=result))
         return result
@@ -53,7 +54,8 @@ async def conclude(run: str, work: Awaitable[Answered | Failed], tree: Tree, led
     except LimitReached as limit:
         return finish("limit", error=str(limit))
     except ReplPlanError as error:
-        return finish("failed", error=str(error))
+        is_outage = isinstance(error, ModelError) and not isinstance(error, ContextOverflow)
+        return finish("failed", error=str(error), model_failed=is_outage)
     except asyncio.CancelledError:
         finish("interrupted", error="interrupted")
         raise
