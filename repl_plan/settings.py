@@ -1,79 +1,87 @@
 """A run's settings. The command line's flags and the keywords of `solve` both come from here."""
 
 import json
-import math
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, fields
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal
 from urllib.parse import urlsplit
 
 from repl_plan._util.folders import absolute
+from repl_plan._util.text import one_line
 from repl_plan.errors import UsageError
+
+if TYPE_CHECKING:
+    from pydantic import BaseModel
 
 GENERAL = "general"
 NO_CHILDREN = ".no-children"
 BASELINES = (NO_CHILDREN, ".react")
-_CHOICES = {"method": ("repl-plan", "react"), "sandbox": ("auto", "require", "off")}
+GROUPS = ("Model", "Limits", "Pool", "Tools", "Sandbox", "Experiments")
 _PATHS = ("pool", "tools", "mcp", "allow_read", "allow_write")
 
 
-def _number(default: Any, kind: type, help: str, *, least: float = 1) -> Any:
-    return field(default=default, metadata={"kind": kind, "help": help, "least": least})
+def _declarer(group: str) -> Callable[..., Any]:
+    def declare(default: Any, help: str, metavar: str = "N", **bounds: float) -> Any:
+        return field(default=default, metadata={"group": group, "help": help, "metavar": metavar, "bounds": bounds})
+
+    return declare
 
 
-def _setting(default: Any, kind: type, help: str, metavar: str = "NAME") -> Any:
-    return field(default=default, metadata={"kind": kind, "help": help, "metavar": metavar})
+_model, _limit, _pool, _tool, _sandbox, _experiment = map(_declarer, GROUPS)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    base_url: str | None = _setting(None, str, "Address of an OpenAI-compatible server.", "URL")
-    temperature: float = _number(0.0, float, "Sampling temperature.", least=0)
-    max_reply_tokens: int | None = _number(None, int, "Longest reply.  [default: an eighth of the context]")
-    context: int | None = _number(None, int, "The model's context length, in tokens.", least=256)
+    """Keep the order of the fields: the name of an evaluation's file is a hash of them."""
 
-    domain: str | None = _setting(None, str, "The family of tasks whose demonstrations and skills apply.")
-    seed: int | None = _number(None, int, "Seed for the environment and for `random`.", least=0)
-    paper: bool = _setting(False, bool, "Behave as published: `answer` always suspends, and no skills.")
-    pool: str | None = _setting(None, str, "The pool's file.  [default: pool.sqlite in REPL_PLAN_HOME]", "PATH")
-    learn: bool = _setting(True, bool, "Add the run to the pool, and learn skills.  [default: on; off in eval]")
-    method: str = _setting("repl-plan", str, "repl-plan, or react for a plain act-and-observe baseline.")
-    plan: bool = _setting(False, bool, "Write a code-form plan first, which stays in the prompt.")
-    children: bool = _setting(True, bool, "Let undefined functions open child REPLs.  [default: on]")
-    withhold: tuple[str, ...] = _setting((), tuple, "Hide this REPL name or demonstration from the run.")
-    plant_bugs: bool = _setting(False, bool, "Show the demonstrations with bugs planted in them.")
+    base_url: str | None = _model(None, "Address of an OpenAI-compatible server.", "URL")
+    temperature: float = _model(0.0, "Sampling temperature.", ge=0)
+    max_reply_tokens: int | None = _model(None, "Longest reply.  [default: an eighth of the context]", ge=1)
+    context: int | None = _model(None, "The model's context length, in tokens.", ge=256)
 
-    tools: tuple[str, ...] = _setting((), tuple, "A Python file whose public functions are tools.", "FILE.py")
-    mcp: str | None = _setting(None, str, "A JSON file of `mcpServers`, whose tools are added.", "CONFIG")
-    packages: tuple[str, ...] = _setting((), tuple, "Install a package for the kernel.", "PACKAGE")
-    sandbox: str = _setting("auto", str, "auto, require or off.  [default: auto]", "MODE")
-    allow_read: tuple[str, ...] = _setting((), tuple, "Let cells read this file or folder too.", "PATH")
-    allow_write: tuple[str, ...] = _setting((), tuple, "Let cells write this file or folder too.", "PATH")
-    allow_net: bool = _setting(False, bool, "Let cells use the network.")
-    confirm: bool = _setting(False, bool, "Ask before each cell and tool call.")
+    domain: str | None = _pool(None, "The family of tasks whose demonstrations and skills apply.", "NAME")
+    seed: int | None = _experiment(None, "Seed for the environment and for `random`.", ge=0)
+    paper: bool = _experiment(False, "Behave as published: `answer` always suspends, and no skills.")
+    pool: str | None = _pool(None, "The pool's file.  [default: pool.sqlite in REPL_PLAN_HOME]", "PATH")
+    learn: bool = _pool(True, "Add the run to the pool, and learn skills.  [default: on; off in eval]")
+    method: Literal["repl-plan", "react"] = _experiment(
+        "repl-plan", "repl-plan, or react for a plain act-and-observe baseline.", "NAME"
+    )
+    plan: bool = _experiment(False, "Write a code-form plan first, which stays in the prompt.")
+    children: bool = _experiment(True, "Let undefined functions open child REPLs.  [default: on]")
+    withhold: tuple[str, ...] = _experiment((), "Hide this REPL name or demonstration from the run.", "NAME")
+    plant_bugs: bool = _experiment(False, "Show the demonstrations with bugs planted in them.")
 
-    max_calls: int = _number(1_000, int, "Most model calls.", least=0)
-    max_tokens: int | None = _number(None, int, "Most tokens, prompts and replies together.", least=0)
-    max_turns: int = _number(12, int, "Most model replies in one call of a REPL.")
-    max_depth: int = _number(8, int, "Most levels of children below main.", least=0)
-    max_actions: int | None = _number(None, int, "Most actions.  [default: the environment's]", least=0)
-    max_memory: int | None = _number(None, int, "Kernel memory, in MB.  [default: half of all]", least=512)
-    cell_timeout: float = _number(120.0, float, "Seconds that a cell may compute.", least=0.01)
-    timeout: float | None = _number(None, float, "Seconds for the whole run.", least=0.01)
-    concurrency: int = _number(8, int, "Most model requests at once.")
+    tools: tuple[str, ...] = _tool((), "A Python file whose public functions are tools.", "FILE.py")
+    mcp: str | None = _tool(None, "A JSON file of `mcpServers`, whose tools are added.", "CONFIG")
+    packages: tuple[str, ...] = _tool((), "Install a package for the kernel.", "PACKAGE")
+    sandbox: Literal["auto", "require", "off"] = _sandbox("auto", "auto, require or off.  [default: auto]", "MODE")
+    allow_read: tuple[str, ...] = _sandbox((), "Let cells read this file or folder too.", "PATH")
+    allow_write: tuple[str, ...] = _sandbox((), "Let cells write this file or folder too.", "PATH")
+    allow_net: bool = _sandbox(False, "Let cells use the network.")
+    confirm: bool = _sandbox(False, "Ask before each cell and tool call.")
+
+    max_calls: int = _limit(1_000, "Most model calls.", ge=0)
+    max_tokens: int | None = _limit(None, "Most tokens, prompts and replies together.", ge=0)
+    max_turns: int = _limit(12, "Most model replies in one call of a REPL.", ge=1)
+    max_depth: int = _limit(8, "Most levels of children below main.", ge=0)
+    max_actions: int | None = _limit(None, "Most actions.  [default: the environment's]", ge=0)
+    max_memory: int | None = _limit(None, "Kernel memory, in MB.  [default: half of all]", ge=512)
+    cell_timeout: float = _limit(120.0, "Seconds that a cell may compute.", ge=0.01)
+    timeout: float | None = _limit(None, "Seconds for the whole run.", ge=0.01)
+    concurrency: int = _limit(8, "Most model requests at once.", ge=1)
 
     def __post_init__(self) -> None:
-        for setting in fields(self):
-            value, kind = getattr(self, setting.name), setting.metadata["kind"]
-            if value is None and setting.default is None:
-                continue
-            if not isinstance(value, int | float if kind is float else kind):
-                raise UsageError(f"{flag(setting.name)} takes {kind.__name__}, not {value!r}")
-            least = setting.metadata.get("least")
-            if least is not None and not least <= value < math.inf:
-                raise UsageError(f"{flag(setting.name)} must be a number from {least:g} up, not {value}")
-            if (choices := _CHOICES.get(setting.name)) and value not in choices:
-                raise UsageError(f"{flag(setting.name)} takes {' or '.join(choices)}, not {value!r}")
+        from pydantic import ValidationError  # Not for `--help`.
+
+        try:
+            _validator().model_validate(vars(self))
+        except ValidationError as error:
+            first = error.errors()[0]
+            problem, given = first["msg"].removeprefix("Input "), one_line(repr(first["input"]))
+            raise UsageError(f"{flag(str(first['loc'][0]))} {problem}, not {given}") from None
 
     def pool_domain(self, domain: str) -> str:
         """The domain that a run is filed under. A baseline's runs would mislead the full method, so they go apart."""
@@ -91,6 +99,15 @@ class Settings:
         if unknown := keywords.keys() - {setting.name for setting in fields(cls)}:
             raise UsageError(f"unknown setting: {', '.join(sorted(unknown))}")
         return cls(**{name: _plain(name, value) for name, value in keywords.items()})
+
+
+@cache
+def _validator() -> type["BaseModel"]:
+    """A twin of `Settings`, since validating the class itself would call `__post_init__` again."""
+    from pydantic import ConfigDict, Field, create_model
+
+    twins: dict[str, Any] = {each.name: (each.type, Field(**each.metadata["bounds"])) for each in fields(Settings)}
+    return create_model("Settings", __config__=ConfigDict(strict=True, allow_inf_nan=False), **twins)
 
 
 def _plain(name: str, value: Any) -> Any:

@@ -4,13 +4,15 @@ import json
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import Field, fields
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, get_args, get_origin
 
 import click
 
 from repl_plan._util import folders
 from repl_plan._util.files import read_text
+from repl_plan.cli.help import GroupedOption
 from repl_plan.errors import UsageError
 from repl_plan.settings import EnvSpec, Settings, flag
 
@@ -37,31 +39,50 @@ def _said(help: str, default: object) -> str:
     return help if default is None else f"{help}  [default: {str(default).removesuffix('.0')}]"
 
 
-def _option(setting: Field[Any]) -> Callable[[Command], Command]:
+def _option(setting: Field[Any], *, hidden: bool = False) -> Decorator:
     """Its value is None unless the user gives one, so that a resumed run can tell."""
-    name, kind, text = flag(setting.name), setting.metadata["kind"], setting.metadata["help"]
-    if kind is bool:
-        return click.option(
-            f"{name}/--no-{setting.name}" if setting.default else name, is_flag=True, default=None, help=text
-        )
-    if kind in (str, tuple):
-        return click.option(name, setting.name, multiple=kind is tuple, metavar=setting.metadata["metavar"], help=text)
-    return click.option(name, type=kind, metavar="N", help=_said(text, setting.default))
+    name, about = flag(setting.name), setting.metadata
+    kinds = {setting.type, get_origin(setting.type), *get_args(setting.type)}
+    option = partial(click.option, cls=GroupedOption, group=about["group"], help=about["help"], hidden=hidden)
+    if bool in kinds:
+        return option(f"{name}/--no-{setting.name}" if setting.default else name, is_flag=True, default=None)
+    if number := kinds & {int, float}:
+        return option(name, type=number.pop(), metavar="N", help=_said(about["help"], setting.default))
+    return option(name, setting.name, multiple=tuple in kinds, metavar=about["metavar"])
 
 
-_SETTINGS = {setting.name: _option(setting) for setting in fields(Settings)}
+def run_options_hiding(*ignored: str) -> Decorator:
+    """Help leaves out these settings, or groups of them. They are still accepted."""
+    hidden = {name for name, each in _SETTINGS.items() if name in ignored or each.metadata["group"] in ignored}
+    return all_of(_model, *(_option(each, hidden=name in hidden) for name, each in _SETTINGS.items()))
 
-pool_option = _SETTINGS["pool"]
+
+def _options_for(*names: str) -> Decorator:
+    return all_of(*(_option(_SETTINGS[name]) for name in names))
+
+
+_SETTINGS = {setting.name: setting for setting in fields(Settings)}
 _OF_A_MODEL = {
     *("base_url", "temperature", "max_reply_tokens", "context", "max_calls", "max_tokens", "max_turns"),
     *("method", "plan", "withhold", "plant_bugs"),
 }
-options_without_model = all_of(*(option for name, option in _SETTINGS.items() if name not in _OF_A_MODEL))
-_model = click.option(
-    "--model", metavar="SPEC", help="openai:NAME, langchain:PROVIDER:NAME, local[:ID] or script:FILE."
+IGNORED_BY_METHODS = (
+    *("max_turns", "max_depth", "max_actions", "tools", "mcp"),
+    *("paper", "method", "plan", "children", "withhold", "plant_bugs"),
 )
-model_options = all_of(_model, _SETTINGS["base_url"])
-run_options = all_of(_model, *_SETTINGS.values())
+"""A method writes the cells of `main` itself, with no child, demonstration or episode."""
+
+_model = click.option(
+    "--model",
+    cls=GroupedOption,
+    group="Model",
+    metavar="SPEC",
+    help="openai:NAME, langchain:PROVIDER:NAME, local[:ID] or script:FILE.",
+)
+pool_option = _options_for("pool")
+options_without_model = _options_for(*(name for name in _SETTINGS if name not in _OF_A_MODEL))
+model_options = all_of(_model, _options_for("base_url"))
+run_options = run_options_hiding()
 env_options = all_of(
     click.option("--data", metavar="PATH", help="The environment's data."),
     click.option("--env-option", multiple=True, metavar="KEY=VALUE", help="A setting of the environment."),
@@ -72,7 +93,7 @@ task_options = all_of(
     click.option("--env", metavar="NAME", help=f"An environment: {ENVIRONMENTS}."),
     env_options,
 )
-sandbox_options = all_of(*(_SETTINGS[name] for name in ("sandbox", "allow_read", "allow_write", "allow_net")))
+sandbox_options = _options_for("sandbox", "allow_read", "allow_write", "allow_net")
 repeat_option = click.option(
     "--repeat-effects", is_flag=True, help="Let cells that changed files or the like run again."
 )

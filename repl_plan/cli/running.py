@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from repl_plan.cli.display.terminal import as_text, put, put_json, say
+from repl_plan.cli.help import GroupedCommand
 from repl_plan.errors import ReplPlanError
 from repl_plan.result import Result
 
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-class RunCommand(click.Command):
+class RunCommand(GroupedCommand):
     """With `--json`, it prints one object even when the run never begins."""
 
     def parse_args(self, context: click.Context, args: list[str]) -> list[str]:

@@ -12,6 +12,7 @@ from repl_plan._util import folders
 from repl_plan._util.files import write_text
 from repl_plan.cli import options
 from repl_plan.cli.display.terminal import put, put_json, say
+from repl_plan.cli.help import GroupedCommand
 from repl_plan.cli.scoring import Scoring
 from repl_plan.errors import UsageError
 from repl_plan.settings import EnvSpec, Settings
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
     from repl_plan.session.job import Job
 
 
-@click.command("eval")
+@click.command("eval", cls=GroupedCommand)
 @click.argument("env")
 @click.option("--split", metavar="NAME", help="The environment's split, such as valid_seen.")
 @options.count("--limit", None, "Episodes to play.  [default: all, or 20 if endless]")

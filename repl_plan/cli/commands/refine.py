@@ -40,7 +40,7 @@ _BAR = 20
 @options.env_options
 @options.tui_option
 @options.json_option
-@options.run_options
+@options.run_options_hiding(*options.IGNORED_BY_METHODS, "concurrency")
 def refine(start: str | None, output: Path | None, as_json: bool, **flags: Any) -> int:
     """Have the model write one program that plays every episode, and improve it on its worst games.
 

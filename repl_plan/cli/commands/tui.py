@@ -9,6 +9,7 @@ import click
 from repl_plan.cli import options
 from repl_plan.cli.commands.pool import find_demonstration
 from repl_plan.cli.display.terminal import say
+from repl_plan.cli.help import GroupedCommand
 from repl_plan.cli.running import run_shown
 from repl_plan.errors import UsageError
 from repl_plan.result import Result
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from repl_plan_tui.feeds import Feed
 
 
-@click.command(epilog="Example: repl-plan tui 3f2a")
+@click.command(cls=GroupedCommand, epilog="Example: repl-plan tui 3f2a")
 @click.argument("run", required=False, metavar="[RUN_OR_DEMO]")
 @options.repeat_option
 @options.run_options
