@@ -16,8 +16,6 @@ if TYPE_CHECKING:
     from pydantic import BaseModel
 
 GENERAL = "general"
-NO_CHILDREN = ".no-children"
-BASELINES = (NO_CHILDREN, ".react")
 GROUPS = ("Model", "Limits", "Pool", "Tools", "Sandbox", "Experiments")
 _PATHS = ("pool", "tools", "mcp", "allow_read", "allow_write")
 
@@ -87,7 +85,7 @@ class Settings:
         """The domain that a run is filed under. A baseline's runs would mislead the full method, so they go apart."""
         if self.method != "repl-plan":
             return f"{domain}.{self.method}"
-        return domain if self.children else domain + NO_CHILDREN
+        return domain if self.children else f"{domain}.no-children"
 
     def without_secrets(self) -> dict[str, Any]:
         url = urlsplit(self.base_url or "")

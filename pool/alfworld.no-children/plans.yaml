@@ -1,6 +1,7 @@
-version: 1
+version: 2
 id: put-remotecontrol-no-children
 domain: alfworld.no-children
+children: false
 author: model-written
 verified: true
 seed: 197
@@ -47,9 +48,10 @@ calls:
       terminated: true
       success: true
 ---
-version: 1
+version: 2
 id: put-peppershaker-no-children
 domain: alfworld.no-children
+children: false
 author: model-written
 verified: true
 seed: 194
@@ -104,9 +106,10 @@ calls:
       terminated: true
       success: true
 ---
-version: 1
+version: 2
 id: look-creditcard-no-children
 domain: alfworld.no-children
+children: false
 author: model-written
 verified: true
 seed: 198
@@ -166,9 +169,10 @@ calls:
       terminated: true
       success: true
 ---
-version: 1
+version: 2
 id: look-mug-no-children
 domain: alfworld.no-children
+children: false
 author: model-written
 verified: true
 seed: 151
@@ -224,9 +228,10 @@ calls:
       terminated: true
       success: true
 ---
-version: 1
+version: 2
 id: clean-pan-no-children
 domain: alfworld.no-children
+children: false
 author: model-written
 verified: true
 seed: 159
@@ -291,9 +296,10 @@ calls:
       terminated: true
       success: true
 ---
-version: 1
+version: 2
 id: clean-soapbar-no-children
 domain: alfworld.no-children
+children: false
 author: model-written
 verified: true
 seed: 172
@@ -354,9 +360,10 @@ calls:
       terminated: true
       success: true
 ---
-version: 1
+version: 2
 id: heat-tomato-no-children
 domain: alfworld.no-children
+children: false
 author: model-written
 verified: true
 seed: 195
@@ -417,9 +424,10 @@ calls:
       terminated: true
       success: true
 ---
-version: 1
+version: 2
 id: heat-cup-no-children
 domain: alfworld.no-children
+children: false
 author: model-written
 verified: true
 seed: 84
@@ -484,9 +492,10 @@ calls:
       terminated: true
       success: true
 ---
-version: 1
+version: 2
 id: cool-plate-no-children
 domain: alfworld.no-children
+children: false
 author: model-written
 verified: true
 seed: 147
@@ -547,9 +556,10 @@ calls:
       terminated: true
       success: true
 ---
-version: 1
+version: 2
 id: cool-pot-no-children
 domain: alfworld.no-children
+children: false
 author: model-written
 verified: true
 seed: 187
@@ -618,9 +628,10 @@ calls:
       terminated: true
       success: true
 ---
-version: 1
+version: 2
 id: two-newspaper-no-children
 domain: alfworld.no-children
+children: false
 author: model-written
 verified: true
 seed: 175
@@ -709,9 +720,10 @@ calls:
       terminated: true
       success: true
 ---
-version: 1
+version: 2
 id: two-tissuebox-no-children
 domain: alfworld.no-children
+children: false
 author: model-written
 verified: true
 seed: 190

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 id: put-remotecontrol
 domain: alfworld
 author: model-written
@@ -75,7 +75,7 @@ calls:
       terminated: true
       success: true
 ---
-version: 1
+version: 2
 id: put-peppershaker
 domain: alfworld
 author: model-written
@@ -160,7 +160,7 @@ calls:
       terminated: true
       success: true
 ---
-version: 1
+version: 2
 id: look-creditcard
 domain: alfworld
 author: model-written
@@ -252,7 +252,7 @@ calls:
   - desk
   - dresser
 ---
-version: 1
+version: 2
 id: look-mug
 domain: alfworld
 author: model-written
@@ -352,7 +352,7 @@ calls:
   - desk
   - dresser
 ---
-version: 1
+version: 2
 id: clean-pan
 domain: alfworld
 author: model-written
@@ -445,7 +445,7 @@ calls:
       terminated: true
       success: true
 ---
-version: 1
+version: 2
 id: clean-soapbar
 domain: alfworld
 author: model-written
@@ -546,7 +546,7 @@ calls:
       terminated: true
       success: true
 ---
-version: 1
+version: 2
 id: heat-tomato
 domain: alfworld
 author: model-written
@@ -647,7 +647,7 @@ calls:
       terminated: true
       success: true
 ---
-version: 1
+version: 2
 id: heat-cup
 domain: alfworld
 author: model-written
@@ -752,7 +752,7 @@ calls:
       terminated: true
       success: true
 ---
-version: 1
+version: 2
 id: cool-plate
 domain: alfworld
 author: model-written
@@ -853,7 +853,7 @@ calls:
       terminated: true
       success: true
 ---
-version: 1
+version: 2
 id: cool-pot
 domain: alfworld
 author: model-written
@@ -962,7 +962,7 @@ calls:
       terminated: true
       success: true
 ---
-version: 1
+version: 2
 id: two-newspaper
 domain: alfworld
 author: model-written
@@ -1124,7 +1124,7 @@ calls:
       terminated: true
       success: true
 ---
-version: 1
+version: 2
 id: two-tissuebox
 domain: alfworld
 author: model-written

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 id: alfworld-skills
 domain: alfworld
 author: model-written

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 id: miniwob-button
 domain: browser.miniwob
 author: model-written
@@ -164,7 +164,7 @@ calls:
     first: 6
     end: 7
 ---
-version: 1
+version: 2
 id: miniwob-checkboxes
 domain: browser.miniwob
 author: model-written
@@ -954,7 +954,7 @@ calls:
   - id: 10
     role: generic
 ---
-version: 1
+version: 2
 id: miniwob-dialog
 domain: browser.miniwob
 author: model-written
@@ -1072,7 +1072,7 @@ calls:
     first: 2
     end: 3
 ---
-version: 1
+version: 2
 id: miniwob-tab
 domain: browser.miniwob
 author: model-written
@@ -1262,7 +1262,7 @@ calls:
     first: 8
     end: 9
 ---
-version: 1
+version: 2
 id: miniwob-list
 domain: browser.miniwob
 author: model-written
@@ -1596,7 +1596,7 @@ calls:
     first: 7
     end: 8
 ---
-version: 1
+version: 2
 id: miniwob-text
 domain: browser.miniwob
 author: model-written
@@ -1786,7 +1786,7 @@ calls:
     first: 1
     end: 2
 ---
-version: 1
+version: 2
 id: miniwob-login
 domain: browser.miniwob
 author: model-written

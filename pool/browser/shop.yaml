@@ -1,4 +1,4 @@
-version: 1
+version: 2
 id: browser-loop
 domain: browser
 author: model-written
@@ -1116,7 +1116,7 @@ calls:
     first: 12
     end: 13
 ---
-version: 1
+version: 2
 id: browser-search
 domain: browser
 author: model-written

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 id: discount
 author: model-written
 verified: true
@@ -12,7 +12,7 @@ calls:
       answer(total - discount)
   answer: 238.0
 ---
-version: 1
+version: 2
 id: fuel
 author: model-written
 verified: true
@@ -26,7 +26,7 @@ calls:
       answer(round(cost / 4, 2))
   answer: 14.18
 ---
-version: 1
+version: 2
 id: squares
 author: model-written
 verified: true
@@ -37,7 +37,7 @@ calls:
   - code: answer(sum(n * n for n in range(50) if n % 2 == 1))
   answer: 20825
 ---
-version: 1
+version: 2
 id: primes
 author: model-written
 verified: true
@@ -50,7 +50,7 @@ calls:
       answer(len(primes))
   answer: 21
 ---
-version: 1
+version: 2
 id: growth
 author: model-written
 verified: true
@@ -61,7 +61,7 @@ calls:
   - code: answer(round(8000 * (1 + 3 / 100) ** 10))
   answer: 10751
 ---
-version: 1
+version: 2
 id: circle
 author: model-written
 verified: true
@@ -74,7 +74,7 @@ calls:
       answer(round(math.pi * 3.5 ** 2, 3))
   answer: 38.485
 ---
-version: 1
+version: 2
 id: digits
 author: model-written
 verified: true
@@ -87,7 +87,7 @@ calls:
       answer(sum(int(digit) for digit in str(math.factorial(20))))
   answer: 54
 ---
-version: 1
+version: 2
 id: weeks
 author: model-written
 verified: true
@@ -101,7 +101,7 @@ calls:
       answer(days // 7)
   answer: 38
 ---
-version: 1
+version: 2
 id: weekday
 author: model-written
 verified: true

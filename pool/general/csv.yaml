@@ -1,4 +1,4 @@
-version: 1
+version: 2
 id: wages
 author: model-written
 verified: true
@@ -18,7 +18,7 @@ calls:
       answer(sum(float(row["hours"]) * float(row["rate"]) for row in rows))
   answer: 224.0
 ---
-version: 1
+version: 2
 id: common-genre
 author: model-written
 verified: true
@@ -40,7 +40,7 @@ calls:
       answer(Counter(row["genre"] for row in rows).most_common(1)[0][0])
   answer: crime
 ---
-version: 1
+version: 2
 id: mean-rain
 author: model-written
 verified: true
@@ -62,7 +62,7 @@ calls:
       answer(sum(values) / len(values))
   answer: 10.0
 ---
-version: 1
+version: 2
 id: long-films
 author: model-written
 verified: true
@@ -85,7 +85,7 @@ calls:
   - Ember
   - North
 ---
-version: 1
+version: 2
 id: spend-by-category
 author: model-written
 verified: true
@@ -111,7 +111,7 @@ calls:
     food: 20.5
     bus: 3.0
 ---
-version: 1
+version: 2
 id: highest-peak
 author: model-written
 verified: true

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 id: active-users
 author: model-written
 verified: true
@@ -15,7 +15,7 @@ calls:
       answer(sum(1 for user in data if user["active"]))
   answer: 1
 ---
-version: 1
+version: 2
 id: nested-field
 author: model-written
 verified: true
@@ -32,7 +32,7 @@ calls:
       answer(data["office"]["city"])
   answer: Basel
 ---
-version: 1
+version: 2
 id: fastest-car
 author: model-written
 verified: true
@@ -50,7 +50,7 @@ calls:
       answer(fastest["model"])
   answer: B2
 ---
-version: 1
+version: 2
 id: all-tracks
 author: model-written
 verified: true

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 id: spam
 author: model-written
 verified: true
@@ -26,7 +26,7 @@ calls:
   - code: answer(False)
   answer: false
 ---
-version: 1
+version: 2
 id: edible
 author: model-written
 verified: true
@@ -55,7 +55,7 @@ calls:
   - code: answer(True)
   answer: true
 ---
-version: 1
+version: 2
 id: polite
 author: model-written
 verified: true
@@ -83,7 +83,7 @@ calls:
   - code: answer(True)
   answer: true
 ---
-version: 1
+version: 2
 id: requests
 author: model-written
 verified: true
@@ -112,7 +112,7 @@ calls:
   - code: answer(False)
   answer: false
 ---
-version: 1
+version: 2
 id: rivers
 author: model-written
 verified: true
@@ -140,7 +140,7 @@ calls:
   - code: answer(True)
   answer: true
 ---
-version: 1
+version: 2
 id: topics
 author: model-written
 verified: true
@@ -170,7 +170,7 @@ calls:
   - code: answer("sport")
   answer: sport
 ---
-version: 1
+version: 2
 id: authors
 author: model-written
 verified: true
@@ -200,7 +200,7 @@ calls:
   - code: answer("Jane Austen")
   answer: Jane Austen
 ---
-version: 1
+version: 2
 id: translate
 author: model-written
 verified: true
@@ -230,7 +230,7 @@ calls:
   - code: answer("gracias")
   answer: gracias
 ---
-version: 1
+version: 2
 id: ticket-teams
 author: model-written
 verified: true

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 id: roman
 author: model-written
 verified: true
@@ -27,7 +27,7 @@ calls:
       answer(text)
   answer: MCMXCIV
 ---
-version: 1
+version: 2
 id: no-web
 author: model-written
 verified: true

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 id: common-word
 author: model-written
 verified: true
@@ -16,7 +16,7 @@ calls:
       answer(Counter(words).most_common(1)[0][0])
   answer: the
 ---
-version: 1
+version: 2
 id: shortest-line
 author: model-written
 verified: true
@@ -33,7 +33,7 @@ calls:
   - code: answer(min(poem.splitlines(), key=len))
   answer: A slow drum
 ---
-version: 1
+version: 2
 id: vowels
 author: model-written
 verified: true
@@ -46,7 +46,7 @@ calls:
       answer(sum(1 for letter in text if letter in "aeiou"))
   answer: 7
 ---
-version: 1
+version: 2
 id: reverse
 author: model-written
 verified: true
@@ -59,7 +59,7 @@ calls:
       answer(" ".join(reversed(words)))
   answer: dawn at sail we
 ---
-version: 1
+version: 2
 id: hashtags
 author: model-written
 verified: true
@@ -78,7 +78,7 @@ calls:
   - '#sunrise'
   - '#coffee'
 ---
-version: 1
+version: 2
 id: links
 author: model-written
 verified: true
@@ -95,7 +95,7 @@ calls:
   - https://example.org/a
   - http://example.com
 ---
-version: 1
+version: 2
 id: todo-lines
 author: model-written
 verified: true
@@ -111,7 +111,7 @@ calls:
   - code: answer(sum(1 for line in script.splitlines() if "TODO" in line))
   answer: 1
 ---
-version: 1
+version: 2
 id: median
 author: model-written
 verified: true

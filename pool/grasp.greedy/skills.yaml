@@ -1,4 +1,4 @@
-version: 1
+version: 2
 id: grasp-greedy
 domain: grasp.greedy
 author: model-written

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 id: minigrid-door-key
 domain: minigrid
 author: model-written
@@ -573,7 +573,7 @@ calls:
     - right
     - forward
 ---
-version: 1
+version: 2
 id: minigrid-open
 domain: minigrid
 author: model-written
@@ -1074,7 +1074,7 @@ calls:
     - forward
     - left
 ---
-version: 1
+version: 2
 id: minigrid-go-to
 domain: minigrid
 author: model-written
@@ -1279,7 +1279,7 @@ calls:
     - forward
     - right
 ---
-version: 1
+version: 2
 id: minigrid-go-to-the
 domain: minigrid
 author: model-written
@@ -1509,7 +1509,7 @@ calls:
     - forward
     - forward
 ---
-version: 1
+version: 2
 id: minigrid-put-next
 domain: minigrid
 author: model-written
@@ -2306,7 +2306,7 @@ calls:
     - forward
     - forward
 ---
-version: 1
+version: 2
 id: minigrid-pick-up
 domain: minigrid
 author: model-written
@@ -2654,7 +2654,7 @@ calls:
     - right
     - forward
 ---
-version: 1
+version: 2
 id: minigrid-pick-up-any
 domain: minigrid
 author: model-written
@@ -2840,7 +2840,7 @@ calls:
     - purple-ball
   - - left
 ---
-version: 1
+version: 2
 id: minigrid-front
 domain: minigrid
 author: model-written
@@ -3216,7 +3216,7 @@ calls:
     - forward
     - right
 ---
-version: 1
+version: 2
 id: minigrid-left
 domain: minigrid
 author: model-written
@@ -3424,7 +3424,7 @@ calls:
   - - forward
     - left
 ---
-version: 1
+version: 2
 id: minigrid-right
 domain: minigrid
 author: model-written
@@ -3719,7 +3719,7 @@ calls:
     - forward
     - left
 ---
-version: 1
+version: 2
 id: minigrid-behind
 domain: minigrid
 author: model-written

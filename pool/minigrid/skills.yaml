@@ -1,4 +1,4 @@
-version: 1
+version: 2
 id: minigrid-skills
 domain: minigrid
 author: model-written

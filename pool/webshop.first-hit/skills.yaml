@@ -1,4 +1,4 @@
-version: 1
+version: 2
 id: webshop-first-hit
 domain: webshop.first-hit
 author: model-written

@@ -1,6 +1,7 @@
-version: 1
+version: 2
 id: webshop-flat
 domain: webshop.no-children
+children: false
 author: model-written
 verified: true
 seed: 1

@@ -1,6 +1,7 @@
-version: 1
+version: 2
 id: webshop-react-cookies
 domain: webshop.react
+method: react
 author: model-written
 verified: true
 seed: 1
@@ -101,9 +102,10 @@ calls:
       terminated: true
       success: true
 ---
-version: 1
+version: 2
 id: webshop-react-shampoo
 domain: webshop.react
+method: react
 author: model-written
 verified: true
 observation: |-
@@ -183,9 +185,10 @@ calls:
       terminated: true
       success: true
 ---
-version: 1
+version: 2
 id: webshop-react-shirt
 domain: webshop.react
+method: react
 author: model-written
 verified: true
 seed: 1

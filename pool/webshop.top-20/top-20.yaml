@@ -1,4 +1,4 @@
-version: 1
+version: 2
 id: webshop-top-20
 domain: webshop.top-20
 author: model-written

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 id: webshop-skills
 domain: webshop
 author: model-written

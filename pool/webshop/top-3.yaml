@@ -1,4 +1,4 @@
-version: 1
+version: 2
 id: webshop-shampoo
 domain: webshop
 author: model-written
@@ -392,7 +392,7 @@ calls:
     [Reviews]
     [Buy Now]
 ---
-version: 1
+version: 2
 id: webshop-cookies
 domain: webshop
 author: model-written
@@ -948,7 +948,7 @@ calls:
     [Reviews]
     [Buy Now]
 ---
-version: 1
+version: 2
 id: webshop-table
 domain: webshop
 author: model-written
@@ -1337,7 +1337,7 @@ calls:
     [Reviews]
     [Buy Now]
 ---
-version: 1
+version: 2
 id: webshop-cable
 domain: webshop
 author: model-written
@@ -1892,7 +1892,7 @@ calls:
     [Reviews]
     [Buy Now]
 ---
-version: 1
+version: 2
 id: webshop-shirt
 domain: webshop
 author: model-written

@@ -1,9 +1,10 @@
 """The pool's SQLite file: opening it safely, and its schema."""
 
+import os
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +30,15 @@ _MIGRATIONS = [
         domain TEXT, name TEXT, caller TEXT, recording TEXT, body TEXT, PRIMARY KEY (domain, name, caller));
     CREATE TABLE samples (domain TEXT, name TEXT, caller TEXT, recording TEXT, body TEXT);
     CREATE INDEX samples_by_name ON samples (domain, name, caller)
+    """,
+    # Version 1 marked a baseline only by its domain's suffix.
+    """
+    UPDATE recordings SET header = json_set(
+        header,
+        '$.version', 2,
+        '$.children', json(CASE WHEN domain GLOB '*.no-children' THEN 'false' ELSE 'true' END),
+        '$.method', CASE WHEN domain GLOB '*.react' THEN 'react' ELSE 'repl-plan' END
+    ) WHERE json_valid(header)
     """,
 ]
 
@@ -88,7 +98,13 @@ class Database:
             raise self.damaged(verdict)
 
     def _migrate(self) -> None:
+        self.rows("PRAGMA secure_delete = ON")
         if self._version() < len(_MIGRATIONS):
+            is_read_only = self.path is not None and self.path.exists() and not os.access(self.path, os.W_OK)
+            if is_read_only:  # A copy in memory is upgraded, and refuses writes as the file would.
+                with closing(self._connection) as file:
+                    self._connection = sqlite3.connect(":memory:", isolation_level=None)
+                    file.backup(self._connection)
             self._use_write_ahead_log()
             with self.transaction():
                 for migration in _MIGRATIONS[self._version() :]:  # Again: another process may have come first.
@@ -96,7 +112,7 @@ class Database:
                         self.rows(statement)
                 self.rows(f"PRAGMA application_id = {APPLICATION_ID}")
                 self.rows(f"PRAGMA user_version = {len(_MIGRATIONS)}")
-        self.rows("PRAGMA secure_delete = ON")
+            self.rows(f"PRAGMA query_only = {is_read_only}")
         self.rows("PRAGMA synchronous = NORMAL")
 
     def _version(self) -> int:

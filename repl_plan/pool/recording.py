@@ -8,7 +8,7 @@ from repl_plan.journal.record import RunRecord
 from repl_plan.prompt.history import Call
 from repl_plan.settings import GENERAL
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 SkillState = Literal["pinned", "verified", "learned", "imported", "demoted", "unpinned"]
@@ -67,6 +67,8 @@ class Recording:
     """An environment, a check or a person judged the run right."""
     failed: bool = False
     paper: bool = False
+    children: bool = True
+    method: str = "repl-plan"
     seed: int = 0
     inputs: dict[str, str] | None = field(default_factory=dict)
     """None if they were too large to keep."""
@@ -76,6 +78,10 @@ class Recording:
     """False if the environment gives no verdict."""
     calls: list[Call] = field(default_factory=list)
     skills: list[Skill] = field(default_factory=list)
+
+    @property
+    def is_baseline(self) -> bool:
+        return not self.children or self.method != "repl-plan"
 
     @property
     def task(self) -> str:
@@ -98,6 +104,8 @@ class Recording:
             verified=not failed and (by_person or bool(result and result.success)),
             failed=failed,
             paper=header.settings["paper"],
+            children=header.settings["children"],
+            method=header.settings["method"],
             seed=header.seed,
             inputs=header.inputs,
             observation=header.observation,

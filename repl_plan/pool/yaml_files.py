@@ -64,7 +64,7 @@ def _recording(document: Any, index: int) -> Recording:
         problem = f"pool format {version} is newer than this repl-plan reads ({FORMAT_VERSION}): upgrade repl-plan"
         raise _Invalid(problem, index, "version")
     try:
-        recording = _validator().validate_python([document])[0]
+        recording = _validator().validate_python([document if version > 1 else _from_version_1(document)])[0]
     except ValidationError as error:
         first = error.errors()[0]
         place = first["loc"][1:]
@@ -78,6 +78,13 @@ def _recording(document: Any, index: int) -> Recording:
         except (TypeError, ValueError):
             raise _Invalid("answer: must be plain data, as in JSON", index, "calls", number, "answer") from None
     return recording
+
+
+def _from_version_1(document: dict[str, Any]) -> dict[str, Any]:
+    """It marked a baseline only by its domain's suffix."""
+    domain = str(document.get("domain"))
+    method = "react" if domain.endswith(".react") else "repl-plan"
+    return {"children": not domain.endswith(".no-children"), "method": method} | document | {"version": 2}
 
 
 @cache

@@ -10,7 +10,7 @@ from repl_plan.pool.recording import Recording
 from repl_plan.prompt.history import lineage
 from repl_plan.result import Result
 from repl_plan.runtime.tree import REFUSED
-from repl_plan.settings import NO_CHILDREN, Settings
+from repl_plan.settings import Settings
 
 E = TypeVar("E", bound=events.Recorded)
 
@@ -88,7 +88,7 @@ class Past:
 
 def events_of(recording: Recording) -> Iterator[events.Recorded]:
     """A demonstration as a journal. It keeps no tool results and no marks."""
-    settings = Settings(paper=recording.paper, children=not recording.domain.endswith(NO_CHILDREN))
+    settings = Settings(paper=recording.paper, children=recording.children)
     yield events.RunStarted(
         run=recording.id,
         time=events.now(),

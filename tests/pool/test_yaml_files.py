@@ -45,7 +45,7 @@ def test_a_date_stays_text():
     [
         ("", 1),
         ("just words", 1),
-        ("version: 2\nid: a", 1),
+        ("version: 3\nid: a", 1),
         ("version: 1\nid: a#1", 2),
         (GOOD + "\tanswer: 1", 9),
         (GOOD + "  anwser: 1", 9),

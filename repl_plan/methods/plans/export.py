@@ -10,7 +10,6 @@ from repl_plan.learning.skillbook import SkillBook
 from repl_plan.methods.plans.rows import checked
 from repl_plan.pool.catalogue import Catalogue
 from repl_plan.prompt.builder import Briefing, Prompter, alternating, call_turns
-from repl_plan.settings import BASELINES
 
 Chat = list[Message]
 
@@ -31,8 +30,8 @@ def pooled_chats(catalogue: Catalogue) -> Iterator[Chat]:
     """Each call that a model or a person wrote, as a prompt shows it. Cells that failed are not worth learning."""
 
     @cache
-    def ready_functions(domain: str) -> dict[str, str]:
-        return SkillBook(catalogue.store, domain, (), inherits=not domain.endswith(BASELINES)).ready_functions()
+    def ready_functions(domain: str, is_baseline: bool) -> dict[str, str]:
+        return SkillBook(catalogue.store, domain, (), inherits=not is_baseline).ready_functions()
 
     for listing in catalogue.listings():
         if listing.failed or not listing.verified:
@@ -41,8 +40,8 @@ def pooled_chats(catalogue: Catalogue) -> Iterator[Chat]:
         # A small model that is tuned without the rules is thrown by them later.
         briefing = Briefing(
             environment=None if recording.observation is None else "",
-            children=not recording.domain.endswith(BASELINES),
-            functions=ready_functions(recording.domain),
+            children=not recording.is_baseline,
+            functions=ready_functions(recording.domain, recording.is_baseline),
         )
         prompter = Prompter(briefing)
         for call in recording.calls:

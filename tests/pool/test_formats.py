@@ -1,0 +1,70 @@
+"""Pools and exports of each format, as the release that had it wrote them. Never record the fixtures again."""
+
+import os
+import shutil
+from dataclasses import replace
+
+import pytest
+
+from repl_plan import ScriptModel
+from repl_plan.pool.database import PoolError
+from repl_plan.pool.recording import Recording
+from repl_plan.pool.store import Store
+from repl_plan.pool.yaml_files import read_recordings
+from repl_plan.replay.past import events_of
+from tests.pool.test_database import execute
+from tests.support import ROOT, solve
+
+FIXTURES = ROOT / "tests/fixtures/pools"
+SETTINGS = {"doors": (True, "repl-plan"), "doors.no-children": (False, "repl-plan"), "doors.react": (True, "react")}
+
+
+def stored(pool):
+    with Store(pool) as store:
+        return [store.get(listing.id) for listing in store.listings()]
+
+
+def copy(version, pool):
+    pool.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copy(FIXTURES / f"{version}.sqlite", pool)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_pool_opens_whole_and_knows_its_baselines(pool, version):
+    copy(version, pool)
+    recordings = stored(pool)
+    assert {each.domain: (each.children, each.method) for each in recordings} == SETTINGS
+    assert recordings == read_recordings(FIXTURES / f"{version}.yaml")
+    assert execute(pool, "PRAGMA user_version") == [(2,)]
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_export_is_imported_and_exported_in_the_current_format(command, pool, version):
+    command("pool", "import", str(FIXTURES / f"{version}.yaml"))
+    assert {each.domain: (each.children, each.method) for each in stored(pool)} == SETTINGS
+    exported = command("pool", "export")
+    assert [exported.count(line) for line in ("version: 2\n", "children: false\n", "method: react\n")] == [3, 1, 1]
+
+
+def test_an_old_pool_that_is_read_only_opens_and_stays_as_it_is(pool, monkeypatch):
+    copy(1, pool)
+    monkeypatch.setattr(os, "access", lambda *_: False)  # File modes do not stop root.
+    assert stored(pool) == read_recordings(FIXTURES / "1.yaml")
+    with Store(pool) as store, pytest.raises(PoolError, match="readonly"):
+        store.put(Recording(id="new"))
+    assert pool.read_bytes() == (FIXTURES / "1.sqlite").read_bytes()
+
+
+def test_a_garbled_entry_does_not_stop_the_upgrade(pool):
+    copy(1, pool)
+    execute(pool, "UPDATE recordings SET header = '{' WHERE domain = 'doors'")
+    with Store(pool) as store:
+        assert store.get(store.listings()[-1].id).method == "react"
+
+
+@pytest.mark.parametrize(("children", "domain"), [(False, "shop"), (True, "shop.no-children")])
+def test_a_recording_replays_with_its_own_settings_whatever_its_domain(children, domain):
+    recording = replace(
+        Recording.of(solve(model=ScriptModel({"main": "answer(1)"}), children=children).record), domain=domain
+    )
+    assert next(events_of(recording)).settings["children"] is children
