@@ -56,6 +56,8 @@ class Scoring:
             interruptibly(play(remaining, players, self._land, self.progress))
 
     def exit_code(self) -> int:
+        if lost := sum(outcome.result.model_failed for outcome in self.outcomes):
+            say(f"The model gave no reply in {lost} of {len(self._seeds)}. The same command tries those again.")
         if len(self.outcomes) == len(self._seeds):
             return 0
         say(f"Interrupted after {len(self.outcomes)} of {len(self._seeds)}. The same command continues.")

@@ -1,7 +1,7 @@
 """An evaluation's file: a line that says what was run, then a line for each episode as it lands."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -9,25 +9,29 @@ from repl_plan._util.json_lines import AppendedLines
 from repl_plan.errors import UsageError
 from repl_plan.result import Result
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 @dataclass(frozen=True)
 class Outcome:
+    """One episode and its result."""
+
     seed: int
     kind: str | None
     task: str
     result: Result
 
     @property
-    def never_began(self) -> bool:
-        """As when the model's server was down, so it is worth another try."""
-        result = self.result
-        return result.status == "failed" and not (result.model_calls or result.actions)
+    def is_final(self) -> bool:
+        """An outage, or a run that could not start, says nothing about the model's skill."""
+        return self.result.run is not None and not self.result.model_failed
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> Self:
-        return cls(fields["seed"], fields["kind"], fields["task"], Result(**fields["result"]))
+        result = Result(**fields["result"])
+        if "model_failed" not in fields["result"] and result.status == "failed":  # Version 1 did not record the cause.
+            result = replace(result, model_failed=not (result.model_calls or result.actions))
+        return cls(fields["seed"], fields["kind"], fields["task"], result)
 
 
 class ResultsFile:
@@ -35,11 +39,13 @@ class ResultsFile:
         """Takes up an earlier file only if it was written for the same setup."""
         self.path = path
         self.outcomes: dict[int, Outcome] = {}
-        self._header = json.loads(json.dumps({"version": FORMAT_VERSION, **setup}, default=vars))
-        self._has_header = False
+        self._setup = json.loads(json.dumps(setup, default=vars))
+        self._version: int | None = None
         self._lines = AppendedLines(path, self._take_up)
-        if not self._has_header:
+        if self._version is None:
             self.clear()
+        elif self._version == 1:
+            self._upgrade_header()
 
     def __enter__(self) -> Self:
         return self
@@ -54,23 +60,29 @@ class ResultsFile:
     def clear(self) -> None:
         self.outcomes.clear()
         self._lines.clear()
-        self._lines.append(self._header)
+        self._lines.append({"version": FORMAT_VERSION, **self._setup})
+
+    def _upgrade_header(self) -> None:
+        """One digit changes in place, so a kill cannot cost an episode."""
+        with self.path.open("r+b") as file:
+            header = file.readline().replace(b'{"version": 1,', b'{"version": 2,', 1)
+            file.seek(0)
+            file.write(header)
 
     def _take_up(self, row: Any, place: str) -> None:
         try:
-            if self._has_header:
-                if not (outcome := Outcome.from_json(row)).never_began:
-                    self.outcomes[outcome.seed] = outcome
-            else:
+            if self._version is None:
                 self._check(row)
+                self._version = row["version"]
+            elif (outcome := Outcome.from_json(row)).is_final:
+                self.outcomes[outcome.seed] = outcome
         except (ValueError, LookupError, TypeError):
             raise UsageError(f"{place}: not part of an evaluation") from None
-        self._has_header = True
 
     def _check(self, header: dict[str, Any]) -> None:
         if header["version"] > FORMAT_VERSION:
             raise UsageError(f"{self.path} has format {header['version']}, which is newer: upgrade repl-plan")
-        if not (header.keys() & self._header.keys()) - {"version"}:
+        if not header.keys() & self._setup.keys():
             raise ValueError("some other JSON")
-        if differing := [key for key, value in header.items() if self._header.get(key) != value]:
+        if differing := [key for key, value in header.items() if key != "version" and self._setup.get(key) != value]:
             raise UsageError(f"{self.path} holds an evaluation with another {differing[0]}; choose another --out")

@@ -1,12 +1,14 @@
 """`repl-plan eval`."""
 
 import json
+import shutil
 import signal
 from pathlib import Path
 
 import pytest
 
-from tests.support import cli, script_file, start_cli, wait_until
+from tests.fake_openai import FakeOpenAI, error, in_turn
+from tests.support import ROOT, cell, cli, script_file, start_cli, wait_until
 
 DOORS = """
 import gymnasium
@@ -68,7 +70,35 @@ def test_episodes_that_the_model_never_reached_are_played_again(evaluate):
         assert json.loads(cli(*command).stdout)["successes"] == successes
 
 
-def test_learn(evaluate):
+def test_an_episode_lost_to_an_outage_after_its_first_reply_is_played_again(evaluate):
+    win, outage = cell("act('open')"), error(503, retry_after=0)
+    with FakeOpenAI(in_turn(win, cell("print(1)"), outage)) as server:
+        command = [*evaluate, "--model", "openai:fake", "--base-url", server.url, "--limit", 2, "--json"]
+        first = cli(*command)
+        server.handler, asked = in_turn(win), len(server.requests)
+        second = cli(*command)
+    assert [json.loads(first.stdout)[key] for key in ("successes", "errors", "model_calls")] == [1, 1, 2]
+    assert "no reply in 1 of 2" in first.stderr
+    assert [json.loads(second.stdout)[key] for key in ("successes", "errors")] == [2, 0]
+    assert len(server.requests) == asked + 1
+
+
+@pytest.mark.parametrize(("version", "played_again"), [(1, [2]), (2, [1, 2])])
+def test_results_of_each_format_are_continued(evaluate, version, played_again):
+    """Seed 0 was won. The model failed in seed 1 after one reply, and in seed 2 at once. Never record these again."""
+    results = Path(shutil.copy(ROOT / f"tests/fixtures/results/{version}.jsonl", "doors.jsonl"))
+    before = results.read_text().splitlines()
+    Path("script.json").write_text(json.dumps({"main": cell("act('open')")}))
+    done = cli(
+        *evaluate, "--model", "script:script.json", "--pool", "/no/pool", "--limit", 3, "--out", results, "--json"
+    )
+    header, *rows = results.read_text().splitlines()
+    assert (json.loads(header), rows[:3]) == (json.loads(before[0]) | {"version": 2}, before[1:])
+    assert [json.loads(row)["seed"] for row in rows[3:]] == played_again
+    assert json.loads(done.stdout)["successes"] == 1 + len(played_again)
+
+
+def test_with_learn_a_won_episode_joins_the_pool(evaluate):
     assert "1/1" in cli(*evaluate, "--limit", 1, "--learn").stdout
     [learned] = json.loads(cli("pool", "list", "--domain", "doors", "--json").stdout)["demonstrations"]
     assert learned["verified"]
