@@ -52,6 +52,13 @@ def test_annotate_filters_and_continues_and_export_writes_chats():
     assert rows("chats.jsonl")[1:] == [{"messages": expected}]
 
 
+def test_annotate_takes_its_pairs_from_a_pipe():
+    Path("script.json").write_text(json.dumps({"annotate": cell(PLAN)}))
+    pair = json.dumps({"prompt": "q", "response": "a"})
+    done = cli("plans", "annotate", "/dev/stdin", "-o", "out.jsonl", "--model", "script:script.json", input=pair)
+    assert (done.stdout, [row["plan"] for row in rows("out.jsonl")]) == ("kept 1, dropped 0\n", [PLAN])
+
+
 @pytest.mark.parametrize(
     ("flags", "cause"), [(["-o", "./rows.jsonl"], "-o must not"), (["--domain", "typo"], "typo has no verified run")]
 )

@@ -45,7 +45,7 @@ def annotate(pairs: str, output: Path, limit: int | None, as_json: bool, **flags
 
     procedure = Annotate(source=str(absolute(pairs)), target=str(absolute(output)), limit=limit)
     _refuse_to_overwrite([pairs], output, "the file of pairs")
-    count = len(procedure.pairs())
+    count = len(procedure.pairs)
     job = options.job(flags | {"task": f"Annotate {counted(count, 'pair')} with plans."}, max_calls=count)
     result = run_shown(replace(job, procedure=procedure))
     return report(result, as_json=as_json, describe=lambda answer: "kept {kept}, dropped {dropped}".format(**answer))

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -30,13 +31,14 @@ class Annotate:
     def tools(self) -> Sequence[Callable[..., Any]]:
         return []
 
+    @cached_property
     def pairs(self) -> dict[str, tuple[str, str]]:
         """By a digest, so that rows may be added or moved between two runs."""
         pairs = [_pair(row, place) for place, row in read_json_lines(self.source)][: self.limit]
         return {hashlib.sha256(ascii(pair).encode()).hexdigest()[:16]: pair for pair in pairs}
 
     async def carry_out(self, context: ProcedureContext) -> dict[str, Any]:
-        pairs, target = self.pairs(), Path(self.target)
+        pairs, target = self.pairs, Path(self.target)
         with RowFile(target) as kept, RowFile(target.with_suffix(".dropped.jsonl")) as dropped:
             waiting = (key for key in pairs if key not in kept.ids and key not in dropped.ids)
 
