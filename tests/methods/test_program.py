@@ -121,6 +121,7 @@ def test_a_benchmark_is_scored_by_its_hidden_tests_alone():
         ("a.jsonl", '{"prompt": "p", "entry_point": "f g"}', "line 1: `entry_point`"),
         ("a.py", "def f(x): ...\ndef test_f(a, b):\n  assert f(a) == b", "line 2: a test must"),
         ("a.py", "def f(x): ...\nclass T:\n  def test_f(self):\n    self.assertTrue(f(1))", "line 3: a test must"),
+        ("a.py", "def f(x): ...\ndef test1(a, b):\n  assert f(a) == b", "line 2: a test must"),
         ("a.py", "def f(x): ...\nasync def test_f():\n  assert f(1)", "line 2: a test must"),
         ("a.jsonl", "[]", "line 1: expected a JSON object"),
     ],
@@ -184,6 +185,16 @@ def test_a_files_tests_mean_what_they_do_in_python(script, tests, passed, capsys
 async def test_code_that_no_signal_stops_is_ended_and_repaired():
     played = await program(without=("plan",), code=cell("def total(numbers): return sum(range(10**13))"), repair=RIGHT)
     assert "kernel" in prompts(played, "analyse")[0] and played.result.success
+
+
+@pytest.mark.parametrize(("choice", "ids"), [({"ids": ["2", "0"]}, ["0", "2"]), ({"limit": 2}, ["0", "2"])])
+def test_only_the_chosen_rows_of_a_benchmark_are_parsed(choice, ids):
+    rows = [{"task_id": n, "prompt": "p", "entry_point": "f", "test": "(" if n % 2 else "pass"} for n in range(4)]
+    Path("set.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    warned = []
+    assert ([each.id for each in read_problems("set.jsonl", [], warned.append, **choice)], warned) == (ids, [])
+    with pytest.raises(UsageError, match="no problem has the id '4'; the first is 0"):
+        read_problems("set.jsonl", [], ids=["4"])
 
 
 def test_a_changed_benchmark_does_not_take_the_old_score():

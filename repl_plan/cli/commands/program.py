@@ -51,7 +51,7 @@ def program(problem: str, tests: tuple[str, ...], output: Path | None, as_json: 
       repl-plan program humaneval.jsonl --limit 12
     """
     from repl_plan.methods.program.method import Program
-    from repl_plan.methods.program.problems import chosen, read_problems
+    from repl_plan.methods.program.problems import read_problems
 
     without: Any = ("plan", "repair") if flags["direct"] else flags["without"]
     procedures = [
@@ -62,7 +62,7 @@ def program(problem: str, tests: tuple[str, ...], output: Path | None, as_json: 
             seconds=flags["test_timeout"],
             output=str(output) if output else None,
         )
-        for each in chosen(read_problems(problem, tests, say), flags["ids"], flags["limit"])
+        for each in read_problems(problem, tests, say, ids=flags["ids"], limit=flags["limit"])
     ]
     longest_trial = flags["test_timeout"] * (1 + max(len(each.problem.tests) for each in procedures))
     job = options.job(flags | {"task": problem}, cell_timeout=Settings.cell_timeout + longest_trial)

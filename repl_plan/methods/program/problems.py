@@ -47,7 +47,15 @@ class Problem:
         return standalone("\n\n\n".join([*map(ast.unparse, kept), code]))
 
 
-def read_problems(given: str, tests: Sequence[str], warn: Callable[[str], None] = warnings.warn) -> list[Problem]:
+def read_problems(
+    given: str,
+    tests: Sequence[str],
+    warn: Callable[[str], None] = warnings.warn,
+    *,
+    ids: Sequence[str] = (),
+    limit: int | None = None,
+) -> list[Problem]:
+    """Of a benchmark, only the chosen rows are checked and parsed."""
     for test in tests:
         if not _is_test(test):
             raise UsageError(f"--test takes an assert statement, not {one_line(test)!r}")
@@ -55,23 +63,31 @@ def read_problems(given: str, tests: Sequence[str], warn: Callable[[str], None] 
     if is_file and given.endswith(".jsonl"):
         if tests:
             raise UsageError("a benchmark has its own tests: drop --test")
-        return [_from_row(row, place, warn) for place, row in read_json_lines(given)]
+        rows = read_json_lines(given)
+        names = [str(row.get("task_id", place)) for place, row in rows]
+        return [_from_row(names[index], *rows[index], warn) for index in _chosen_indices(names, ids, limit)]
     if is_file and given.endswith(".py"):
-        return [_from_python(given, tests)]
-    if not (statement := (read_text(given) if is_file else given).strip()):
-        raise UsageError("the problem is empty: describe the function")
-    if not (names := re.findall(r"def (\w+)\(", statement) + called_by(tests)):
-        raise UsageError("name the function: give its signature, or a test such as --test 'assert f(2) == 4'")
-    return [Problem(id=one_line(given, 60), statement=statement, function=names[0], tests=tuple(tests))]
+        problem = _from_python(given, tests)
+    else:
+        problem = _from_words(one_line(given, 60), (read_text(given) if is_file else given).strip(), tests)
+    return [problem for _ in _chosen_indices([problem.id], ids, limit)]
 
 
-def chosen(problems: list[Problem], ids: Sequence[str], limit: int | None) -> list[Problem]:
+def _chosen_indices(names: list[str], ids: Sequence[str], limit: int | None) -> list[int]:
     """A benchmark's first problems are its easiest, so a limit takes them at even steps."""
-    if unknown := set(ids) - {problem.id for problem in problems}:
-        raise UsageError(f"no problem has the id {unknown.pop()!r}; the first is {problems[0].id}")
-    wanted = [problem for problem in problems if problem.id in ids or not ids]
+    if unknown := set(ids) - set(names):
+        raise UsageError(f"no problem has the id {unknown.pop()!r}; the first is {names[0]}")
+    wanted = [index for index, name in enumerate(names) if name in ids or not ids]
     count = min(limit or len(wanted), len(wanted))
     return [wanted[number * len(wanted) // count] for number in range(count)]
+
+
+def _from_words(name: str, statement: str, tests: Sequence[str]) -> Problem:
+    if not statement:
+        raise UsageError("the problem is empty: describe the function")
+    if not (functions := re.findall(r"def (\w+)\(", statement) + called_by(tests)):
+        raise UsageError("name the function: give its signature, or a test such as --test 'assert f(2) == 4'")
+    return Problem(id=name, statement=statement, function=functions[0], tests=tuple(tests))
 
 
 def _from_python(path: str, more_tests: Sequence[str]) -> Problem:
@@ -84,7 +100,7 @@ def _from_python(path: str, more_tests: Sequence[str]) -> Problem:
     return Problem(id=path, statement=without(text, statements), function=function, tests=(*tests, *more_tests))
 
 
-def _from_row(row: dict[str, Any], place: str, warn: Callable[[str], None]) -> Problem:
+def _from_row(name: str, place: str, row: dict[str, Any], warn: Callable[[str], None]) -> Problem:
     for key in ("prompt", "entry_point"):
         if not (isinstance(row.get(key), str) and row[key].strip()):
             raise UsageError(f"{place}: `{key}` must be a text")
@@ -100,7 +116,7 @@ def _from_row(row: dict[str, Any], place: str, warn: Callable[[str], None]) -> P
         warn(f"{place}: `test` is not valid Python, so no code can pass it")
     calls_check = hidden and re.search(r"^check\(", hidden, re.M)
     return Problem(
-        id=str(row.get("task_id", place)),
+        id=name,
         statement=row["prompt"].strip("\n"),
         function=function,
         tests=tuple(filter(_is_test, map(str.strip, tests))),  # The published sets hold a few that are not Python.

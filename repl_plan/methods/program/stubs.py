@@ -2,7 +2,6 @@
 
 import ast
 import builtins
-import re
 from collections.abc import Collection, Iterable
 
 from repl_plan._util.syntax import bound_by, names_in
@@ -56,7 +55,7 @@ def needing_a_runner(module: ast.Module, function: str) -> ast.stmt | None:
     """The first test that only pytest or unittest could call: a method, a coroutine, or one with parameters."""
     called = {function, *names_in(module)}
     for node in ast.walk(module):
-        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and re.match(r"test(_|[A-Z]|$)", node.name):
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and _is_named_as_test(node):
             is_plain = isinstance(node, ast.FunctionDef) and _holds_tests(node)
             if not is_plain and node.name not in called and function in names_in(node):
                 return node
@@ -85,7 +84,12 @@ def _alters(statement: ast.stmt, earlier: list[ast.stmt]) -> bool:
 def _holds_tests(statement: ast.If | ast.FunctionDef) -> bool:
     if isinstance(statement, ast.If):
         return "__name__" in names_in(statement.test)
-    return statement.name.startswith("test") and not statement.args.args
+    return _is_named_as_test(statement) and not statement.args.args
+
+
+def _is_named_as_test(function: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
+    """By pytest's rule."""
+    return function.name.startswith("test")
 
 
 def _is_stub(function: ast.FunctionDef) -> bool:
