@@ -1,10 +1,15 @@
 """A model that runs on this machine, in the mistral.rs engine."""
 
+import asyncio
+import time
 from collections.abc import Callable
 
 from repl_plan._util.folders import absolute
 from repl_plan.chat import Reply, Request
+from repl_plan.errors import ModelError
 from repl_plan.models.engine import Engine
+
+_SECONDS_BEFORE_RETRY = 10
 
 
 class LocalModel:
@@ -18,9 +23,20 @@ class LocalModel:
         self._stated_context = context
         self._notify = notify
         self._engine = Engine.shared(source)
+        self._starting = asyncio.Lock()
+        self._failure: ModelError | None = None
+        self._retry_at = 0.0
 
     async def start(self) -> None:
-        longest = await self._engine.load(self._notify)
+        """A run starts the model early and again at its first request. One failed preparation answers both."""
+        async with self._starting:
+            if self._failure and time.monotonic() < self._retry_at:
+                raise self._failure
+            try:
+                longest = await self._engine.load(self._notify)
+            except ModelError as failure:
+                self._failure, self._retry_at = failure, time.monotonic() + _SECONDS_BEFORE_RETRY
+                raise
         self.context = min(self._stated_context or longest, longest)
 
     async def complete(self, request: Request) -> Reply:

@@ -120,10 +120,15 @@ async def test_a_wrong_folder(source, cause):
         await load_model(f"local:{source}", notify=print).start()
 
 
-async def test_broken_weights_leave_nothing_that_passes_for_a_model(tmp_path, monkeypatch):
+async def test_broken_weights_are_tried_once_and_leave_nothing_that_passes_for_a_model(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     (tmp_path / "config.json").write_text("{}")
     (tmp_path / "model.safetensors").write_text("not weights")
-    with pytest.raises(ModelError, match="the local engine"):
-        await load_model(f"local:{tmp_path}", notify=print).start()
+    notices = []
+    model = load_model(f"local:{tmp_path}", notify=notices.append)
+    early, waiting = await asyncio.gather(model.start(), model.start(), return_exceptions=True)
+    with pytest.raises(ModelError, match="the local engine") as later:
+        await model.start()
+    assert early is waiting is later.value
+    assert [notice.split()[0] for notice in notices] == ["quantising"]
     assert not weights.quantised_folder(str(tmp_path)).exists()
