@@ -32,22 +32,22 @@ def _parsed(line: str | bytes, place: str) -> Any:
 
 
 class AppendedLines:
-    """JSON Lines that one process adds to as its work lands, and that a later one takes up."""
+    """JSON Lines that one process adds to as it works, and that a later one continues."""
 
-    def __init__(self, path: Path, take_up: Callable[[Any, str], None]) -> None:
-        """`take_up` gets each row and its place. If it objects to one, the file stays as it is."""
+    def __init__(self, path: Path, read_row: Callable[[Any, str], None]) -> None:
+        """`read_row` gets each row and its place. If it objects to one, the file stays as it is."""
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             self._file = path.open("a+b")
         except OSError as error:
             raise UsageError(f"cannot write {path}: {error.strerror}") from None
         try:
-            self._read(path, take_up)
+            self._read(path, read_row)
         except BaseException:
             self.close()
             raise
 
-    def _read(self, path: Path, take_up: Callable[[Any, str], None]) -> None:
+    def _read(self, path: Path, read_row: Callable[[Any, str], None]) -> None:
         try:
             fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
@@ -58,7 +58,7 @@ class AppendedLines:
             raise UsageError(f"{path}, line 1: the file holds something else; choose another, or remove it")
         for number, line in enumerate(lines, start=1):
             place = f"{path}, line {number}"
-            take_up(_parsed(line, place), place)
+            read_row(_parsed(line, place), place)
         self._file.truncate(self._file.tell() - len(torn))
 
     def append(self, row: dict[str, Any]) -> None:

@@ -14,6 +14,8 @@ class GroupedOption(click.Option):
 
 
 class GroupedCommand(click.Command):
+    """A command whose help lists its options under their groups."""
+
     def format_options(self, context: click.Context, formatter: click.HelpFormatter) -> None:
         options = [each for each in self.get_params(context) if isinstance(each, click.Option)]
         for heading in ("Options", *GROUPS):

@@ -35,7 +35,7 @@ def all_of(*options: Decorator) -> Callable[[Command], Command]:
     return decorate
 
 
-def _said(help: str, default: object) -> str:
+def _with_default(help: str, default: object) -> str:
     return help if default is None else f"{help}  [default: {str(default).removesuffix('.0')}]"
 
 
@@ -47,7 +47,7 @@ def _option(setting: Field[Any], *, hidden: bool = False) -> Decorator:
     if bool in kinds:
         return option(f"{name}/--no-{setting.name}" if setting.default else name, is_flag=True, default=None)
     if number := kinds & {int, float}:
-        return option(name, type=number.pop(), metavar="N", help=_said(about["help"], setting.default))
+        return option(name, type=number.pop(), metavar="N", help=_with_default(about["help"], setting.default))
     return option(name, setting.name, multiple=tuple in kinds, metavar=about["metavar"])
 
 
@@ -62,7 +62,7 @@ def _options_for(*names: str) -> Decorator:
 
 
 _SETTINGS = {setting.name: setting for setting in fields(Settings)}
-_OF_A_MODEL = {
+_MODEL_SETTINGS = {
     *("base_url", "temperature", "max_reply_tokens", "context", "max_calls", "max_tokens", "max_turns"),
     *("method", "plan", "withhold", "plant_bugs"),
 }
@@ -80,7 +80,7 @@ _model = click.option(
     help="openai:NAME, langchain:PROVIDER:NAME, local[:ID] or script:FILE.",
 )
 pool_option = _options_for("pool")
-options_without_model = _options_for(*(name for name in _SETTINGS if name not in _OF_A_MODEL))
+options_without_model = _options_for(*(name for name in _SETTINGS if name not in _MODEL_SETTINGS))
 model_options = all_of(_model, _options_for("base_url"))
 run_options = run_options_hiding()
 env_options = all_of(
@@ -105,12 +105,14 @@ results_option = click.option(
 
 
 def count(name: str, default: int | None, help: str, *, least: int = 1, most: int | None = None) -> Decorator:
-    return click.option(name, type=click.IntRange(least, most), default=default, metavar="N", help=_said(help, default))
+    return click.option(
+        name, type=click.IntRange(least, most), default=default, metavar="N", help=_with_default(help, default)
+    )
 
 
 def seconds(name: str, default: float, help: str) -> Decorator:
     return click.option(
-        name, type=click.FloatRange(0.01, 3_600), default=default, metavar="S", help=_said(help, default)
+        name, type=click.FloatRange(0.01, 3_600), default=default, metavar="S", help=_with_default(help, default)
     )
 
 

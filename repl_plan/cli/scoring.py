@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 
 class Scoring:
+    """Plays the seeds that the results file lacks, and shows the progress."""
+
     def __init__(self, job: "Job", setup: dict[str, Any], seeds: range, out: Path | None) -> None:
         self.setup = {**setup, "model": job.model, **replace(job.settings, seed=None).without_secrets()}
         name = hashlib.sha256(repr((self.setup, seeds)).encode()).hexdigest()[:10]
@@ -53,7 +55,7 @@ class Scoring:
 
         remaining = [seed for seed in self._seeds if seed not in self._results.outcomes]
         with suppress(KeyboardInterrupt):
-            interruptibly(play(remaining, players, self._land, self.progress))
+            interruptibly(play(remaining, players, self._record, self.progress))
 
     def exit_code(self) -> int:
         if lost := sum(outcome.result.model_failed for outcome in self.outcomes):
@@ -63,6 +65,6 @@ class Scoring:
         say(f"Interrupted after {len(self.outcomes)} of {len(self._seeds)}. The same command continues.")
         return 130
 
-    def _land(self, outcome: "Outcome") -> None:
+    def _record(self, outcome: "Outcome") -> None:
         self._results.add(outcome)
         self.progress.landed(outcome)

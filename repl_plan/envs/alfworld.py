@@ -32,12 +32,12 @@ class Alfworld(TextEnvironment):
         root = absolute(data or os.environ.get("ALFWORLD_DATA") or "~/.cache/alfworld")
         self._games = find_games(root, split)
         self.episodes = len(self._games)
-        self._engine = _borrow_engine()
+        self._engine = _idle_or_new_engine()
         self._says_move = False
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> Start:
         game = self._games[(seed or 0) % len(self._games)]
-        with _alone():
+        with _engine_locked():
             self._engine.load(str(game))
             _demangle(self._engine._entity_infos)
             state = self._engine.reset()
@@ -55,7 +55,7 @@ class Alfworld(TextEnvironment):
     def step(self, action: str) -> Step:
         if self._says_move and action.startswith("put "):  # Newer games; this keeps one pool right for both.
             action = "move " + action.removeprefix("put ").replace(" in/on ", " to ")
-        with _alone():
+        with _engine_locked():
             state, _, done = self._engine.step(action)
         return state.feedback.strip(), float(state["won"]), done, False, {}
 
@@ -90,8 +90,8 @@ def _is_playable(game: Path) -> bool:
 _idle_engines: list[Any] = []
 
 
-def _borrow_engine() -> Any:
-    with _alone():
+def _idle_or_new_engine() -> Any:
+    with _engine_locked():
         if _idle_engines:
             return _idle_engines.pop()
         textworld = import_extra("textworld", extra="alfworld")
@@ -99,7 +99,7 @@ def _borrow_engine() -> Any:
 
 
 @contextmanager
-def _alone() -> Iterator[None]:
+def _engine_locked() -> Iterator[None]:
     """The engine is not thread safe, and it overwrites `sys.argv`."""
     with _ENGINE_LOCK:
         arguments = sys.argv[:]

@@ -15,7 +15,7 @@ from repl_plan._util.importing import import_extra
 from repl_plan._util.text import one_line
 from repl_plan.errors import ReplPlanError, UsageError
 from repl_plan.evaluate.episodes import WorkerLost
-from repl_plan.evaluate.remote import Delivery, play_remotely, store_delivery
+from repl_plan.evaluate.remote import RemoteRun, play_remotely, store_remote_run
 from repl_plan.evaluate.results import Outcome
 from repl_plan.pool.store import Store
 from repl_plan.session.job import Job
@@ -70,7 +70,7 @@ class RayPlayer:
         book = open_skills(self._job, self._store)
         pending = self._task.remote(self._job, seed, self._frozen or self._store.serialised(), Path.cwd())
         try:
-            delivery: Delivery | ReplPlanError = await pending
+            remote_run: RemoteRun | ReplPlanError = await pending
         except asyncio.CancelledError:
             self._ray.cancel(pending)
             raise
@@ -78,16 +78,16 @@ class RayPlayer:
             raise ReplPlanError(f"a Ray worker cannot run repl-plan: {one_line(repr(error.cause), 200)}") from None
         except self._ray.exceptions.RayError:
             raise WorkerLost from None
-        if isinstance(delivery, ReplPlanError):
-            raise delivery
-        store_delivery(delivery, self._job, self._store, book, self._emit)
-        return delivery.outcome
+        if isinstance(remote_run, ReplPlanError):
+            raise remote_run
+        store_remote_run(remote_run, self._job, self._store, book, self._emit)
+        return remote_run.outcome
 
     async def close(self) -> None:
         """Ray owns the processes."""
 
 
-def _play_or_explain(job: Job, seed: int, pool: bytes, folder: Path) -> Delivery | ReplPlanError:
+def _play_or_explain(job: Job, seed: int, pool: bytes, folder: Path) -> RemoteRun | ReplPlanError:
     try:
         return play_remotely(job, seed, pool, folder)
     except ReplPlanError as error:  # Raised, it would come back with a traceback in its message.

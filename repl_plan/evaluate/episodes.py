@@ -32,7 +32,7 @@ class Player(Protocol):
     async def close(self) -> None: ...
 
 
-def survey(env: EnvSpec) -> tuple[int | None, str]:
+def episode_count_and_note(env: EnvSpec) -> tuple[int | None, str]:
     """How many episodes there are, unless there is no end; and what a reader of their score must know."""
     with closing(make_env(env)) as made:
         return getattr(made, "episodes", None), str(getattr(made, "scoring_note", ""))
@@ -48,15 +48,15 @@ def seeds_to_play(total: int | None, first: int, limit: int | None) -> range:
 
 
 async def play(
-    seeds: Iterable[int], players: Sequence[Player], landed: Callable[[Outcome], None], emit: events.Listener
+    seeds: Iterable[int], players: Sequence[Player], record: Callable[[Outcome], None], emit: events.Listener
 ) -> None:
-    """Each seed lands once, whatever becomes of the workers."""
+    """Each seed is recorded once, whatever becomes of the workers."""
     waiting = iter(seeds)
 
     async def work(player: Player) -> None:
         try:
             for seed in waiting:
-                landed(await _until_played(player, seed, emit))
+                record(await _until_played(player, seed, emit))
         finally:
             await player.close()
 
@@ -72,7 +72,7 @@ async def _until_played(player: Player, seed: int, emit: events.Listener) -> Out
     return Outcome(seed, None, "", Result(run=None, status="failed", success=False, error="its worker kept dying"))
 
 
-class InProcess:
+class InProcessPlayer:
     def __init__(self, job_for: Callable[[int], Job], emit: events.Listener) -> None:
         self._job_for = job_for
         self._emit = emit

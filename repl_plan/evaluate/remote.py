@@ -9,7 +9,7 @@ from pathlib import Path
 
 from repl_plan import events
 from repl_plan._util import folders
-from repl_plan.evaluate.episodes import InProcess
+from repl_plan.evaluate.episodes import InProcessPlayer
 from repl_plan.evaluate.results import Outcome
 from repl_plan.journal.reader import JournalReader
 from repl_plan.learning.learner import Learner
@@ -20,7 +20,9 @@ from repl_plan.session.job import Job
 
 
 @dataclass(frozen=True)
-class Delivery:
+class RemoteRun:
+    """What an episode on another machine sends back."""
+
     outcome: Outcome
     files: dict[Path, bytes]
     """The run's folder, by paths within a home."""
@@ -29,33 +31,35 @@ class Delivery:
     notices: list[events.Notice]
 
 
-def play_remotely(job: Job, seed: int, pool: bytes, folder: Path) -> Delivery:
+def play_remotely(job: Job, seed: int, pool: bytes, folder: Path) -> RemoteRun:
     with suppress(OSError):  # Another machine may not have it.
         os.chdir(folder)
-    heard: list[events.Event] = []
+    emitted: list[events.Event] = []
     with tempfile.TemporaryDirectory(prefix="repl-plan-") as name:
         home = Path(name)
         (home / folders.POOL_FILE).write_bytes(pool)
-        outcome = asyncio.run(InProcess(lambda _: replace(job, home=home), heard.append).play(seed))
+        outcome = asyncio.run(InProcessPlayer(lambda _: replace(job, home=home), emitted.append).play(seed))
         with Store(home / folders.POOL_FILE) as store:
             skills = store.skills(job.pool_domain)
         files = {path.relative_to(home): path.read_bytes() for path in home.glob("runs/**/*") if path.is_file()}
-    return Delivery(outcome, files, skills, [event for event in heard if isinstance(event, events.Notice)])
+    return RemoteRun(outcome, files, skills, [event for event in emitted if isinstance(event, events.Notice)])
 
 
-def store_delivery(delivery: Delivery, job: Job, store: Store, book: SkillBook | None, emit: events.Listener) -> None:
+def store_remote_run(
+    remote_run: RemoteRun, job: Job, store: Store, book: SkillBook | None, emit: events.Listener
+) -> None:
     """`book` is as it was when the episode set out."""
-    for notice in delivery.notices:
+    for notice in remote_run.notices:
         emit(notice)
-    if (run := delivery.outcome.result.run) is None:
+    if (run := remote_run.outcome.result.run) is None:
         return
     (folder := folders.run_folder(run)).mkdir(mode=0o700, parents=True)
-    for path, content in delivery.files.items():
+    for path, content in remote_run.files.items():
         (folders.home() / path).parent.mkdir(exist_ok=True)
         (folders.home() / path).write_bytes(content)
     if job.settings.learn:
         if book:
-            book.adopt(delivery.skills)
+            book.adopt(remote_run.skills)
         learner = Learner(store, book, job.pool_domain, emit)
         for event in JournalReader(folder).read():
             learner(event)

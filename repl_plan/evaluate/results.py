@@ -1,4 +1,4 @@
-"""An evaluation's file: a line that says what was run, then a line for each episode as it lands."""
+"""An evaluation's file: a line that says what was run, then a line for each episode as it ends."""
 
 import json
 from dataclasses import asdict, dataclass, replace
@@ -35,13 +35,15 @@ class Outcome:
 
 
 class ResultsFile:
+    """The final outcomes in a file, which is locked while it is open."""
+
     def __init__(self, path: Path, setup: dict[str, Any]) -> None:
-        """Takes up an earlier file only if it was written for the same setup."""
+        """Continues an earlier file only if it was written for the same setup."""
         self.path = path
         self.outcomes: dict[int, Outcome] = {}
         self._setup = json.loads(json.dumps(setup, default=vars))
         self._version: int | None = None
-        self._lines = AppendedLines(path, self._take_up)
+        self._lines = AppendedLines(path, self._read_row)
         if self._version is None:
             self.clear()
         elif self._version == 1:
@@ -69,7 +71,7 @@ class ResultsFile:
             file.seek(0)
             file.write(header)
 
-    def _take_up(self, row: Any, place: str) -> None:
+    def _read_row(self, row: Any, place: str) -> None:
         try:
             if self._version is None:
                 self._check(row)

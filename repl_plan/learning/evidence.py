@@ -15,7 +15,7 @@ CALLS_NEEDED = 3
 _SAMPLES_KEPT = 30
 
 
-def is_news(sample: Sample, samples: Sequence[Sample]) -> bool:
+def is_new_evidence(sample: Sample, samples: Sequence[Sample]) -> bool:
     """Whether keeping it could change the verdict."""
     if is_blocked(samples):
         return False

@@ -24,14 +24,14 @@ def shape(code: str) -> str | None:
 
 
 def _digest(tree: ast.Module) -> str | None:
-    if _outside_names(tree) & _UNREPEATABLE or _Flow(tree).reads_too_early or _writes_outside(tree):
+    if _outside_names(tree) & _UNREPEATABLE or _AssignmentFlow(tree).reads_too_early or _writes_outside(tree):
         return None
-    tree = _WithoutRemarks().visit(tree)
-    return hashlib.sha256(ast.dump(_Renamer(tree).visit(tree)).encode()).hexdigest()[:32]
+    tree = _WithoutPrintsOrConstants().visit(tree)
+    return hashlib.sha256(ast.dump(_LocalNameNumberer(tree).visit(tree)).encode()).hexdigest()[:32]
 
 
 def literals(code: str) -> list[object]:
-    tree = _WithoutRemarks().visit(ast.parse(code))
+    tree = _WithoutPrintsOrConstants().visit(ast.parse(code))
     return [node.value for node in ast.walk(tree) if isinstance(node, ast.Constant)]
 
 
@@ -75,7 +75,7 @@ def _changed(tree: ast.AST) -> Iterator[ast.expr]:
                 yield value
 
 
-class _WithoutRemarks(ast.NodeTransformer):
+class _WithoutPrintsOrConstants(ast.NodeTransformer):
     def visit_Expr(self, node: ast.Expr) -> ast.Expr | None:
         if isinstance(node.value, ast.Constant):
             return None
@@ -91,7 +91,7 @@ def _has_effect(node: ast.AST) -> bool:
     return isinstance(node, ast.NamedExpr) or (isinstance(node, ast.keyword) and node.arg == "file")
 
 
-class _Renamer(ast.NodeTransformer):
+class _LocalNameNumberer(ast.NodeTransformer):
     def __init__(self, tree: ast.AST) -> None:
         self._numbers: dict[str, str] = {}
         self._local = _stored([tree]) | {node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)}
@@ -106,7 +106,7 @@ class _Renamer(ast.NodeTransformer):
         return self._numbers.setdefault(name, str(len(self._numbers))) if name in self._local else name
 
 
-class _Flow:
+class _AssignmentFlow:
     """Follows which of a cell's variables are sure to be assigned. A read of any other could be stale."""
 
     def __init__(self, tree: ast.Module) -> None:

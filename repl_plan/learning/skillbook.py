@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from repl_plan.learning.evidence import is_blocked, is_news, proves_skill
+from repl_plan.learning.evidence import is_blocked, is_new_evidence, proves_skill
 from repl_plan.pool.recording import Sample, Skill, SkillState
 from repl_plan.pool.skills import Key, domain_skills
 from repl_plan.pool.store import Store
@@ -11,6 +11,8 @@ from repl_plan.settings import GENERAL
 
 
 class SkillBook:
+    """A domain's skills in memory, saved when the run ends."""
+
     def __init__(
         self, store: Store, domain: str, withheld: tuple[str, ...], *, inherits: bool = True, env: str = ""
     ) -> None:
@@ -18,10 +20,10 @@ class SkillBook:
         self._store = store
         self._domain = domain
         self._family = domain.partition(".")[0] if inherits else domain
-        self._lasts = domain != GENERAL
+        self._is_persistent = domain != GENERAL
         self._withheld = withheld
         self._env = env
-        self._skills = self._stored() if self._lasts else {}
+        self._skills = self._stored() if self._is_persistent else {}
         self._loaded = {key: replace(skill) for key, skill in self._skills.items()}
         self._samples: dict[Key, list[Sample]] = {}
         self._new_samples: list[tuple[Key, Sample]] = []
@@ -41,9 +43,9 @@ class SkillBook:
         """Weigh one call that the model served with this code. Returns the skill's state if that changed."""
         key = skill.name, skill.caller
         if key not in self._samples:
-            self._samples[key] = self._store.samples(self._domain, *key) if self._lasts else []
+            self._samples[key] = self._store.samples(self._domain, *key) if self._is_persistent else []
         samples = self._samples[key]
-        if not is_news(sample, samples):
+        if not is_new_evidence(sample, samples):
             return None
         samples.append(sample)
         self._new_samples.append((key, sample))
@@ -62,7 +64,7 @@ class SkillBook:
 
     def save(self, run: str, *, run_failed: bool) -> None:
         """Inside the store's transaction. Other processes may have changed a skill since we loaded it."""
-        if not self._lasts:
+        if not self._is_persistent:
             return
         for key, sample in self._new_samples:
             self._store.put_sample(self._domain, *key, run, replace(sample, counts=not run_failed))

@@ -46,12 +46,12 @@ class Engine:
         self._source = source
         self._context: int | None = None
         self._memory_when_loaded = 0
-        self._jobs: queue.SimpleQueue[_Job] = queue.SimpleQueue()
+        self._jobs: queue.SimpleQueue[_QueuedCommand] = queue.SimpleQueue()
         self._lock = threading.Lock()
         """Guards the three fields below."""
         self._thread: threading.Thread | None = None
-        self._current: _Job | None = None
-        self._child: _Child | None = None
+        self._current: _QueuedCommand | None = None
+        self._child: _EngineProcess | None = None
 
     @classmethod
     def shared(cls, source: str) -> Engine:
@@ -62,17 +62,17 @@ class Engine:
         return self._context or int(await self._submit(None, {"notice": notify}))
 
     async def generate(self, request: Request, notify: Callable[[str], None]) -> Reply:
-        order = {
+        command = {
             "messages": [asdict(message) for message in request.messages],
             "max_tokens": request.max_tokens,
             "temperature": request.temperature,
             "stop": list(request.stop),
         }
         listeners = {"notice": notify} | ({"text": request.on_text} if request.on_text else {})
-        return Reply(**await self._submit(order, listeners))
+        return Reply(**await self._submit(command, listeners))
 
-    async def _submit(self, order: dict[str, Any] | None, listeners: Listeners) -> Any:
-        job = _Job(order, listeners, asyncio.get_running_loop())
+    async def _submit(self, command: dict[str, Any] | None, listeners: Listeners) -> Any:
+        job = _QueuedCommand(command, listeners, asyncio.get_running_loop())
         with self._lock:
             if self._thread is None:
                 # A daemon, unlike an executor's thread, cannot hold up the interpreter's exit.
@@ -83,7 +83,7 @@ class Engine:
             return await asyncio.wrap_future(job.outcome)
         except asyncio.CancelledError:
             with self._lock:
-                job.abandoned = True
+                job.cancelled = True
                 if self._current is job and self._child:
                     self._child.kill()
             raise
@@ -92,7 +92,7 @@ class Engine:
         while True:
             job = self._jobs.get()
             with self._lock:
-                if job.abandoned or not job.outcome.set_running_or_notify_cancel():
+                if job.cancelled or not job.outcome.set_running_or_notify_cancel():
                     continue
                 self._current = job
             try:
@@ -100,29 +100,29 @@ class Engine:
             except Exception as error:
                 job.outcome.set_exception(error)
 
-    def _run(self, job: _Job) -> Any:
+    def _run(self, job: _QueuedCommand) -> Any:
         try:
             child = self._child
             if child is None or not child.is_alive or self._cache_is_full(child):
                 child = self._load(job)
-            return self._context if job.order is None else child.ask(job.order, job.tell)
+            return self._context if job.command is None else child.ask(job.command, job.forward)
         finally:
             with self._lock:
                 self._current = None
 
-    def _cache_is_full(self, child: _Child) -> bool:
+    def _cache_is_full(self, child: _EngineProcess) -> bool:
         """On a CPU the engine never evicts from its prefix cache: only a new process frees that memory."""
         cached = child.memory - self._memory_when_loaded
         return cached > MEMORY_SHARE * (cached + psutil.virtual_memory().available)
 
-    def _load(self, job: _Job) -> _Child:
+    def _load(self, job: _QueuedCommand) -> _EngineProcess:
         folder = weights.quantised_folder(self._source)
         try:
             if not folder.exists():
                 # A process of its own gives back the gigabytes that quantising takes.
-                self._spawn(job).ask({"prepare": self._source, "folder": str(folder)}, job.tell)
+                self._spawn(job).ask({"prepare": self._source, "folder": str(folder)}, job.forward)
             child = self._spawn(job)
-            self._context = child.ask({"load": str(folder)}, job.tell)
+            self._context = child.ask({"load": str(folder)}, job.forward)
             self._memory_when_loaded = child.memory
         except Exception:
             if self._child:
@@ -130,32 +130,32 @@ class Engine:
             raise
         return child
 
-    def _spawn(self, job: _Job) -> _Child:
+    def _spawn(self, job: _QueuedCommand) -> _EngineProcess:
         with self._lock:
             if self._child:
                 self._child.close()
-            if job.abandoned:
+            if job.cancelled:
                 raise ModelError("the request was cancelled")
-            self._child = _Child()
+            self._child = _EngineProcess()
             return self._child
 
 
 @dataclass
-class _Job:
-    order: dict[str, Any] | None
+class _QueuedCommand:
+    command: dict[str, Any] | None
     """None asks only that the model be loaded."""
     listeners: Listeners
     loop: asyncio.AbstractEventLoop
     outcome: Future[Any] = field(default_factory=Future)
-    abandoned: bool = False
+    cancelled: bool = False
 
-    def tell(self, kind: str, text: str) -> None:
-        if kind in self.listeners and not self.abandoned:
+    def forward(self, kind: str, text: str) -> None:
+        if kind in self.listeners and not self.cancelled:
             with suppress(RuntimeError):  # The loop has closed.
                 self.loop.call_soon_threadsafe(self.listeners[kind], text)
 
 
-class _Child:
+class _EngineProcess:
     """One `engine_main` process, spoken to in lines of JSON."""
 
     def __init__(self) -> None:
@@ -180,10 +180,10 @@ class _Child:
     def memory(self) -> int:
         return psutil.Process(self._process.pid).memory_info().rss
 
-    def ask(self, order: dict[str, Any], tell: Callable[[str, str], None]) -> Any:
+    def ask(self, command: dict[str, Any], forward: Callable[[str, str], None]) -> Any:
         assert self._process.stdin and self._process.stdout
         with suppress(OSError):  # A dead child is reported below.
-            self._process.stdin.write(json.dumps(order).encode() + b"\n")
+            self._process.stdin.write(json.dumps(command).encode() + b"\n")
             self._process.stdin.flush()
         while (line := self._process.stdout.readline()).endswith(b"\n"):
             match json.loads(line):
@@ -192,8 +192,8 @@ class _Child:
                 case ["error", kind, message]:
                     raise getattr(errors, kind)(safe_line(message))
                 case [kind, text]:
-                    tell(kind, text)
-        raise ModelError(f"the local engine stopped: {self._cause_of_death()}")
+                    forward(kind, text)
+        raise ModelError(f"the local engine stopped: {self._exit_reason()}")
 
     def kill(self) -> None:
         self._process.kill()
@@ -205,7 +205,7 @@ class _Child:
         with suppress(OSError), self._log, self._process:  # Leaving this closes the pipes and waits.
             pass
 
-    def _cause_of_death(self) -> str:
+    def _exit_reason(self) -> str:
         status = self._process.wait()
         if status == -9:
             return "it was killed, perhaps for lack of memory"

@@ -1,6 +1,6 @@
-"""The process that runs mistral.rs. It reads one JSON order per line, until its input closes.
+"""The process that runs mistral.rs. It reads one JSON command per line, until its input closes.
 
-Orders are `{"prepare": SOURCE, "folder": F}`, `{"load": F}`, or a request's fields. Each is answered by any
+Commands are `{"prepare": SOURCE, "folder": F}`, `{"load": F}`, or a request's fields. Each is answered by any
 number of `["notice", TEXT]` and `["text", TEXT]` lines, and then `["result", VALUE]` or
 `["error", CLASS_NAME, MESSAGE]`.
 """
@@ -42,7 +42,7 @@ def main() -> None:
         except ReplPlanError as error:
             send("error", type(error).__name__, str(error))
         except Exception as error:
-            send("error", ModelError.__name__, f"the local engine failed: {_headline(error)}")
+            send("error", ModelError.__name__, f"the local engine failed: {_first_line(error)}")
 
 
 class LoadedModel:
@@ -55,7 +55,7 @@ class LoadedModel:
                 token_source="none",
             )
         except ValueError as error:
-            raise ModelError(f"cannot load {folder}; delete it to have it made again: {_headline(error)}") from None
+            raise ModelError(f"cannot load {folder}; delete it to have it made again: {_first_line(error)}") from None
         self.context = self._runner.max_sequence_length()
         self._greedy_replies: dict[bytes, Reply] = {}
 
@@ -71,7 +71,7 @@ class LoadedModel:
         return self._greedy_replies[key]
 
     def _generate(self, request: dict[str, Any], on_text: Callable[[str], None]) -> Reply:
-        order = ChatCompletionRequest(
+        engine_request = ChatCompletionRequest(
             model="default",
             messages=request["messages"],
             max_tokens=request["max_tokens"],
@@ -82,7 +82,7 @@ class LoadedModel:
         )
         text = ""
         try:
-            chunks = self._runner.send_chat_completion_request(order)
+            chunks = self._runner.send_chat_completion_request(engine_request)
             for chunk in cast(Iterator[ChatCompletionChunkResponse], chunks):
                 if piece := chunk.choices[0].delta.content:
                     text += piece
@@ -96,7 +96,7 @@ class LoadedModel:
         return Reply(text, cut_off, chunk.usage.prompt_tokens, chunk.usage.completion_tokens)
 
 
-def _headline(error: Exception) -> str:
+def _first_line(error: Exception) -> str:
     """The engine appends a Rust backtrace to its errors."""
     return str(error).partition("\n")[0]
 

@@ -10,7 +10,7 @@ from typing import Self
 
 from repl_plan.errors import ContextOverflow, ModelError
 from repl_plan.models.redaction import safe_line
-from repl_plan.models.retry import Transient
+from repl_plan.models.retry import TransientError
 
 _OVERFLOW_LABELS = {"context_length_exceeded", "exceed_context_size_error"}
 _OVERFLOW_WORDING = re.compile(
@@ -61,7 +61,7 @@ class Fault(Exception):
         named = [self.param] if self.param else re.findall(r"\w+", self.message)
         return next((name for name in parameters if name in named), None)
 
-    def explained(self, model: str, secrets: Iterable[str] = ()) -> ModelError | Transient:
+    def explained(self, model: str, secrets: Iterable[str] = ()) -> ModelError | TransientError:
         """The exception to raise in this fault's place."""
         said = safe_line(self.message, secrets)
         if self.is_overflow:
@@ -69,10 +69,10 @@ class Fault(Exception):
         if "insufficient_quota" in self.labels:
             return ModelError(f"the quota for {model} is used up: {said}")
         if self.status is None:
-            return Transient(f"{model} failed: {said}", retry_after=self.retry_after)
+            return TransientError(f"{model} failed: {said}", retry_after=self.retry_after)
         line = f"{model} answered {self.status}: {said}"
         if self.status in (408, 409, 429) or self.status >= 500:
-            return Transient(line, retry_after=self.retry_after)
+            return TransientError(line, retry_after=self.retry_after)
         return ModelError(f"{line} ({_ADVICE[self.status]})" if self.status in _ADVICE else line)
 
 

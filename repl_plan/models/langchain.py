@@ -12,7 +12,7 @@ from repl_plan.errors import ContextOverflow, ModelError, UsageError
 from repl_plan.models.faults import Fault
 from repl_plan.models.openai import UNKNOWN_CONTEXT
 from repl_plan.models.redaction import safe_line, url_secrets
-from repl_plan.models.retry import FEW_ATTEMPTS, Transient, with_retries
+from repl_plan.models.retry import FEW_ATTEMPTS, TransientError, with_retries
 from repl_plan.models.stops import stopped
 
 if TYPE_CHECKING:
@@ -96,7 +96,7 @@ class LangChainModel:
                     continue
                 raise self._explained(error) from None
 
-    def _explained(self, error: Exception) -> ModelError | Transient:
+    def _explained(self, error: Exception) -> ModelError | TransientError:
         from langchain_core.exceptions import ContextOverflowError
 
         fault = _fault(error)
@@ -107,7 +107,7 @@ class LangChainModel:
             return fault.explained(self.name, self._secrets)
         kinds = " ".join(kind.__name__ for cause in (error, error.__cause__) for kind in type(cause).__mro__)
         if any(kind in kinds for kind in ("ConnectError", "ConnectionRefusedError", "Timeout")):
-            return Transient(f"cannot reach {self.name}: {said}", attempts=FEW_ATTEMPTS)
+            return TransientError(f"cannot reach {self.name}: {said}", attempts=FEW_ATTEMPTS)
         is_dropped = any(kind in kinds for kind in ("ConnectionError", "TransportError"))
         if is_dropped or fault.labels or getattr(error, "is_retryable", False):
             return fault.explained(self.name, self._secrets)

@@ -14,7 +14,7 @@ from repl_plan.chat import Reply, Request
 from repl_plan.errors import UsageError
 from repl_plan.models.faults import Fault
 from repl_plan.models.redaction import safe_line, url_secrets
-from repl_plan.models.retry import ATTEMPTS, FEW_ATTEMPTS, Transient, with_retries
+from repl_plan.models.retry import ATTEMPTS, FEW_ATTEMPTS, TransientError, with_retries
 from repl_plan.models.stops import stopped
 
 if TYPE_CHECKING:
@@ -125,16 +125,18 @@ class OpenAIModel:
         self._was_reached = True
         return completion
 
-    def _connection_failure(self, error: APIConnectionError) -> Transient:
+    def _connection_failure(self, error: APIConnectionError) -> TransientError:
         import httpx2
 
         cause = error.__cause__ or error
         detail = safe_line(f"{self._url} ({str(cause) or type(cause).__name__})", self._secrets)
         if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
-            return Transient(f"cannot reach {detail}", attempts=ATTEMPTS // 2 if self._was_reached else FEW_ATTEMPTS)
+            return TransientError(
+                f"cannot reach {detail}", attempts=ATTEMPTS // 2 if self._was_reached else FEW_ATTEMPTS
+            )
         if isinstance(cause, httpx2.TimeoutException):
-            return Transient(f"no reply in time from {detail}", attempts=FEW_ATTEMPTS)
-        return Transient(f"lost the connection to {detail}")
+            return TransientError(f"no reply in time from {detail}", attempts=FEW_ATTEMPTS)
+        return TransientError(f"lost the connection to {detail}")
 
 
 async def _post(client: AsyncOpenAI, body: dict[str, Any], on_text: Callable[[str], None] | None) -> Completion:

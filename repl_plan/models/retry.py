@@ -16,7 +16,7 @@ LONGEST_WAIT = 8.0
 LONGEST_RETRY_AFTER = 120.0
 
 
-class Transient(Exception):
+class TransientError(Exception):
     """This attempt failed, but another may not. The message is fit to show."""
 
     def __init__(self, message: str, *, retry_after: float | None = None, attempts: int = ATTEMPTS) -> None:
@@ -32,7 +32,7 @@ async def with_retries(attempt: Callable[[], Awaitable[Reply]], notify: Callable
         made += 1
         try:
             return await attempt()
-        except Transient as failure:
+        except TransientError as failure:
             if made >= failure.attempts:
                 raise ModelError(f"{failure} (gave up after {made} attempts)") from None
             wait = _backoff(made) if failure.retry_after is None else failure.retry_after

@@ -8,8 +8,8 @@ from typing import TypeVar
 from repl_plan._util import folders
 from repl_plan.errors import UsageError
 from repl_plan.kernel.protocol import MAIN
-from repl_plan.pool.nearness import Entry
 from repl_plan.pool.recording import Recording, Skill
+from repl_plan.pool.similarity import Entry
 from repl_plan.pool.skills import domain_skills
 from repl_plan.pool.starter import starter_domains, starter_entries, starter_recordings
 from repl_plan.pool.store import Listing, Store, searchable
@@ -22,6 +22,8 @@ T = TypeVar("T")
 
 
 class Catalogue:
+    """The user's pool and the starter pool as one, to browse and to edit."""
+
     def __init__(self, store: Store, domain: str | None = None) -> None:
         self.store = store
         self._domain = domain

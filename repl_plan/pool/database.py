@@ -48,6 +48,8 @@ class PoolError(ReplPlanError):
 
 
 class Database:
+    """A connection to a checked and upgraded pool file, whose failures are `PoolError`s."""
+
     def __init__(self, path: Path | None, *, create: bool) -> None:
         """With no path, or a missing file that may not be created, the pool is empty and in memory."""
         self.path = path

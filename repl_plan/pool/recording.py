@@ -59,6 +59,8 @@ class Sample:
 
 @dataclass(kw_only=True)
 class Recording:
+    """A run as the pool keeps it."""
+
     version: int = FORMAT_VERSION
     id: str
     domain: str = GENERAL

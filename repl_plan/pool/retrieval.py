@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from repl_plan.pool.bugs import with_planted_bug
-from repl_plan.pool.nearness import Entry, nearest
 from repl_plan.pool.recording import Recording
+from repl_plan.pool.similarity import Entry, nearest
 from repl_plan.pool.starter import starter_entries, starter_recordings
 from repl_plan.pool.store import Store
 from repl_plan.prompt.builder import Demonstration
@@ -15,6 +15,8 @@ SHOWN = 3
 
 
 class Retrieval:
+    """Chooses the demonstrations and descriptions for the calls of one run."""
+
     def __init__(self, store: Store, domain: str, settings: Settings) -> None:
         self._store = store
         own_domain = settings.pool_domain(domain)
@@ -24,9 +26,9 @@ class Retrieval:
     def demonstrations(self, call: Call) -> list[Demonstration]:
         """The nearest last."""
         entries = self._own(call)
-        namesakes = [entry for entry in entries if entry.call.name == call.name]
-        if namesakes and not call.is_main and self._domain != GENERAL:
-            entries = namesakes  # In a named domain, one name is one job.
+        same_name = [entry for entry in entries if entry.call.name == call.name]
+        if same_name and not call.is_main and self._domain != GENERAL:
+            entries = same_name  # In a named domain, one name is one job.
         elif len(entries) < SHOWN and self._domain != GENERAL and not starter_recordings(self._domain):
             entries += self._allowed(starter_entries(GENERAL), call)
         if not self._settings.children:

@@ -4,8 +4,8 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-from repl_plan.pool.nearness import Entry
 from repl_plan.pool.recording import Recording
+from repl_plan.pool.similarity import Entry
 from repl_plan.pool.yaml_files import read_recordings
 
 

@@ -10,8 +10,8 @@ from typing import Any, Self
 
 from repl_plan.events import Action
 from repl_plan.pool.database import Database
-from repl_plan.pool.nearness import Entry, terms
 from repl_plan.pool.recording import Recording, Sample, Skill
+from repl_plan.pool.similarity import Entry, terms
 from repl_plan.prompt.history import Call, Cell
 
 _TERMS_SEARCHED = 40
@@ -25,6 +25,8 @@ _ENTRIES = """
 
 @dataclass(frozen=True)
 class Listing:
+    """A recording without its calls, for lists."""
+
     id: str
     domain: str
     verified: bool
@@ -37,6 +39,8 @@ class Listing:
 
 
 class Store:
+    """Reads and writes the user's pool."""
+
     def __init__(self, path: Path | None, *, create: bool = True) -> None:
         self._db = Database(path, create=create)
         self.is_temporary = path is None
@@ -57,7 +61,7 @@ class Store:
         row = recording.id, recording.domain, recording.verified, recording.failed, recording.task, header
         self._db.rows("INSERT INTO recordings VALUES (?, ?, ?, ?, ?, ?)", *row)
         for number, call in enumerate(recording.calls, start=1):
-            shown = not recording.failed and call.error is None and _teaches(call)
+            shown = not recording.failed and call.error is None and _has_written_cells(call)
             values = recording.id, number, recording.domain, call.name, shown, _dumps(call)
             [(key,)] = self._db.rows("INSERT INTO calls VALUES (NULL, ?, ?, ?, ?, ?, ?) RETURNING id", *values)
             self._db.rows("INSERT INTO call_text (rowid, text) VALUES (?, ?)", key, searchable(call))
@@ -163,7 +167,7 @@ def searchable(call: Call) -> str:
     return "\n".join([call.name, call.description, call.arguments, *(cell.code for cell in call.cells)])
 
 
-def _teaches(call: Call) -> bool:
+def _has_written_cells(call: Call) -> bool:
     return any(cell.origin not in ("skill", "continued") for cell in call.cells)
 
 

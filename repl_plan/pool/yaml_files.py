@@ -41,6 +41,8 @@ def dump_recordings(recordings: Iterable[Recording]) -> str:
 
 
 class _Invalid(Exception):
+    """A problem, and the path to it within the documents."""
+
     def __init__(self, problem: str, *place: int | str) -> None:
         super().__init__(problem)
         self.place = place

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from repl_plan import UsageError
-from repl_plan.envs.webshop.catalogue import Catalogue
+from repl_plan.envs.webshop.catalogue import ProductCatalogue
 from repl_plan.envs.webshop.env import WebShop
 from repl_plan.envs.webshop.goals import Goal
 from repl_plan.envs.webshop.reward import reward
@@ -33,7 +33,7 @@ def test_the_reward_agrees_with_the_oracle(tmp_path_factory):
     data = unpacked("webshop", tmp_path_factory) / "webshop"
     rows = [json.loads(line) for line in (data / "oracle.jsonl").read_text().splitlines()]
     differing = []
-    with closing(Catalogue(data)) as catalogue:
+    with closing(ProductCatalogue(data)) as catalogue:
         for row in rows:
             wanted, bought = row["goal"], catalogue.product(row["asin"])
             goal = Goal(

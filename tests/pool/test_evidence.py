@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from repl_plan.kernel.guest.values import to_bounded_json
-from repl_plan.learning.evidence import is_news, proves_skill
+from repl_plan.learning.evidence import is_new_evidence, proves_skill
 from repl_plan.learning.shapes import shape
 from repl_plan.pool.recording import Sample
 
@@ -34,7 +34,7 @@ def is_promoted(body, arguments):
     """After any of the calls, as in a run."""
     code, kept = f"x = get_args()\n{body}", []
     for argument in arguments:
-        if is_news(new := sample(code, argument), kept):
+        if is_new_evidence(new := sample(code, argument), kept):
             kept.append(new)
             if proves_skill(code, kept):
                 return True
@@ -157,7 +157,7 @@ DOUBLES = [sample(DOUBLE, number) for number in NUMBERS]
 )
 def test_one_call_blocks_promotion_even_from_a_failed_run(objection):
     assert proves_skill(DOUBLE, DOUBLES)
-    assert is_news(objection, DOUBLES)
+    assert is_new_evidence(objection, DOUBLES)
     assert not proves_skill(DOUBLE, [replace(objection, counts=False), *DOUBLES])
 
 

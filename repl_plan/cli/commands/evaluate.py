@@ -44,7 +44,7 @@ def evaluate(split: str | None, limit: int | None, out: Path | None, as_json: bo
       repl-plan eval alfworld --data ~/.cache/alfworld --split valid_seen --limit 12
       repl-plan eval minigrid:BabyAI-PickupLoc-v0 --model openai:gpt-5.4-mini --workers 8
     """
-    from repl_plan.evaluate.episodes import seeds_to_play, survey
+    from repl_plan.evaluate.episodes import episode_count_and_note, seeds_to_play
     from repl_plan.evaluate.report import report
     from repl_plan.evaluate.summary import summarise, table
 
@@ -53,7 +53,7 @@ def evaluate(split: str | None, limit: int | None, out: Path | None, as_json: bo
     env = replace(job.env, options=job.env.options | ({"split": split} if split else {}))
     job = replace(job, env=env)
     with redirect_stdout(sys.stderr):
-        total, note = survey(env)
+        total, note = episode_count_and_note(env)
     seeds = seeds_to_play(total, job.settings.seed or 0, limit)
     with (
         Scoring(job, {"env": env}, seeds, out) as scoring,
@@ -72,16 +72,16 @@ def _players(
     job: "Job", workers: int | None, ray: str | None, emit: "Listener"
 ) -> "AbstractContextManager[Sequence[Player]]":
     from repl_plan.evaluate.cluster import ray_players
-    from repl_plan.evaluate.episodes import InProcess
-    from repl_plan.evaluate.worker import Worker
+    from repl_plan.evaluate.episodes import InProcessPlayer
+    from repl_plan.evaluate.worker import WorkerPlayer
 
     if not (workers or ray):
-        return nullcontext([InProcess(lambda _: job, emit)])
+        return nullcontext([InProcessPlayer(lambda _: job, emit)])
     if job.settings.confirm:
         raise UsageError("--confirm needs the terminal, which workers do not have: drop --workers and --ray")
     if ray:
         return ray_players(job, ray, workers, emit)
-    return nullcontext([Worker(job, emit) for _ in range(workers or 1)])
+    return nullcontext([WorkerPlayer(job, emit) for _ in range(workers or 1)])
 
 
 def _facts(env: EnvSpec, setup: dict[str, Any], outcomes: "Sequence[Outcome]") -> dict[str, Any]:

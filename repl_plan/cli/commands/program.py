@@ -91,7 +91,7 @@ def _write_one(job: "Job", flags: dict[str, Any], *, as_json: bool) -> int:
 
 
 def _score(jobs: list["Job"], procedures: list["Program"], flags: dict[str, Any], *, as_json: bool) -> int:
-    from repl_plan.evaluate.episodes import InProcess
+    from repl_plan.evaluate.episodes import InProcessPlayer
     from repl_plan.evaluate.summary import summarise
 
     first = procedures[0]
@@ -104,7 +104,7 @@ def _score(jobs: list["Job"], procedures: list["Program"], flags: dict[str, Any]
         "test_timeout": first.seconds,
     }
     with Scoring(jobs[0], setup, range(len(jobs)), flags["out"]) as scoring:
-        scoring.play([InProcess(jobs.__getitem__, scoring.progress)] * flags["workers"])
+        scoring.play([InProcessPlayer(jobs.__getitem__, scoring.progress)] * flags["workers"])
     summary = summarise(scoring.outcomes)
     if as_json:
         put_json(summary)

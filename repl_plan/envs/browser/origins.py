@@ -12,6 +12,8 @@ Origin = tuple[str, str, int]
 
 
 class Origins:
+    """The schemes, hosts and ports that the browser may reach."""
+
     def __init__(self, urls: Iterable[str]) -> None:
         """`*` allows the whole web. Nothing allows a local file."""
         urls = list(urls)

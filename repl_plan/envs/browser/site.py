@@ -52,7 +52,7 @@ class Site(TextEnvironment):
     def step(self, action: str) -> Step:
         window = self.window
         window.refused.clear()
-        window.remarks.clear()
+        window.notices.clear()
         problem = None
         try:
             self._perform(action.strip())
@@ -62,7 +62,7 @@ class Site(TextEnvironment):
         if window.refused:
             problem = f"{one_line(window.refused[0])} is outside this site, and the user has not allowed it"
         complaints = [f"Invalid action {one_line(action)!r}: {problem.rstrip('.')}."] if problem else []
-        return "\n".join([*complaints, *window.remarks, self.observe()]), 0, False, False, {}
+        return "\n".join([*complaints, *window.notices, self.observe()]), 0, False, False, {}
 
     def close(self) -> None:
         self.window.close()

@@ -27,12 +27,14 @@ _QUIET_MS = 60
 
 
 class Window:
+    """A Chromium process and its tabs."""
+
     def __init__(self, origins: Origins, executable: str | None) -> None:
         self._playwright = import_extra("playwright.sync_api", extra="browser")
         self.Error: type[Exception] = self._playwright.Error
         self.refused: list[str] = []
         """Addresses outside the origins that a page tried to show."""
-        self.remarks: list[str] = []
+        self.notices: list[str] = []
         """What happened that no page shows."""
         self._origins = origins
         self._executable = next(filter(None, map(shutil.which, [executable] if executable else _NAMES)), None)
@@ -80,7 +82,7 @@ class Window:
             self.page.locator(":root").wait_for(state="attached", timeout=_LOAD_MS)
             self.page.wait_for_load_state("domcontentloaded")
         if not self._origins.allow(self.page.url):
-            self._retreat()
+            self._leave_page()
 
     def click(self, element: Any) -> None:
         opens_tab, tab = element.evaluate("element => !!element.closest('a[target=_blank]')"), self.page
@@ -112,9 +114,9 @@ class Window:
                 deadline = time.monotonic() + _SETTLE_SECONDS
             tab.wait_for_timeout(_QUIET_MS)
 
-    def _retreat(self) -> None:
+    def _leave_page(self) -> None:
         if not self.refused:
-            self.remarks.append("A page did not load, so the browser went back.")
+            self.notices.append("A page did not load, so the browser went back.")
         if len(self._context.pages) > 1:
             self.page.close()
         elif self.page.url == "about:blank":
@@ -126,17 +128,17 @@ class Window:
         context.set_default_timeout(_ACTION_MS)
         context.set_default_navigation_timeout(_LOAD_MS)
         context.route(lambda url: not self._origins.allow(url), self._refuse)
-        context.on("request", self._note)
+        context.on("request", self._track_request)
         for ending in ("requestfinished", "requestfailed"):
             context.on(ending, lambda request: self._pending.discard(request))
         context.on("dialog", self._accept)
-        context.on("page", lambda page: page.on("download", lambda _: self.remarks.append("A download was refused.")))
+        context.on("page", lambda page: page.on("download", lambda _: self.notices.append("A download was refused.")))
 
     def _accept(self, dialog: Any) -> None:
-        self.remarks.append(f"A dialog was accepted: {one_line(dialog.message, 300)}")
+        self.notices.append(f"A dialog was accepted: {one_line(dialog.message, 300)}")
         dialog.accept()
 
-    def _note(self, request: Any) -> None:
+    def _track_request(self, request: Any) -> None:
         self._pending.add(request)
         if request.is_navigation_request() and not self._origins.allow(request.url) and not self._is_framed(request):
             self.refused.append(request.url)

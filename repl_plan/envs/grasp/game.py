@@ -30,6 +30,8 @@ class Rules:
 
 
 class Game:
+    """One play of a grid under some rules."""
+
     def __init__(self, grid: Grid, rules: Rules) -> None:
         self.grid = grid
         self.rules = rules

@@ -21,7 +21,7 @@ _LUCENE_STOP_WORDS = """
 _STOP_WORDS = frozenset(_LUCENE_STOP_WORDS.split())
 
 
-class Catalogue:
+class ProductCatalogue:
     def __init__(self, data: Path) -> None:
         self._database = sqlite3.connect(index_of(data), check_same_thread=False)
 

@@ -6,8 +6,8 @@ from typing import Any
 from repl_plan._util.folders import absolute
 from repl_plan._util.text import one_line
 from repl_plan.envs.base import Start, Step, TextEnvironment
-from repl_plan.envs.webshop.catalogue import MAX_RESULTS, Catalogue
-from repl_plan.envs.webshop.pages import Details, Home, Item, Receipt, Results
+from repl_plan.envs.webshop.catalogue import MAX_RESULTS, ProductCatalogue
+from repl_plan.envs.webshop.pages import DetailsPage, HomePage, ItemPage, ReceiptPage, ResultsPage
 from repl_plan.envs.webshop.reward import reward
 from repl_plan.errors import UsageError
 
@@ -32,7 +32,7 @@ class WebShop(TextEnvironment):
         if not isinstance(paging, bool):
             raise UsageError(f"WebShop's paging is true or false, not {paging!r}")
         self._page_size, self._paging = page_size, paging
-        self._catalogue = Catalogue(absolute(data))
+        self._catalogue = ProductCatalogue(absolute(data))
         self.scoring_note = f"This catalogue has {self._catalogue.size():,} products; the paper's has 1.18 million."
         self._kind, part = _SPLITS[split]
         self._goals = self._catalogue.goal_ids(self._kind)[part]
@@ -43,7 +43,7 @@ class WebShop(TextEnvironment):
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> Start:
         self._goal = self._catalogue.goal(self._goals[(seed or 0) % self.episodes])
-        self._page: Home | Results | Item | Details = Home(self._goal.text)
+        self._page: HomePage | ResultsPage | ItemPage | DetailsPage = HomePage(self._goal.text)
         return self._page.text(), {
             "task": self._goal.text,
             "instructions": INSTRUCTIONS,
@@ -61,7 +61,9 @@ class WebShop(TextEnvironment):
             return "OK.", 0, False, False, {}
         if verb == "click":
             return self._click(argument)
-        self._page = Results(Home(self._goal.text), self._catalogue.search(argument), self._page_size, self._paging)
+        self._page = ResultsPage(
+            HomePage(self._goal.text), self._catalogue.search(argument), self._page_size, self._paging
+        )
         return self._page.text(), 0, False, False, {}
 
     def close(self) -> None:
@@ -71,11 +73,11 @@ class WebShop(TextEnvironment):
         page = {name.lower(): target for name, target in self._page.links().items()}.get(label.lower())
         if page is None:
             return _invalid(f"this page has no [{one_line(label)}]")
-        if isinstance(page, Receipt):
+        if isinstance(page, ReceiptPage):
             product = page.item.product
             score = reward(self._goal, product, product.price, page.item.chosen.values())
             return f"Your score (min 0.0, max 1.0): {round(score, 4)}", score, True, False, {"success": score == 1}
-        chose_option = isinstance(page, Item) and isinstance(self._page, Item)
+        chose_option = isinstance(page, ItemPage) and isinstance(self._page, ItemPage)
         self._page = page
         return f"You have clicked {label}." if chose_option else page.text(), 0, False, False, {}
 

@@ -11,6 +11,8 @@ _NO_PRICE_LIMIT = 1_000_000.0
 
 @dataclass(frozen=True, kw_only=True)
 class Goal:
+    """What the shopper is asked to buy."""
+
     text: str
     product: Product
     attributes: list[str]

@@ -8,7 +8,7 @@ from repl_plan.envs.webshop.products import Product
 
 
 @dataclass(frozen=True)
-class Home:
+class HomePage:
     instruction: str
 
     def text(self) -> str:
@@ -19,8 +19,8 @@ class Home:
 
 
 @dataclass(frozen=True)
-class Results:
-    home: Home
+class ResultsPage:
+    home: HomePage
     hits: list[Product]
     page_size: int
     paging: bool
@@ -32,7 +32,11 @@ class Results:
         return "\n".join([*lines, *(f"[{each.asin}]\n{each.name}\n{each.price_tag}" for each in self._shown())])
 
     def links(self) -> dict[str, Page]:
-        return {"Back to Search": self.home, **self._turns(), **{each.asin: Item(self, each) for each in self._shown()}}
+        return {
+            "Back to Search": self.home,
+            **self._turns(),
+            **{each.asin: ItemPage(self, each) for each in self._shown()},
+        }
 
     def _shown(self) -> list[Product]:
         return self.hits[(self.number - 1) * self.page_size : self.number * self.page_size]
@@ -43,8 +47,8 @@ class Results:
 
 
 @dataclass(frozen=True)
-class Item:
-    results: Results
+class ItemPage:
+    results: ResultsPage
     product: Product
     chosen: dict[str, str] = field(default_factory=dict)
 
@@ -68,16 +72,16 @@ class Item:
             **choices,
             "Back to Search": self.results.home,
             "< Prev": self.results,
-            "Description": Details(self, self.product.description),
-            "Features": Details(self, "\n".join(self.product.bullets)),
-            "Reviews": Details(self, ""),
-            "Buy Now": Receipt(self),
+            "Description": DetailsPage(self, self.product.description),
+            "Features": DetailsPage(self, "\n".join(self.product.bullets)),
+            "Reviews": DetailsPage(self, ""),
+            "Buy Now": ReceiptPage(self),
         }
 
 
 @dataclass(frozen=True)
-class Details:
-    item: Item
+class DetailsPage:
+    item: ItemPage
     body: str
 
     def text(self) -> str:
@@ -88,8 +92,8 @@ class Details:
 
 
 @dataclass(frozen=True)
-class Receipt:
-    item: Item
+class ReceiptPage:
+    item: ItemPage
 
 
-Page = Home | Results | Item | Details | Receipt
+Page = HomePage | ResultsPage | ItemPage | DetailsPage | ReceiptPage

@@ -27,11 +27,13 @@ class OutOfTime(BaseException):
 
 @dataclass
 class Attempt:
+    """How a run of a program ended."""
+
     error: str | None = None
     timed_out: bool = False
 
 
-class _Sink(io.StringIO):
+class _DiscardedOutput(io.StringIO):
     def write(self, text: str) -> int:
         return len(text)
 
@@ -44,7 +46,11 @@ def attempt(source: str, seconds: float) -> Iterator[Attempt]:
     outcome = Attempt()
     signal.signal(signal.SIGALRM, interrupt)
     try:
-        with _ending_the_kernel_after(seconds + _GRACE_SECONDS), redirect_stdout(_Sink()), redirect_stderr(_Sink()):
+        with (
+            _ending_the_kernel_after(seconds + _GRACE_SECONDS),
+            redirect_stdout(_DiscardedOutput()),
+            redirect_stderr(_DiscardedOutput()),
+        ):
             try:
                 signal.setitimer(signal.ITIMER_REAL, seconds, seconds / 10)
                 yield outcome

@@ -22,6 +22,8 @@ _FIELDS = (("prompt", "response"), ("question", "answer"), ("instruction", "outp
 
 @dataclass(frozen=True, kw_only=True)
 class Annotate:
+    """The procedure of `plans annotate`."""
+
     name: ClassVar[str] = "plans"
 
     source: str
@@ -47,8 +49,8 @@ class Annotate:
                     prompt, response = pairs[key]
                     reply = await context.ask("annotate", prompt=prompt, response=response)
                     row = {"version": FORMAT_VERSION, "id": key, "prompt": prompt, "response": response}
-                    if fault := _fault(reply):
-                        dropped.add(row | {"plan": reply.text, "reason": fault})
+                    if reason := _reason_to_drop(reply):
+                        dropped.add(row | {"plan": reply.text, "reason": reason})
                     else:
                         kept.add(row | {"plan": read_blocks(reply)[0]})
 
@@ -64,7 +66,7 @@ def _pair(row: dict[str, Any], place: str) -> tuple[str, str]:
     raise UsageError(f"{place}: expected the texts {', or '.join(map(' and '.join, _FIELDS))}")
 
 
-def _fault(reply: Reply) -> str | None:
+def _reason_to_drop(reply: Reply) -> str | None:
     if reply.cut_off or reply.text.count("```") % 2:
         return "it does not end"
     if not (plan := "".join(read_blocks(reply)[:1])):

@@ -18,9 +18,11 @@ def checked(row: Any, place: str) -> dict[str, Any]:
 
 
 class RowFile:
+    """Annotated rows that are being added to, and the ids so far."""
+
     def __init__(self, path: Path) -> None:
         self.ids: set[str] = set()
-        self._lines = AppendedLines(path, self._take_up)
+        self._lines = AppendedLines(path, self._read_row)
 
     def __enter__(self) -> Self:
         return self
@@ -32,5 +34,5 @@ class RowFile:
         self._lines.append(row)
         self.ids.add(row["id"])
 
-    def _take_up(self, row: Any, place: str) -> None:
+    def _read_row(self, row: Any, place: str) -> None:
         self.ids.add(str(checked(row, place).get("id")))

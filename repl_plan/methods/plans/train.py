@@ -20,6 +20,8 @@ Chat = list[dict[str, str]]
 
 @dataclass(frozen=True, kw_only=True)
 class Schedule:
+    """The settings of a fine-tuning."""
+
     epochs: int
     rate: float
     batch: int

@@ -31,13 +31,15 @@ answer(__with_arguments__(module[{function!r}]))"""
 
 @dataclass(frozen=True)
 class Plan:
+    """Steps in words, and the model's check of them against the tests."""
+
     steps: str = ""
     verification: Verification = Verification()  # noqa: RUF009
     is_verified: bool = False
 
 
 @dataclass(frozen=True)
-class Tried:
+class TestedCode:
     code: str
     passed: int
     failing: int | None = None
@@ -48,6 +50,8 @@ class Tried:
 
 @dataclass(frozen=True, kw_only=True)
 class Program:
+    """The procedure of `program`."""
+
     name: ClassVar[str] = "program"
 
     problem: Problem
@@ -102,10 +106,10 @@ class Program:
         context.say("no plan was verified: going on with the best one")
         return max(reversed(tried), key=lambda plan: plan.verification.matches, default=Plan(steps))
 
-    async def _code(self, context: ProcedureContext, plan: Plan, repairs: int) -> Tried:
+    async def _code(self, context: ProcedureContext, plan: Plan, repairs: int) -> TestedCode:
         """A repair that passes fewer tests is dropped, and the next one is told."""
         problem = self.problem
-        best = await self._try(
+        best = await self._test(
             context, definitions(await context.ask("code", problem=problem, plan=plan), problem.function)
         )
         setback, explanation = None, ""
@@ -118,17 +122,17 @@ class Program:
                 explanation = (await context.ask("explain", **facts)).text
             analysis = await context.ask("analyse", **facts, walk=walk)
             reply = await context.ask("repair", **facts, explanation=explanation, analysis=analysis.text)
-            repaired = await self._try(context, definitions(reply, problem.function))
+            repaired = await self._test(context, definitions(reply, problem.function))
             is_progress = repaired.passed >= best.passed and repaired.code not in ("", best.code)
             best, setback = (repaired, None) if is_progress else (best, repaired)
         return best
 
-    async def _try(self, context: ProcedureContext, code: str) -> Tried:
+    async def _test(self, context: ProcedureContext, code: str) -> TestedCode:
         code = code and self.problem.completed(code)
         try:
-            return Tried(code, **await context.run(self._trial("run_tests", code, list(self.problem.checks))))
+            return TestedCode(code, **await context.run(self._trial("run_tests", code, list(self.problem.checks))))
         except CellFailed as failure:
-            return Tried(code, 0, 0, str(failure))
+            return TestedCode(code, 0, 0, str(failure))
 
     async def _passes_hidden_test(self, context: ProcedureContext, code: str) -> bool:
         try:

@@ -20,6 +20,8 @@ from repl_plan.methods.program.stubs import called_by, needing_a_runner, target,
 
 @dataclass(frozen=True, kw_only=True)
 class Problem:
+    """A function to write, and its tests."""
+
     id: str
     statement: str
     """Words, or a stub with its docstring."""
@@ -42,8 +44,12 @@ class Problem:
         signatures = [each for each in given if isinstance(each, ast.FunctionDef) and each.name == self.function]
         if signatures and self.function not in own and any(isinstance(each, ast.Return) for each in tree.body):
             code = f"def {self.function}({ast.unparse(signatures[-1].args)}):\n{textwrap.indent(code, '    ')}"
-        lent = bound_by(given) - own - {self.function}
-        kept = [each for each in given if bound_by([each]) & lent or _prepares(each, lent, self.function)]
+        from_statement = bound_by(given) - own - {self.function}
+        kept = [
+            each
+            for each in given
+            if bound_by([each]) & from_statement or _modifies(each, from_statement, self.function)
+        ]
         return standalone("\n\n\n".join([*map(ast.unparse, kept), code]))
 
 
@@ -124,7 +130,7 @@ def _from_row(name: str, place: str, row: dict[str, Any], warn: Callable[[str], 
     )
 
 
-def _prepares(statement: ast.stmt, names: set[str], function: str) -> bool:
+def _modifies(statement: ast.stmt, names: set[str], function: str) -> bool:
     """It binds no name, but acts on one of these, as `table.append(1)` does."""
     used = names_in(statement)
     return not bound_by([statement]) and function not in used and bool(used & names)

@@ -10,6 +10,8 @@ _VERDICT = re.compile(r"verdict\W*(.*)", re.I)
 
 @dataclass(frozen=True)
 class Verification:
+    """A model's account of what a plan gives for each test."""
+
     walks: tuple[str, ...] = ()
     """One for each test."""
     revised_plan: str = ""

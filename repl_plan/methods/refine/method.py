@@ -35,6 +35,8 @@ answer()"""
 
 @dataclass(frozen=True)
 class Score:
+    """How a policy did on a set of instances."""
+
     score: float = 0.0
     deviation: float = 0.0
     wins: int = 0
@@ -43,18 +45,20 @@ class Score:
 
 
 @dataclass(frozen=True)
-class Version:
+class ScoredPolicy:
     label: str
     policy: str
     training: Score
 
     @property
-    def merit(self) -> tuple[float, int]:
+    def rank(self) -> tuple[float, int]:
         return self.training.score, -self.training.errors
 
 
 @dataclass(frozen=True, kw_only=True)
 class Refine:
+    """The procedure of `refine`."""
+
     name: ClassVar[str] = "refine"
 
     env: EnvSpec
@@ -82,14 +86,14 @@ class Refine:
 
     async def carry_out(self, context: ProcedureContext) -> dict[str, Any]:
         versions = [await self._train(context, *draft) async for draft in self._first_drafts(context)]
-        best = max(versions, key=lambda version: version.merit)
-        setbacks: list[Version] = []
+        best = max(versions, key=lambda version: version.rank)
+        setbacks: list[ScoredPolicy] = []
         for number in range(1, self.rounds + 1):
             if len(setbacks) == self.patience:
                 break
             rewrite = await self._train(context, f"round {number}", await self._improved(context, best, setbacks))
             versions.append(rewrite)
-            if rewrite.merit > best.merit:
+            if rewrite.rank > best.rank:
                 best, setbacks = rewrite, []
             else:
                 setbacks.append(rewrite)
@@ -111,15 +115,15 @@ class Refine:
             rules, policy = f"{rules}\n{rule}", extended or policy
             yield f"stage {number}", policy
 
-    async def _improved(self, context: ProcedureContext, best: Version, setbacks: list[Version]) -> str:
+    async def _improved(self, context: ProcedureContext, best: ScoredPolicy, setbacks: list[ScoredPolicy]) -> str:
         games = [game | {"state": self.world.shown(game["seed"])} for game in best.training.worst]
         reply = await context.ask("improve", rules=self._all_rules, best=best, games=games, setbacks=setbacks)
         return definitions(reply, "solve")
 
-    async def _train(self, context: ProcedureContext, label: str, policy: str) -> Version:
+    async def _train(self, context: ProcedureContext, label: str, policy: str) -> ScoredPolicy:
         score = await self._score(context, policy, self.seeds, self.worst)
         context.say(f"{label}: {score.score:.2f} on the training instances, with errors on {score.errors}")
-        return Version(label, policy, score)
+        return ScoredPolicy(label, policy, score)
 
     async def _score(self, context: ProcedureContext, policy: str, seeds: Sequence[int], worst: int) -> Score:
         reader = literal(self.world.text.reader.rstrip())
@@ -129,7 +133,9 @@ class Refine:
         except CellFailed as failure:
             return Score(errors=len(seeds), worst=[{"seed": seeds[0], "score": 0, "trace": "", "error": str(failure)}])
 
-    async def _conclude(self, context: ProcedureContext, versions: list[Version], best: Version) -> dict[str, Any]:
+    async def _conclude(
+        self, context: ProcedureContext, versions: list[ScoredPolicy], best: ScoredPolicy
+    ) -> dict[str, Any]:
         """Only now are the held-out instances played, so that they cannot steer anything."""
         held_out = [await self._score(context, each.policy, range(self.held_out), 0) for each in versions]
         final = held_out[versions.index(best)]

@@ -18,6 +18,8 @@ _TRIES_PER_INSTANCE = 20
 
 @dataclass(frozen=True)
 class WorldText:
+    """What the model is told about an environment."""
+
     rules: str
     stages: list[str]
     """The rules that a curriculum adds one by one."""
@@ -28,6 +30,8 @@ class WorldText:
 
 
 class World:
+    """A grid environment that plays a whole list of actions at once."""
+
     def __init__(self, spec: EnvSpec) -> None:
         kind, _, level = spec.name.partition(":")
         known = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_bytes())

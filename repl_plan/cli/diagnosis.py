@@ -48,17 +48,19 @@ State = Literal["ok", "note", "FAIL"]
 
 @dataclass(frozen=True)
 class Finding:
+    """One line of what `doctor` prints."""
+
     part: str
     state: State
     detail: str
 
 
-def check_up(model: str | None, base_url: str | None) -> Iterator[Finding]:
+def diagnose(model: str | None, base_url: str | None) -> Iterator[Finding]:
     """What is optional never fails."""
-    yield from _tried("model", "FAIL", partial(_model, model, base_url))
-    yield from _tried("kernel", "FAIL", _kernel)
-    yield from _tried("pool", "FAIL", _pool)
-    yield from _tried("browser", "note", _browser)
+    yield from _findings_or_error("model", "FAIL", partial(_model, model, base_url))
+    yield from _findings_or_error("kernel", "FAIL", _kernel)
+    yield from _findings_or_error("pool", "FAIL", _pool)
+    yield from _findings_or_error("browser", "note", _browser)
     missing = [extra for extra, modules in EXTRAS.items() if not all(map(find_spec, modules))]
     if present := [extra for extra in EXTRAS if extra not in missing]:
         yield Finding("extras", "ok", ", ".join(present))
@@ -68,7 +70,7 @@ def check_up(model: str | None, base_url: str | None) -> Iterator[Finding]:
         )
 
 
-def _tried(part: str, on_error: State, check: Callable[[], Iterator[Finding]]) -> Iterator[Finding]:
+def _findings_or_error(part: str, on_error: State, check: Callable[[], Iterator[Finding]]) -> Iterator[Finding]:
     try:
         yield from check()
     except (ReplPlanError, OSError) as error:
