@@ -22,9 +22,9 @@ from . import look
 from .feeds import DemonstrationFeed, Feed, JournalFeed
 from .launching import Launcher
 from .live import LiveRun
-from .screens.browser import Browser
 from .screens.dialogs import Question
-from .screens.reading import Help
+from .screens.lists import ListScreen
+from .screens.reading import HelpDialog
 from .screens.run import RunScreen
 
 
@@ -59,8 +59,8 @@ class ReplPlanApp(App[None]):
         with _stdout_to_terminal():
             asyncio.run(run())
 
-    def get_default_screen(self) -> Browser:
-        return Browser()
+    def get_default_screen(self) -> ListScreen:
+        return ListScreen()
 
     def on_ready(self) -> None:
         # Not on mount: a screen pushed before the terminal's size is known can resize itself without end.
@@ -96,7 +96,7 @@ class ReplPlanApp(App[None]):
     ) -> AbstractContextManager[Catalogue]:
         return open_catalogue(pool or self._flags.settings.get("pool"), domain, write=write)
 
-    def tell(self, text: str) -> None:
+    def notify_plain(self, text: str) -> None:
         self.notify(printable(text), markup=False)
 
     @contextmanager
@@ -122,7 +122,7 @@ class ReplPlanApp(App[None]):
         self.launcher.new_task()
 
     def action_help(self) -> None:
-        self.push_screen(Help())
+        self.push_screen(HelpDialog())
 
     def action_switch_theme(self) -> None:
         self.theme = (look.LIGHT if self.current_theme.dark else look.DARK).name

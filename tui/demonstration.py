@@ -22,6 +22,8 @@ _REPEATS = re.compile(r"\b(for|while|map|filter|parallel|apply|key)\b")
 
 @dataclass
 class _Call:
+    """The events of one call, and the calls that it made."""
+
     repl: str
     own: list[events.Recorded] = field(default_factory=list)
     children: list["_Call"] = field(default_factory=list)
@@ -43,10 +45,10 @@ def in_order(recording: Recording) -> Iterator[events.Recorded]:
         current.own.append(event)
     yield header
     for call in top.children:
-        yield from _unfold(call)
+        yield from _interleave(call)
 
 
-def _unfold(call: _Call) -> Iterator[events.Recorded]:
+def _interleave(call: _Call) -> Iterator[events.Recorded]:
     waiting = deque(call.children)
     cells = deque(event.code for event in call.own if isinstance(event, events.CellStarted))
     actions = deque(event.action.number for event in call.own if isinstance(event, events.Acted))
@@ -63,7 +65,7 @@ def _unfold(call: _Call) -> Iterator[events.Recorded]:
     def children_before(action: float) -> Iterator[events.Recorded]:
         while waiting and (is_of_this_cell(waiting[0]) if action == math.inf else acts_before(action)):
             called.add(name_of(waiting[0].repl))
-            yield from _unfold(waiting.popleft())
+            yield from _interleave(waiting.popleft())
 
     def acts_before(action: float) -> bool:
         return any(child.first_action < action for child in waiting)

@@ -18,7 +18,7 @@ _LONGEST_PREVIEW = 2_000
 
 
 @dataclass(frozen=True)
-class Item:
+class ListItem:
     kind: Literal["run", "demonstration", "call", "skill"]
     reference: str
     """What the command line calls it."""
@@ -54,21 +54,23 @@ class Item:
             yield python(clip(self.code, _LONGEST_PREVIEW))
 
 
-def run_item(run: RunSummary) -> Item:
+def run_item(run: RunSummary) -> ListItem:
     try:
         time = f"{datetime.fromisoformat(run.time).astimezone():%b %d %H:%M}"
     except ValueError:
         time = ""
-    return Item("run", run.run, run.domain, run.status, run.task, time)
+    return ListItem("run", run.run, run.domain, run.status, run.task, time)
 
 
-def pool_items(catalogue: Catalogue, query: str) -> list[Item]:
+def pool_items(catalogue: Catalogue, query: str) -> list[ListItem]:
     """The user's newest first. A search finds single calls too, by their code."""
-    items = [Item("demonstration", e.id, e.domain, e.state, e.task) for e in reversed(catalogue.listings())]
+    items = [ListItem("demonstration", e.id, e.domain, e.state, e.task) for e in reversed(catalogue.listings())]
     domains = {item.reference: item.domain for item in items}
-    skills = [Item("skill", s.name, domain, s.state, s.description, code=s.code) for domain, s in catalogue.skills()]
+    skills = [
+        ListItem("skill", s.name, domain, s.state, s.description, code=s.code) for domain, s in catalogue.skills()
+    ]
     calls = [
-        Item(
+        ListItem(
             "call",
             entry.id,
             domains.get(entry.recording, ""),

@@ -9,6 +9,8 @@ _STEPS_PER_SECOND = 2
 
 
 class Playhead:
+    """The position, and the speed of playback, in a run's timeline."""
+
     def __init__(self, story: Story) -> None:
         self.is_playing = False
         self.speed: float = 1

@@ -19,7 +19,7 @@ UNDER_WAY: tuple[State, ...] = ("thinking", "running", "waiting")
 _STOPS = (events.CellStarted, events.Acted, events.CellFinished, events.CallFinished, events.RunFinished)
 
 
-class Track(Generic[T]):
+class TimeSeries(Generic[T]):
     """A value that changes over time."""
 
     __slots__ = ("_moments", "_values")
@@ -40,13 +40,13 @@ class Track(Generic[T]):
         return self._values[bisect_right(self._moments, moment) - 1]
 
 
-class Standing(NamedTuple):
+class NodeStatus(NamedTuple):
     state: State = "thinking"
     calls: int = 0
     tokens: int = 0
 
 
-class Spent(NamedTuple):
+class Usage(NamedTuple):
     """Calls and tokens count per invocation, as their limits do."""
 
     calls: int = 0
@@ -56,12 +56,14 @@ class Spent(NamedTuple):
 
 @dataclass(eq=False, slots=True)
 class Node:
+    """One REPL of the tree."""
+
     path: str
     parent: "Node | None"
-    born: int
+    started_at: int
     next_sibling: "Node | None" = None
     children: list["Node"] = field(default_factory=list)
-    standing: Track[Standing] = field(default_factory=lambda: Track(Standing()))
+    status: TimeSeries[NodeStatus] = field(default_factory=lambda: TimeSeries(NodeStatus()))
     entries: list[int] = field(default_factory=list)
     """The moments of its own events."""
     cells: list[int] = field(default_factory=list)
@@ -84,6 +86,8 @@ def caller_of(repl: str) -> str:
 
 
 class Story:
+    """A run's events, indexed so that its state at any moment can be looked up."""
+
     def __init__(self, history: Iterable[events.Event] = ()) -> None:
         self.header: events.RunStarted | None = None
         self.nodes: dict[str, Node] = {}
@@ -91,19 +95,19 @@ class Story:
         self.stops: list[int] = []
         """The moments that a step of the timeline lands on."""
         self.replies: defaultdict[tuple[str, int], list[events.Replied]] = defaultdict(list)
-        self.arriving: dict[str, str] = {}
+        self.streaming: dict[str, str] = {}
         """The replies that are streaming in, by REPL."""
         self.notice = ""
         self.revision = 0
         """Changes with every event, even one that is no moment."""
 
-        self.population = Track(0)
-        self.spotlight = Track(MAIN)
-        self.spent = Track(Spent())
-        self.settings: Track[dict[str, Any]] = Track({})
-        self.model: Track[str | None] = Track(None)
-        self.observation: Track[str | None] = Track(None)
-        self.result: Track[Result | None] = Track(None)
+        self.node_count = TimeSeries(0)
+        self.active_repl = TimeSeries(MAIN)
+        self.usage = TimeSeries(Usage())
+        self.settings: TimeSeries[dict[str, Any]] = TimeSeries({})
+        self.model: TimeSeries[str | None] = TimeSeries(None)
+        self.observation: TimeSeries[str | None] = TimeSeries(None)
+        self.result: TimeSeries[Result | None] = TimeSeries(None)
         self._events: list[events.Recorded] = []
         for event in history:
             self.add(event)
@@ -115,7 +119,7 @@ class Story:
     @property
     def is_over(self) -> bool:
         """Whether `main` has answered or failed, so that there is nothing to resume."""
-        return MAIN in self.nodes and self.nodes[MAIN].standing.latest.state not in UNDER_WAY
+        return MAIN in self.nodes and self.nodes[MAIN].status.latest.state not in UNDER_WAY
 
     def event(self, moment: int) -> events.Recorded:
         return self._events[moment - 1]
@@ -133,7 +137,7 @@ class Story:
         self.revision += 1
         match event:
             case events.Streamed():
-                self.arriving[event.repl] = self.arriving.get(event.repl, "") + event.text
+                self.streaming[event.repl] = self.streaming.get(event.repl, "") + event.text
             case events.Notice():
                 self.notice = event.text
             case _:
@@ -143,7 +147,7 @@ class Story:
                     self.stops.append(self.now)
 
     def _apply(self, event: events.Recorded) -> None:
-        now, spent = self.now, self.spent.latest
+        now, usage = self.now, self.usage.latest
         match event:
             case events.RunStarted():
                 self.header = event
@@ -152,67 +156,67 @@ class Story:
             case events.RunResumed():
                 self._begin_invocation(event)
             case events.RunFinished():
-                self.arriving.clear()
+                self.streaming.clear()
                 self.result.set(now, event.result)
-                self.spotlight.set(now, MAIN)
+                self.active_repl.set(now, MAIN)
             case events.CallStarted():
                 if event.repl not in self.nodes:
-                    self._plant(event.repl)
-                node = self._enter(event.repl)
+                    self._add_node(event.repl)
+                node = self._add_entry(event.repl)
                 self._update(node, state="thinking", calls=event.call)
                 self._count_child(node.parent, +1)
             case events.Replied():
                 node, tokens = self.nodes[event.repl], event.prompt_tokens + event.completion_tokens
-                self.arriving.pop(event.repl, None)
+                self.streaming.pop(event.repl, None)
                 self.replies[event.repl, event.step].append(event)
                 if event.purpose == "method":  # No cell will show it.
-                    self._enter(event.repl)
-                self._update(node, tokens=node.standing.latest.tokens + tokens)
-                self.spent.set(now, Spent(spent.calls + 1, spent.tokens + tokens, spent.actions))
+                    self._add_entry(event.repl)
+                self._update(node, tokens=node.status.latest.tokens + tokens)
+                self.usage.set(now, Usage(usage.calls + 1, usage.tokens + tokens, usage.actions))
             case events.CellStarted():
-                node = self._enter(event.repl)
+                node = self._add_entry(event.repl)
                 node.cells.append(now)
                 self._update(node, state="running")
             case events.Acted():
-                self._enter(event.repl)
+                self._add_entry(event.repl)
                 self.observation.set(now, event.action.observation)
-                self.spent.set(now, spent._replace(actions=event.action.number))
+                self.usage.set(now, usage._replace(actions=event.action.number))
             case events.CellFinished():
-                self._update(self._enter(event.repl), state="thinking")
+                self._update(self._add_entry(event.repl), state="thinking")
             case events.CallFinished():
-                node = self._enter(event.repl)
+                node = self._add_entry(event.repl)
                 by_skill = bool(node.cells) and self.cell(node.cells[-1]).origin == "skill"
                 self._update(node, state="failed" if event.error is not None else "skill" if by_skill else "answered")
                 self._count_child(node.parent, -1)
             case events.Interjected():
-                self._enter(event.into)
+                self._add_entry(event.into)
             case _:
-                self._enter(event.repl)
+                self._add_entry(event.repl)
 
     def _begin_invocation(self, event: events.RunStarted | events.RunResumed) -> None:
         self.settings.set(self.now, event.settings)
         self.model.set(self.now, event.model)
-        self.spent.set(self.now, Spent(actions=self.spent.latest.actions))
+        self.usage.set(self.now, Usage(actions=self.usage.latest.actions))
         self.result.set(self.now, None)
 
-    def _plant(self, path: str) -> None:
+    def _add_node(self, path: str) -> None:
         parent = self.nodes.get(caller_of(path))
         node = self.nodes[path] = Node(path, parent, self.now)
         siblings = parent.children if parent else self.roots
         if siblings:
             siblings[-1].next_sibling = node
         siblings.append(node)
-        self.population.set(self.now, len(self.nodes))
+        self.node_count.set(self.now, len(self.nodes))
 
-    def _enter(self, path: str) -> Node:
+    def _add_entry(self, path: str) -> Node:
         node = self.nodes[path]
         node.entries.append(self.now)
-        if self.spotlight.latest != path:
-            self.spotlight.set(self.now, path)
+        if self.active_repl.latest != path:
+            self.active_repl.set(self.now, path)
         return node
 
     def _update(self, node: Node, **changes: Any) -> None:
-        node.standing.set(self.now, node.standing.latest._replace(**changes))
+        node.status.set(self.now, node.status.latest._replace(**changes))
 
     def _count_child(self, parent: Node | None, change: int) -> None:
         if parent:

@@ -18,5 +18,5 @@ class FullScreen(Screen[None]):
     ]
 
     @property
-    def shell(self) -> "ReplPlanApp":
+    def repl_plan_app(self) -> "ReplPlanApp":
         return cast("ReplPlanApp", self.app)

@@ -30,6 +30,8 @@ class Dialog(ModalScreen[T]):
 
 
 class Question(Dialog[bool]):
+    """A dialog that asks for yes or no."""
+
     BINDINGS: ClassVar[list[BindingType]] = [Binding("y", "dismiss(True)"), Binding("n", "dismiss(False)")]
     AUTO_FOCUS = "#no"
 
@@ -61,6 +63,8 @@ class Question(Dialog[bool]):
 
 @dataclass(frozen=True)
 class Field:
+    """One input of a form."""
+
     name: str
     label: str
     value: str = ""
@@ -70,6 +74,8 @@ class Field:
 
 @dataclass(frozen=True)
 class Filled:
+    """What the user entered in a form."""
+
     values: Mapping[str, str]
     paused: bool
 

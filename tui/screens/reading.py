@@ -9,8 +9,8 @@ from textual.strip import Strip
 from repl_plan import events
 from repl_plan._util.text import counted
 
+from ..event_text import prompt_and_reply
 from ..look import MUTED, STATES, line
-from ..passages import exchange
 from ..widgets.page import Page
 from ..widgets.pane import fitted
 from ..widgets.rows import Rows
@@ -59,7 +59,7 @@ _KEYS = {
 }
 
 
-class Reader(Dialog[None]):
+class TextDialog(Dialog[None]):
     def __init__(self, title: str, texts: Iterable[Text]) -> None:
         super().__init__()
         self._title = title
@@ -70,7 +70,7 @@ class Reader(Dialog[None]):
             yield self._page
 
 
-class Help(Reader):
+class HelpDialog(TextDialog):
     def __init__(self) -> None:
         legend = [Text(f"{mark} {state:<9}", colour) for state, (mark, colour) in STATES.items()]
         texts = [Text(" ").join(legend[:4]), Text(" ").join(legend[4:])]
@@ -81,7 +81,7 @@ class Help(Reader):
         super().__init__("Help", texts)
 
 
-class Prompt(Dialog[None]):
+class PromptDialog(Dialog[None]):
     """The request behind a cell, then those that described the children that it called."""
 
     AUTO_FOCUS = "Page"
@@ -99,10 +99,10 @@ class Prompt(Dialog[None]):
 
     def compose(self) -> ComposeResult:
         first, *others = self._replies
-        texts = list(exchange(first))
+        texts = list(prompt_and_reply(first))
         for paid in others:
             wanted = f"step {paid.subject}" if paid.purpose == "method" else f"{paid.purpose} of {paid.subject}"
-            texts += [line(f"The request for the {wanted}", "bold underline"), *exchange(paid)]
+            texts += [line(f"The request for the {wanted}", "bold underline"), *prompt_and_reply(paid)]
         size = ("about " if first.estimated else "") + counted(first.prompt_tokens, "token")
         keys = "tab, enter play a demonstration · esc close" if self._tasks else "no demonstrations · esc close"
         with self.frame(f"Prompt of {self._cell} · {size}", keys):

@@ -11,11 +11,13 @@ from repl_plan.runtime.control import Control
 from ..live import LiveRun
 from ..look import plain
 from .dialogs import Field, Filled, Form
-from .reading import Reader
+from .reading import TextDialog
 from .watch import WatchScreen
 
 
 class RunScreen(WatchScreen):
+    """Adds the keys that steer, fork, resume and follow up a run."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space", "pause", "Pause"),
         Binding("space", "go_on", "Go on"),
@@ -30,8 +32,8 @@ class RunScreen(WatchScreen):
         Binding("r", "resume", "Resume"),
         Binding("t", "follow_up", "Follow up"),
         Binding("escape", "back", "Back"),
-        Binding("left", "wind(-1)", show=False, priority=True),
-        Binding("right", "wind(1)", show=False, priority=True),
+        Binding("left", "move_playhead(-1)", show=False, priority=True),
+        Binding("right", "move_playhead(1)", show=False, priority=True),
         Binding("left_square_bracket", "jump(0)", show=False),
         Binding("right_square_bracket", "jump(1)", show=False),
         Binding("minus", "speed(-1)", show=False),
@@ -48,12 +50,12 @@ class RunScreen(WatchScreen):
     def _control(self) -> Control | None:
         return self.feed.control if isinstance(self.feed, LiveRun) and self.feed.is_growing else None
 
-    def _offers(self) -> dict[str, bool]:
+    def _enabled_actions(self) -> dict[str, bool]:
         feed, control, playhead = self.feed, self._control, self.playhead
         steers = control is not None and playhead.is_at_end
         is_paused = control is not None and control.paused
-        is_at_rest = feed.folder is not None and not feed.is_growing
-        return super()._offers() | {
+        is_stored = feed.folder is not None and not feed.is_growing
+        return super()._enabled_actions() | {
             "pause": steers and not is_paused,
             "go_on": steers and is_paused,
             "play": not steers and not playhead.is_playing,
@@ -62,8 +64,8 @@ class RunScreen(WatchScreen):
             "variables": bool(feed.held),
             "type_cell": bool(feed.held),
             "fork": feed.folder is not None,
-            "resume": is_at_rest and not feed.story.is_over,
-            "follow_up": is_at_rest and feed.story.is_over,
+            "resume": is_stored and not feed.story.is_over,
+            "follow_up": is_stored and feed.story.is_over,
         }
 
     # Steering a live run.
@@ -90,9 +92,9 @@ class RunScreen(WatchScreen):
 
     def action_variables(self) -> None:
         async def show(control: Control, repl: str) -> None:
-            with self.shell.reporting():
+            with self.repl_plan_app.reporting():
                 listing = await control.variables(repl)
-                self.app.push_screen(Reader(f"Variables of {repl}", [plain(listing.rstrip() or "It has none.")]))
+                self.app.push_screen(TextDialog(f"Variables of {repl}", [plain(listing.rstrip() or "It has none.")]))
 
         if (control := self._control) and (node := self.repls.current):
             self.app.run_worker(show(control, node.path))
@@ -102,7 +104,7 @@ class RunScreen(WatchScreen):
             return
 
         async def run(code: str) -> None:
-            with self.shell.reporting():
+            with self.repl_plan_app.reporting():
                 await control.type_cell(node.path, code)
 
         def submit(filled: Filled) -> Callable[[], object]:
@@ -117,14 +119,14 @@ class RunScreen(WatchScreen):
 
     def action_fork(self) -> None:
         if self.feed.folder and (cell := self.cells.cell):
-            self.shell.launcher.fork(self.feed.folder, cell)
+            self.repl_plan_app.launcher.fork(self.feed.folder, cell)
         else:
-            self.shell.tell("Choose a cell to fork at.")
+            self.repl_plan_app.notify_plain("Choose a cell to fork at.")
 
     def action_resume(self) -> None:
         if self.feed.folder:
-            self.shell.launcher.resume(self.feed.folder)
+            self.repl_plan_app.launcher.resume(self.feed.folder)
 
     def action_follow_up(self) -> None:
         if self.feed.folder:
-            self.shell.launcher.follow_up(self.feed.folder)
+            self.repl_plan_app.launcher.follow_up(self.feed.folder)

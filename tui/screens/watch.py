@@ -25,16 +25,18 @@ from ..widgets.tree import ReplTree
 from ..world import picture
 from .base import FullScreen
 from .dialogs import Field, Filled, Form
-from .reading import Prompt, Reader
+from .reading import PromptDialog, TextDialog
 
 _FRAME = 0.1
 _BETWEEN_SLICES = 0.01
-_REST_PER_EVENT = 0.02
-_LONGEST_REST = 4.0
+_DELAY_PER_EVENT = 0.02
+_LONGEST_DELAY = 4.0
 """Seconds. Drawing shares a thread with the run, so the busier the run, the fewer the frames."""
 
 
 class WatchScreen(FullScreen):
+    """Shows a run at the moment of its playhead."""
+
     AUTO_FOCUS = "ReplTree"
     ALLOW_IN_MAXIMIZED_VIEW = "Bar, Footer"
 
@@ -54,7 +56,7 @@ class WatchScreen(FullScreen):
         self._drawn: object = None
         self._drawn_events = feed.story.now
         self._next_frame = 0.0
-        self._offered: dict[str, bool] = {}
+        self._enabled: dict[str, bool] = {}
 
     def compose(self) -> ComposeResult:
         yield self._headline
@@ -107,19 +109,19 @@ class WatchScreen(FullScreen):
     @on(Rows.Moved)
     def redraw(self) -> None:
         story, moment = self.feed.story, self.playhead.moment
-        self._next_frame = time.monotonic() + min((story.now - self._drawn_events) * _REST_PER_EVENT, _LONGEST_REST)
+        self._next_frame = time.monotonic() + min((story.now - self._drawn_events) * _DELAY_PER_EVENT, _LONGEST_DELAY)
         self._drawn, self._drawn_events = self._signature(), story.now
 
         self.repls.show_moment(moment)
-        self.repls.set_titles(counted(story.population.at(moment), "REPL"))
+        self.repls.set_titles(counted(story.node_count.at(moment), "REPL"))
         node = self.repls.current
         self.cells.show_moment(node, moment, line(f"{node.path} · {self.repls.state_of(node)}" if node else ""))
         self._show_world(story.observation.at(moment))
         self._headline.show(headline(self.feed, self.playhead))
         self._budget.show(budget(story, moment))
         self._timeline.redraw()
-        if (offered := self._offers()) != self._offered:
-            self._offered = offered
+        if (enabled := self._enabled_actions()) != self._enabled:
+            self._enabled = enabled
             self.refresh_bindings()
 
     def _show_world(self, observation: str | None) -> None:
@@ -130,11 +132,11 @@ class WatchScreen(FullScreen):
 
     # Which keys apply.
 
-    def _offers(self) -> dict[str, bool]:
+    def _enabled_actions(self) -> dict[str, bool]:
         return {"halt": self.playhead.is_playing, "prompt": self.feed.folder is not None}
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return self._offers().get(action, True)
+        return self._enabled_actions().get(action, True)
 
     # Looking.
 
@@ -168,18 +170,18 @@ class WatchScreen(FullScreen):
 
     def action_whole_cell(self) -> None:
         if cell := self.cells.cell:
-            self.app.push_screen(Reader(f"{cell.repl}:{cell.step}", self.cells.whole_cell()))
+            self.app.push_screen(TextDialog(f"{cell.repl}:{cell.step}", self.cells.whole_cell()))
 
     def action_prompt(self) -> None:
         story, cell = self.feed.story, self.cells.cell
         if not cell:
-            self.shell.tell("This REPL has no cell yet.")
+            self.repl_plan_app.notify_plain("This REPL has no cell yet.")
         elif not (replies := story.replies.get((cell.repl, cell.step))):
-            self.shell.tell(f"No prompt: this is a {cell.origin} cell, so no model was asked.")
+            self.repl_plan_app.notify_plain(f"No prompt: this is a {cell.origin} cell, so no model was asked.")
         else:
             tasks = {entry: self._task_of(entry) for entry in replies[0].demonstrations}
-            play = partial(self.shell.play_demonstration, pool=self._pool)
-            self.app.push_screen(Prompt(f"{cell.repl}:{cell.step}", replies, tasks, play))
+            play = partial(self.repl_plan_app.play_demonstration, pool=self._pool)
+            self.app.push_screen(PromptDialog(f"{cell.repl}:{cell.step}", replies, tasks, play))
 
     @property
     def _pool(self) -> str | None:
@@ -187,7 +189,7 @@ class WatchScreen(FullScreen):
 
     def _task_of(self, entry: str) -> str:
         try:
-            with self.shell.catalogue(self._pool) as catalogue:
+            with self.repl_plan_app.catalogue(self._pool) as catalogue:
                 return catalogue.recording(entry).task
         except ReplPlanError:
             return "(no longer in the pool)"
@@ -200,7 +202,7 @@ class WatchScreen(FullScreen):
 
     action_halt = action_play
 
-    def action_wind(self, steps: int) -> None:
+    def action_move_playhead(self, steps: int) -> None:
         self.playhead.step(steps)
         self.action_follow()
 

@@ -17,6 +17,8 @@ _NEARLY_SPENT = 0.8
 
 
 class Bar(Widget):
+    """One line of text."""
+
     ALLOW_SELECT = False
     text = Text()
 
@@ -40,14 +42,14 @@ def headline(feed: Feed, playhead: Playhead) -> Text:
 
 
 def budget(story: Story, moment: int) -> Text:
-    spent, limits = story.spent.at(moment), story.settings.at(moment)
+    usage, limits = story.usage.at(moment), story.settings.at(moment)
     parts = [
-        _gauge("model calls", spent.calls, limits.get("max_calls")),
-        _gauge("tokens", spent.tokens, limits.get("max_tokens")),
+        _gauge("model calls", usage.calls, limits.get("max_calls")),
+        _gauge("tokens", usage.tokens, limits.get("max_tokens")),
     ]
     if story.observation.latest is not None:
         usual = story.header.max_actions if story.header else None
-        parts.append(_gauge("actions", spent.actions, limits.get("max_actions") or usual))
+        parts.append(_gauge("actions", usage.actions, limits.get("max_actions") or usual))
     if result := story.result.at(moment):
         parts.append(Text(f"{result.seconds:.1f} s"))
     model = story.model.at(moment) or ""

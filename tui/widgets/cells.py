@@ -16,9 +16,9 @@ from textual.strip import Strip
 from repl_plan import events
 from repl_plan._util.text import clip, counted
 
+from ..event_text import event_text, result_text
 from ..feeds import Feed
 from ..look import MUTED, plain, reply
-from ..passages import ending, passage
 from ..story import Node
 from .page import Page, wrapped
 from .pane import strip_of
@@ -31,6 +31,8 @@ _GUTTER, _CURSOR = strip_of(Text(" ")), strip_of(Text("▎", "blue"))
 
 
 class Cells(Page):
+    """The pane of one REPL's cells."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up,k", "move(-1)", show=False),
         Binding("down,j", "move(1)", show=False),
@@ -51,7 +53,7 @@ class Cells(Page):
         self._owners: list[int | None] = []
         """For each line, the index of its cell."""
         self._shown: object = None
-        self._passage = lru_cache(maxsize=1_000)(self._wrap_passage)
+        self._event_strips = lru_cache(maxsize=1_000)(self._wrap_event)
 
     @property
     def cell(self) -> events.CellStarted | None:
@@ -68,7 +70,7 @@ class Cells(Page):
     def whole_cell(self) -> Iterator[Text]:
         if self._node and self._count:
             for moment in self._entries(self._node, self._cursor, self._cursor + 1):
-                yield from passage(self._story, event := self._story.event(moment), sys.maxsize)
+                yield from event_text(self._story, event := self._story.event(moment), sys.maxsize)
                 if isinstance(event, events.Acted):
                     yield plain(event.action.observation, MUTED)
 
@@ -138,7 +140,7 @@ class Cells(Page):
                     yield bisect_right(node.cells, moments[0]) - 1, left_out(len(moments) - _STEPS_SHOWN, "step")
                     moments = moments[-_STEPS_SHOWN:]
                 for moment in moments:
-                    event, strips = self._story.event(moment), self._passage(moment, width)
+                    event, strips = self._story.event(moment), self._event_strips(moment, width)
                     if isinstance(event, events.CellStarted):  # Its blank line belongs to no cell.
                         yield None, strips[:1]
                         strips = strips[1:]
@@ -155,21 +157,21 @@ class Cells(Page):
     def _is_step(self, moment: int) -> bool:
         return isinstance(self._story.event(moment), _STEPS)
 
-    def _wrap_passage(self, moment: int, width: int) -> list[Strip]:
-        return wrapped(passage(self._story, self._story.event(moment), _LONGEST_TEXT), width)
+    def _wrap_event(self, moment: int, width: int) -> list[Strip]:
+        return wrapped(event_text(self._story, self._story.event(moment), _LONGEST_TEXT), width)
 
     def _tail(self) -> Iterator[Text]:
         """What comes after the last event."""
         feed, story, node = self._feed, self._story, self._node
         if self._moment < story.now:
             return
-        if node and node.path in story.arriving:
-            yield Text.assemble("\n", reply(clip(story.arriving[node.path], _LONGEST_TEXT)), ("▌", "magenta"))
+        if node and node.path in story.streaming:
+            yield Text.assemble("\n", reply(clip(story.streaming[node.path], _LONGEST_TEXT)), ("▌", "magenta"))
         elif node and node.path in feed.held:
             yield Text("\npaused before the next cell", "yellow")
         elif feed.is_growing and not story.stops:
             yield plain(f"\n{story.notice}", MUTED)
         if (result := story.result.latest) and not (node and node.parent):
-            yield ending(result)
+            yield result_text(result)
         if feed.error:
             yield plain(f"\nerror: {feed.error}", "bold red")

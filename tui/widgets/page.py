@@ -13,6 +13,8 @@ def wrapped(texts: Iterable[Text], width: int) -> list[Strip]:
 
 
 class Page(Pane):
+    """A pane of wrapped text."""
+
     def __init__(self, texts: Iterable[Text] = (), *, id: str | None = None) -> None:
         super().__init__(id=id)
         self.texts = list(texts)

@@ -21,6 +21,8 @@ def fitted(row: Text, width: int) -> Strip:
 
 
 class Pane(ScrollView, can_focus=True):
+    """A scrolling view that repaints only the lines that changed."""
+
     ALLOW_MAXIMIZE = True
 
     def __init__(self, *, id: str | None = None) -> None:

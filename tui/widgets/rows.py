@@ -15,12 +15,14 @@ T = TypeVar("T")
 
 
 class Rows(Pane, Generic[T]):
+    """A pane of items, one a line, with a cursor."""
+
     COMPONENT_CLASSES: ClassVar[set[str]] = {"rows--cursor"}
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up,k", "move(-1)", show=False),
         Binding("down,j", "move(1)", show=False),
-        Binding("pageup", "turn(-1)", show=False),
-        Binding("pagedown", "turn(1)", show=False),
+        Binding("pageup", "move_pages(-1)", show=False),
+        Binding("pagedown", "move_pages(1)", show=False),
         Binding("home", "edge(-1)", show=False),
         Binding("end", "edge(1)", show=False),
         Binding("enter", "choose", show=False),
@@ -65,7 +67,7 @@ class Rows(Pane, Generic[T]):
         self.point_at(self.cursor + rows)
         self.moved()
 
-    def action_turn(self, pages: int) -> None:
+    def action_move_pages(self, pages: int) -> None:
         self.action_move(pages * self.size.height)
 
     def action_edge(self, direction: int) -> None:

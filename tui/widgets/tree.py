@@ -24,7 +24,7 @@ class ReplTree(Rows[Node]):
         """Whether the cursor goes where the work is."""
         self._feed = feed
         self._moment = 0
-        self._population = 0
+        self._node_count = 0
         self._folded: set[Node] = set()
 
     def show_moment(self, moment: int) -> None:
@@ -33,19 +33,19 @@ class ReplTree(Rows[Node]):
         wanted = self.current
         if self.is_following:
             held = self._feed.held if moment == story.now else ()
-            wanted = story.nodes.get(held[0] if held else story.spotlight.at(moment))
-        if (population := story.population.at(moment)) != self._population:
-            self._population = population
+            wanted = story.nodes.get(held[0] if held else story.active_repl.at(moment))
+        if (node_count := story.node_count.at(moment)) != self._node_count:
+            self._node_count = node_count
             self._list_nodes()
         self._point_near(wanted)
 
     def state_of(self, node: Node) -> State:
-        feed, state = self._feed, node.standing.at(self._moment).state
+        feed, state = self._feed, node.status.at(self._moment).state
         if state not in UNDER_WAY or self._moment < feed.story.now:
             return state
         if not feed.is_growing:
             return "stopped"
-        return "paused" if node.path in feed.held else "thinking" if node.path in feed.story.arriving else state
+        return "paused" if node.path in feed.held else "thinking" if node.path in feed.story.streaming else state
 
     def find(self, text: str) -> bool:
         """Go to the next REPL with this in its name, or in this state."""
@@ -75,23 +75,23 @@ class ReplTree(Rows[Node]):
     def _walk(self, skipping: set[Node]) -> Iterator[Node]:
         pending = self._feed.story.roots[::-1]
         while pending:
-            if (node := pending.pop()).born <= self._moment:
+            if (node := pending.pop()).started_at <= self._moment:
                 yield node
                 if node.children and node not in skipping:
                     pending += reversed(node.children)
 
     def _point_near(self, node: Node | None) -> None:
         """At the node, or at its nearest ancestor that is on show."""
-        while node and (node.born > self._moment or not self._folded.isdisjoint(_ancestors(node))):
+        while node and (node.started_at > self._moment or not self._folded.isdisjoint(_ancestors(node))):
             node = node.parent
         self.point_at(self.items.index(node) if node and node is not self.current else self.cursor)
 
     def _row(self, node: Node, width: int) -> Strip:
         """From bare segments, which is several times quicker than `Text`."""
-        state, standing = self.state_of(node), node.standing.at(self._moment)
+        state, status = self.state_of(node), node.status.at(self._moment)
         mark, colour = STATES[state]
         word = f" {state:<8}" if width >= _WIDE_ENOUGH_FOR_WORDS else ""
-        figures = f" {compact(standing.calls):>2}x {compact(standing.tokens):>5}"
+        figures = f" {compact(status.calls):>2}x {compact(status.tokens):>5}"
         folded = f" +{len(node.children):,}" if node in self._folded else ""
         room = max(width - len(word) - len(figures) - len(mark) - 1, 2)
         guides = self._guides(node)[-(room // 2) :]
@@ -102,7 +102,7 @@ class ReplTree(Rows[Node]):
 
     def _guides(self, node: Node) -> str:
         def has_more(each: Node) -> bool:
-            return each.next_sibling is not None and each.next_sibling.born <= self._moment
+            return each.next_sibling is not None and each.next_sibling.started_at <= self._moment
 
         above = ["│ " if has_more(each) else "  " for each in _ancestors(node) if each.parent]
         return "".join(reversed(above)) + ("" if not node.parent else "├ " if has_more(node) else "└ ")

@@ -15,7 +15,7 @@ from .story import Story
 _ROLES = {"system": "yellow", "user": "blue", "assistant": "magenta"}
 
 
-def passage(story: Story, event: events.Recorded, limit: int) -> Iterator[Text]:
+def event_text(story: Story, event: events.Recorded, limit: int) -> Iterator[Text]:
     """No single text in it is longer than `limit`."""
 
     def brief(text: str) -> str:
@@ -66,14 +66,14 @@ def passage(story: Story, event: events.Recorded, limit: int) -> Iterator[Text]:
             yield plain("✓ done" if answer is None else f"✓ {brief(repr(answer))}", "bold green")
 
 
-def ending(result: Result) -> Text:
+def result_text(result: Result) -> Text:
     verdict = {None: "", True: ", with success", False: ", with no success"}[result.success]
     reason = f": {result.error}" if result.error and result.status != "interrupted" else ""
     colour = "red" if result.success is False else status_colour(result.status)
     return plain(f"\nrun {result.status}{verdict}{reason}", colour)
 
 
-def exchange(paid: events.Replied) -> Iterator[Text]:
+def prompt_and_reply(paid: events.Replied) -> Iterator[Text]:
     """Every message that the model was sent, and all that it sent back."""
     for message in paid.prompt:
         yield Text(f" {message.role} ", f"bold reverse {_ROLES[message.role]}")

@@ -18,19 +18,19 @@ from repl_plan.errors import UsageError
 from repl_plan.journal.runs import list_runs
 from repl_plan.pool.catalogue import Catalogue
 
-from ..listings import Item, code_of, pool_items, run_item
+from ..listings import ListItem, code_of, pool_items, run_item
 from ..look import MUTED, plain
 from ..widgets.page import Page
 from ..widgets.pane import fitted
 from ..widgets.rows import Rows
 from .base import FullScreen
 from .dialogs import Field, Filled, Form, Question
-from .reading import Reader
+from .reading import TextDialog
 
 _RELIST_SECONDS = 3
 
 
-class Browser(FullScreen):
+class ListScreen(FullScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("n", "app.new_task", "New task"),
         Binding("slash", "search", "Search"),
@@ -46,7 +46,7 @@ class Browser(FullScreen):
 
     def __init__(self) -> None:
         super().__init__()
-        self.rows = Rows[Item](lambda item, width: fitted(item.row(width), width))
+        self.rows = Rows[ListItem](lambda item, width: fitted(item.row(width), width))
         self._tabs = Tabs(Tab("1 Runs", id="runs"), Tab("2 Pool", id="pool"))
         self._tabs.can_focus = False
         self._search = Input(placeholder="/ to search", compact=True)
@@ -77,17 +77,17 @@ class Browser(FullScreen):
 
     @work(exclusive=True)
     async def _relist(self) -> None:
-        items: list[Item] = []
-        with self.shell.reporting():
+        items: list[ListItem] = []
+        with self.repl_plan_app.reporting():
             items = await asyncio.to_thread(self._list, self._tabs.active, self._search.value)
         references, current = [item.reference for item in items], self.rows.current
         self.rows.show(items, references.index(current.reference) if current and current.reference in references else 0)
         self.rows.border_subtitle = f"{len(items):,} found" if self._search.value else f"{len(items):,}"
         self._show_preview()
 
-    def _list(self, tab: str, query: str) -> list[Item]:
+    def _list(self, tab: str, query: str) -> list[ListItem]:
         if tab == "pool":
-            with self.shell.catalogue() as catalogue:
+            with self.repl_plan_app.catalogue() as catalogue:
                 return pool_items(catalogue, query)
         return [item for item in map(run_item, list_runs()) if item.fits(query)]
 
@@ -98,7 +98,7 @@ class Browser(FullScreen):
             self._preview.show([Text("Nothing found." if self._search.value else "No runs yet: n starts one.", MUTED)])
             return
         if item.kind == "demonstration":
-            with self.shell.reporting(), self.shell.catalogue() as catalogue:
+            with self.repl_plan_app.reporting(), self.repl_plan_app.catalogue() as catalogue:
                 item = replace(item, code="".join(map(code_of, catalogue.recording(item.reference).calls[:1])))
         self._preview.show(item.preview())
 
@@ -125,12 +125,12 @@ class Browser(FullScreen):
 
     def on_rows_chosen(self) -> None:
         match self.rows.current:
-            case Item(kind="run", reference=run):
-                self.shell.open_run(run)
-            case Item(kind="skill") as skill:
-                self.app.push_screen(Reader(skill.reference, skill.preview()))
-            case Item(reference=entry):
-                self.shell.play_demonstration(entry)
+            case ListItem(kind="run", reference=run):
+                self.repl_plan_app.open_run(run)
+            case ListItem(kind="skill") as skill:
+                self.app.push_screen(TextDialog(skill.reference, skill.preview()))
+            case ListItem(reference=entry):
+                self.repl_plan_app.play_demonstration(entry)
 
     def action_pin(self) -> None:
         if not (item := self.rows.current):
@@ -138,11 +138,11 @@ class Browser(FullScreen):
         if item.kind != "demonstration":
             self._change(item, lambda catalogue: f"Pinned {catalogue.pin(item.reference)[1].name}.")
             return
-        with self.shell.reporting(), self.shell.catalogue() as catalogue:
+        with self.repl_plan_app.reporting(), self.repl_plan_app.catalogue() as catalogue:
             calls = catalogue.recording(item.reference).calls
             self._ask_which_to_pin(item, {call.name: number for number, call in enumerate(calls, start=1)})
 
-    def _ask_which_to_pin(self, item: Item, last_calls: dict[str, int]) -> None:
+    def _ask_which_to_pin(self, item: ListItem, last_calls: dict[str, int]) -> None:
         def submit(filled: Filled) -> Callable[[], object]:
             if not (number := last_calls.get(filled.values["name"])):
                 raise UsageError(f"its REPLs are {one_line(', '.join(last_calls), 200)}")
@@ -172,7 +172,10 @@ class Browser(FullScreen):
         what = f"The skill {name}." if item.kind == "skill" else f"The demonstration {name}, and the skills from it."
         self.app.push_screen(Question("Remove from the pool?", plain(what)), remove)
 
-    def _change(self, item: Item, change: Callable[[Catalogue], str]) -> None:
-        with self.shell.reporting(), self.shell.catalogue(domain=item.domain or None, write=True) as catalogue:
-            self.shell.tell(change(catalogue))
+    def _change(self, item: ListItem, change: Callable[[Catalogue], str]) -> None:
+        with (
+            self.repl_plan_app.reporting(),
+            self.repl_plan_app.catalogue(domain=item.domain or None, write=True) as catalogue,
+        ):
+            self.repl_plan_app.notify_plain(change(catalogue))
         self._relist()
