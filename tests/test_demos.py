@@ -78,7 +78,7 @@ def test_the_readme_lists_these_demos():
 
 
 @pytest.mark.parametrize("command", DEMOS)
-def test_demo(command, request, tmp_path):
+def test_each_demo_prints_what_it_should(command, request, tmp_path):
     if "sandbox" in command:
         request.getfixturevalue("landlock")
     script, expected = DEMOS[command]

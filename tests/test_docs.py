@@ -43,7 +43,7 @@ def test_a_command_parses(words):
 
 
 @pytest.mark.parametrize("page", PAGES)
-def test_links(page):
+def test_links_lead_to_files_and_headings(page):
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", PAGES[page]):
         path = ROOT / page if not target else (ROOT / page).parent / target
         assert path.exists(), target
@@ -87,7 +87,7 @@ def test_an_example_of_the_api(page, holding, monkeypatch, capsys, home):
     assert {ending["result"]["status"] for ending in endings} == {"finished"}
 
 
-def test_the_script():
+def test_the_example_script_answers():
     assert solve(model=ScriptModel(json.loads(block("docs/models.md", "json", "double")))).answer == 42
 
 
@@ -98,6 +98,6 @@ def test_the_lesson_and_the_pool_file():
     assert cli("pool", "import", "shop.yaml").returncode == 0
 
 
-def test_the_environment():
+def test_the_example_environment_can_be_won():
     Path("guess.py").write_text(block("docs/environments.md", "python", "class Guess"))
     assert play("act('fifty')\nfor n in range(100): act(n)", task=None, env="guess.py:Guess", seed=1).result.success

@@ -57,7 +57,7 @@ def test_the_skills_never_settle_for_another_element():
     assert played.answer.startswith("A dialog was accepted: B added\n")
 
 
-def test_each_action():
+def test_each_action_changes_the_page_as_it_says():
     with serving() as shop, closing(Site(f"{shop.url}/form")) as site:
         shop.pages["/form"] = FORM
         page, _ = site.reset()

@@ -61,6 +61,6 @@ def test_the_baselines_need_no_model_and_search_is_best():
 
 
 @pytest.mark.parametrize(("options", "cause"), [({"moves": 6}, "4, 8"), ({"data": "."}, "leave it out")])
-def test_bad_settings(options, cause):
+def test_a_bad_setting_is_refused(options, cause):
     with pytest.raises(UsageError, match=cause):
         Grasp(**options)

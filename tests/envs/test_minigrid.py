@@ -41,7 +41,7 @@ def test_invalid_actions_are_explained_and_count():
 
 
 @pytest.mark.parametrize("level", ["", "MiniGrid-Missing-v0", "CartPole-v1"])
-def test_an_unknown_level(level):
+def test_an_unknown_level_is_refused(level):
     with pytest.raises(UsageError, match="level"):
         MiniGrid(level)
 

@@ -76,6 +76,6 @@ def test_a_lost_episode_exits_1():
         ({"env": ENV, "env_options": {"colour": 1}}, "colour"),
     ],
 )
-def test_a_wrong_environment(options, named):
+def test_a_wrong_environment_is_reported(options, named):
     with pytest.raises(UsageError, match=named):
         play(**options)

@@ -69,7 +69,7 @@ def test_pages_options_and_the_score(shop):
     assert shop.step("click[Buy Now]") == ("Your score (min 0.0, max 1.0): 0.75", 0.75, True, False, {"success": False})
 
 
-def test_paging(shop):
+def test_results_are_paged_both_ways(shop):
     first, second = shop.step("search[shirt]")[0], shop.step("click[Next >]")[0]
     assert (first.count("[X0"), second.count("[X0")) == (2, 1)
     assert shop.step("click[< Prev]")[0] == first

@@ -17,7 +17,7 @@ def won(seed):
 @pytest.mark.parametrize(
     ("successes", "trials", "interval"), [(0, 10, (0, 0.2775)), (10, 10, (0.7225, 1)), (50, 100, (0.4038, 0.5962))]
 )
-def test_wilson_interval(successes, trials, interval):
+def test_the_wilson_interval_matches_known_values(successes, trials, interval):
     assert wilson_interval(successes, trials) == pytest.approx(interval, abs=1e-4)
 
 

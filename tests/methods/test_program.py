@@ -78,7 +78,7 @@ async def test_each_program_is_explained_once():
         (("repair",), "plan verify review code"),
     ],
 )
-async def test_the_ablations(without, expected):
+async def test_an_ablation_leaves_out_its_steps(without, expected):
     assert steps(await program(without=without, code=LAST, repair=RIGHT)) == expected
 
 

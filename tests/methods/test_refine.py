@@ -116,7 +116,7 @@ def test_minigrid_as_a_policy_sees_it():
         (["grasp", "-o", "no/such.py"], "cannot write"),
     ],
 )
-def test_a_wrong_request(flags, cause):
+def test_a_wrong_request_is_refused(flags, cause):
     Path("broken.py").write_text("def solve():\n  return (")
     done = cli("refine", *flags, *FEW)
     assert done.returncode == 2 and cause in done.stderr

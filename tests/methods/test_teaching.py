@@ -53,7 +53,7 @@ def test_a_lesson_is_verified_and_shown_to_the_model(home):
     assert all(text in played.prompts("double")[0] for text in ("Twice the number.", "get_args() * 2"))
 
 
-def test_a_pipe():
+def test_a_lesson_may_come_from_a_pipe():
     assert cli("teach", "Double 21.", input=LESSON).stdout == "42\n"
 
 

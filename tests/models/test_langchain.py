@@ -35,7 +35,7 @@ async def test_an_object_gives_text_counts_and_cut_off_but_no_reasoning():
     assert await model_giving(message).complete(request()) == Reply("ok", True, 3, 2)
 
 
-async def test_streaming():
+async def test_a_reply_is_streamed_in_pieces():
     pieces = []
     assert await model_giving("one two").complete(request(on_text=pieces.append)) == Reply("one two")
     assert pieces == ["one", " ", "two"]
@@ -52,7 +52,7 @@ async def test_passing_failures_are_retried():
     assert (await model.complete(request())).text == "ok"
 
 
-async def test_overflow():
+async def test_an_overflow_is_raised_as_ours():
     with pytest.raises(ContextOverflow):
         await model_giving(exceptions.ContextOverflowError("no room")).complete(request())
 

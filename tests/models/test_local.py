@@ -115,7 +115,7 @@ except KeyboardInterrupt:
 
 
 @pytest.mark.parametrize(("source", "cause"), [(".", r"must hold config\.json"), ("./absent", "neither a folder")])
-async def test_a_wrong_folder(source, cause):
+async def test_a_wrong_folder_is_refused(source, cause):
     with pytest.raises(UsageError, match=cause):
         await load_model(f"local:{source}", notify=print).start()
 

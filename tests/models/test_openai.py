@@ -72,12 +72,12 @@ async def test_it_works_again_after_closing(connect):
         (completion("<think>END</think>ok"), Reply("<think>END</think>ok", False, 10, 5)),
     ],
 )
-async def test_replies(connect, on_text, body, reply):
+async def test_a_reply_is_read_whole_or_streamed(connect, on_text, body, reply):
     model, _ = connect(in_turn(body))
     assert await model.complete(request(stop=["END"], on_text=on_text)) == reply
 
 
-async def test_content_in_parts(connect):
+async def test_content_in_parts_gives_only_its_text(connect):
     parts = [{"type": "thinking", "text": "hm"}, {"type": "text", "text": "ok"}]
     model, _ = connect(in_turn(completion(parts)))
     assert await model.complete(request()) == OK

@@ -40,7 +40,7 @@ def test_openai_itself_needs_a_key():
 
 
 @pytest.mark.parametrize("url", ["localhost:11434", "http://", "http://host:port", "http://[", "ftp://host"])
-def test_malformed_base_urls(url):
+def test_a_malformed_base_url_is_refused(url):
     with pytest.raises(UsageError, match="base URL"):
         load_model("openai:any", base_url=url, notify=print)
 

@@ -35,7 +35,7 @@ def test_list_and_show(ships, command):
 
 @pytest.mark.parametrize("action", ["show", "pin", "unpin", "accept", "remove", "export"])
 @pytest.mark.parametrize("name", ["nothing", "", "\udcff"], ids=ascii)
-def test_an_unknown_entry(ships, command, pool, action, name):
+def test_an_unknown_entry_is_refused(ships, command, pool, action, name):
     assert command("pool", action, name, code=2).startswith("error:")
     assert ids(pool) == ["ab12", "ab34"]
 
@@ -81,7 +81,7 @@ def test_the_starter_pool_can_be_turned_off_but_not_removed(command, pool):
     assert states(pool, "alfworld") == {"heat": "unpinned"}
 
 
-def test_accept(ships, command):
+def test_accept_verifies_a_run(ships, command):
     command("pool", "accept", "ab34")
     assert "verified: true" in command("pool", "show", "ab34")
 

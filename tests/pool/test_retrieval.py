@@ -42,7 +42,7 @@ def test_a_child_sees_its_namesakes_and_a_domain_only_its_own(pool):
 
 
 @pytest.mark.parametrize("name", ["double", "a", "a#2"])
-def test_withhold(pool, name):
+def test_a_withheld_call_is_not_shown(pool, name):
     fill(pool, recording("a", domain="shop", child="answer(4)"))
     assert "a#2" not in shown(pool, CHILD, withhold=(name,))
 

@@ -71,7 +71,7 @@ def test_a_run_that_cannot_begin_closes_the_app():
     ("run", "code", "complaint"),
     [("zzz", 2, "no run or demonstration 'zzz'"), ("ab", 1, "damaged at line 1"), ("spam", 2, "needs a terminal")],
 )
-def test_clear_errors(home, run, code, complaint):
+def test_a_run_that_cannot_be_shown_gives_a_clear_error(home, run, code, complaint):
     (home / "runs/abc").mkdir(parents=True)
     (home / "runs/abc/journal.jsonl").write_text("nonsense\n")
     done = cli("tui", run)
