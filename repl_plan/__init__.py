@@ -7,7 +7,7 @@ from repl_plan.errors import ContextOverflow, ModelError, ReplPlanError, UsageEr
 
 if TYPE_CHECKING:
     from repl_plan import chat, events
-    from repl_plan.api import asolve, solve
+    from repl_plan.api import Session, aresume, asolve, resume, solve
     from repl_plan.integrations.langchain import as_runnable, as_tool
     from repl_plan.models.script import ScriptModel
     from repl_plan.result import Result
@@ -18,19 +18,21 @@ __all__ = [
     "ReplPlanError",
     "Result",
     "ScriptModel",
+    "Session",
     "UsageError",
+    "aresume",
     "as_runnable",
     "as_tool",
     "asolve",
     "chat",
     "events",
+    "resume",
     "solve",
 ]
 
 # Imported on first use: `--help` and the kernel's process load this package too, and need none of these.
 _HOMES = {
-    "solve": "api",
-    "asolve": "api",
+    **dict.fromkeys(("solve", "asolve", "resume", "aresume", "Session"), "api"),
     "Result": "result",
     "ScriptModel": "models.script",
     "as_runnable": "integrations.langchain",

@@ -1,26 +1,159 @@
-"""`solve` and `asolve`."""
+"""`solve`, `resume` and `Session`."""
 
 import asyncio
 import os
-from collections.abc import Callable, Coroutine, Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import fields, replace
 from functools import partial, update_wrapper
-from typing import Any, ParamSpec, TypeVar
+from pathlib import Path
+from typing import Any, ParamSpec, Self, TypeVar
 
+from repl_plan._util.blocking import BlockingLoop, run_blocking
 from repl_plan.errors import UsageError
 from repl_plan.events import Listener
+from repl_plan.journal.reader import read_header
+from repl_plan.journal.runs import find_run
 from repl_plan.result import Result
 from repl_plan.runtime.acceptance import Acceptance
 from repl_plan.runtime.episode import TextEnv
+from repl_plan.session import stored_jobs
 from repl_plan.session.job import Job
-from repl_plan.session.runner import run_job
+from repl_plan.session.runner import Runner, run_job
+from repl_plan.session.stored_jobs import Overrides
 from repl_plan.settings import EnvSpec, Settings
 from repl_plan.tools.langchain import is_langchain_tool
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+_ONE_LOOP = "a session stays on one event loop: use only `solve`, or only `asolve`"
+_PER_TASK = {each.name for each in fields(Settings) if each.metadata["group"] == "Limits"} - {"max_memory"}
+
+
+def _with_parameters_of(twin: Callable[P, object]) -> Callable[[Callable[..., T]], Callable[P, T]]:
+    """For editors, type checkers and `help`."""
+    return partial(update_wrapper, wrapped=twin, assigned=(), updated=())
+
+
+class Session:
+    """Tasks that share one kernel, so that each has the variables of those before. `after` is a run to go on from."""
+
+    def __init__(
+        self,
+        *,
+        after: str | None = None,
+        model: object = None,
+        inputs: Mapping[str, Any] | None = None,
+        env: str | TextEnv | None = None,
+        data: str | os.PathLike[str] | None = None,
+        env_options: Mapping[str, Any] | None = None,
+        tools: Iterable[object] = (),
+        on_event: Listener | None = None,
+        repeat_effects: bool = False,
+        **settings: Any,
+    ) -> None:
+        if (data or env_options) and not isinstance(env, str):
+            raise UsageError("data and env_options need env, as a name")
+        objects, settings = _sort_tools(tools, settings)
+        if after is None:
+            spec = _env_spec(env, data, env_options) if isinstance(env, str) else env
+            job = Job(task="...", model=model, env=spec, settings=Settings.from_keywords(settings))
+        else:
+            job = stored_jobs.follow_up(_folder(after), "...", _overrides(model, env, settings, repeat_effects))
+        self._job = replace(job, tools=objects, listeners=[on_event] if on_event else [])
+        self._first_inputs = _checked_inputs(inputs)
+        self._runner = Runner()
+        self._blocking: BlockingLoop | None = None
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._is_busy = self._is_closed = False
+
+    async def asolve(
+        self,
+        task: str | None = None,
+        *,
+        inputs: Mapping[str, Any] | None = None,
+        output_type: Any = None,
+        check: Callable[[Any], Any] | None = None,
+        like: str | None = None,
+        on_event: Listener | None = None,
+        **limits: Any,
+    ) -> Result:
+        """One more task, as a run of its own. `limits`, such as `max_calls=50`, are for this task alone."""
+        self._require_free()
+        self._loop = self._loop or asyncio.get_running_loop()
+        if self._loop is not asyncio.get_running_loop():
+            raise UsageError(_ONE_LOOP)
+        if not isinstance(task, str | None):
+            raise UsageError(f"the task is a text, not {type(task).__name__}; data goes in inputs")
+        if fixed := sorted(limits.keys() - _PER_TASK):
+            Settings.from_keywords(limits)
+            raise UsageError(f"{fixed[0]} holds for a whole session: give it to Session")
+        job, settings = self._job, replace(self._job.settings, **limits)
+        if like is not None:
+            header = read_header(_folder(like))
+            task = task or (None if job.env else header.task)
+            if not (settings.domain or self._runner.has_run):
+                self._job = job = replace(job, settings=replace(job.settings, domain=header.domain))
+                settings = replace(settings, domain=header.domain)
+        listeners = [*job.listeners, *filter(None, [on_event])]
+        job = replace(
+            job,
+            task=task,
+            inputs={**({} if self._runner.has_run else self._first_inputs), **_checked_inputs(inputs)},
+            acceptance=Acceptance(output_type, check),
+            settings=settings,
+            listeners=listeners,
+            stream=bool(listeners),
+        )
+        if like is not None:
+            job = stored_jobs.like(_folder(like), job)
+        self._is_busy = True
+        try:
+            return _converted(await self._runner.run(job), job)
+        finally:
+            self._is_busy = False
+
+    @_with_parameters_of(asolve)
+    def solve(self, task: str | None = None, **options: Any) -> Result:
+        """The blocking twin of `asolve`."""
+        self._require_free()
+        if self._loop and not self._blocking:
+            raise UsageError(_ONE_LOOP)
+        self._blocking = self._blocking or BlockingLoop()
+        return self._blocking.run(self.asolve(task, **options))
+
+    async def aclose(self) -> None:
+        if self._blocking:
+            return self.close()
+        self._is_closed = True
+        return await self._runner.aclose()
+
+    def close(self) -> None:
+        """Ends the kernel. The runs stay, so `Session(after=...)` can go on from the last."""
+        if self._loop and not self._blocking and not self._is_closed:
+            raise UsageError("a session that runs `asolve` is closed by `async with` or `aclose`")
+        blocking, self._blocking, self._is_closed = self._blocking, None, True
+        if blocking:
+            try:
+                blocking.run(self._runner.aclose())
+            finally:
+                blocking.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.aclose()
+
+    def _require_free(self) -> None:
+        if self._is_closed or self._is_busy:
+            raise UsageError("the session is closed" if self._is_closed else "a session runs one task at a time")
 
 
 async def asolve(
@@ -34,6 +167,7 @@ async def asolve(
     tools: Iterable[object] = (),
     output_type: Any = None,
     check: Callable[[Any], Any] | None = None,
+    like: str | None = None,
     on_event: Listener | None = None,
     **settings: Any,
 ) -> Result:
@@ -41,39 +175,10 @@ async def asolve(
 
     A run that fails or reaches a limit is a `Result` too; a wrong request raises `UsageError`.
     """
-    if not isinstance(task, str | None):
-        raise UsageError(f"the task is a text, not {type(task).__name__}; data goes in inputs")
-    if not isinstance(inputs, Mapping | None):
-        raise UsageError(f"inputs takes a dict from variable names to values, not {type(inputs).__name__}")
-    if (data or env_options) and not isinstance(env, str):
-        raise UsageError("data and env_options need env, as a name")
-    tools = _as_list(tools)
-    tool_files = [each for each in tools if isinstance(each, str | os.PathLike)]
-    acceptance = Acceptance(output_type, check)
-    job = Job(
-        task=task,
-        model=model,
-        inputs=inputs or {},
-        env=EnvSpec(env, os.fspath(data) if data else None, dict(env_options or {})) if isinstance(env, str) else env,
-        tools=[each for each in tools if not isinstance(each, str | os.PathLike)],
-        acceptance=acceptance,
-        settings=Settings.from_keywords(settings | {"tools": tool_files}),
-        listeners=[on_event] if on_event else [],
-    )
-    result = await run_job(job)
-    has_answer = result.status == "finished" and not (env and result.answer is None)
-    return replace(result, answer=acceptance.convert(result.answer)) if has_answer else result
-
-
-def _as_list(tools: object) -> list[object]:
-    if isinstance(tools, Iterable) and not isinstance(tools, str) and not is_langchain_tool(tools):
-        return list(tools)
-    return [] if tools is None else [tools]
-
-
-def _with_parameters_of(twin: Callable[P, object]) -> Callable[[Callable[..., T]], Callable[P, T]]:
-    """For editors, type checkers and `help`."""
-    return partial(update_wrapper, wrapped=twin, assigned=(), updated=())
+    async with Session(model=model, env=env, data=data, env_options=env_options, tools=tools, **settings) as session:
+        return await session.asolve(
+            task, inputs=inputs, output_type=output_type, check=check, like=like, on_event=on_event
+        )
 
 
 @_with_parameters_of(asolve)
@@ -82,20 +187,71 @@ def solve(task: str | None = None, **options: Any) -> Result:
     return run_blocking(asolve(task, **options))
 
 
-def run_blocking(work: Coroutine[Any, Any, T]) -> T:
-    if asyncio._get_running_loop() is None:
-        return asyncio.run(work)
-    loop = asyncio.new_event_loop()
-    task = loop.create_task(work)
+async def aresume(
+    run: str,
+    *,
+    model: object = None,
+    env: TextEnv | None = None,
+    tools: Iterable[object] = (),
+    output_type: Any = None,
+    check: Callable[[Any], Any] | None = None,
+    on_event: Listener | None = None,
+    repeat_effects: bool = False,
+    **settings: Any,
+) -> Result:
+    """Go on with a run that stopped. It takes again the Python objects that the run had, which no journal holds."""
+    objects, settings = _sort_tools(tools, settings)
+    acceptance, listeners = Acceptance(output_type, check), [on_event] if on_event else []
+    try:
+        with stored_jobs.resume(_folder(run), _overrides(model, env, settings, repeat_effects)) as job:
+            job = replace(job, tools=objects, acceptance=acceptance, listeners=listeners, stream=bool(listeners))
+            return _converted(await run_job(job), job)
+    except stored_jobs.AlreadyOver as over:
+        return _converted(over.result, Job(task=run, acceptance=acceptance))
 
-    def run_and_close() -> T:
-        with asyncio.Runner(loop_factory=lambda: loop) as runner:
-            return runner.get_loop().run_until_complete(task)
 
-    with ThreadPoolExecutor(1, "repl-plan") as thread:
-        try:
-            return thread.submit(run_and_close).result()
-        except KeyboardInterrupt:
-            with suppress(RuntimeError):  # It has just ended.
-                loop.call_soon_threadsafe(task.cancel)  # Leaving the `with` waits for the clean-up.
-            raise
+@_with_parameters_of(aresume)
+def resume(run: str, **options: Any) -> Result:
+    """The blocking twin of `aresume`."""
+    return run_blocking(aresume(run, **options))
+
+
+def _folder(run: object) -> Path:
+    if not isinstance(run, str):
+        raise UsageError(f"a run is named by its id, such as `result.run`, not by a {type(run).__name__}")
+    return find_run(run)
+
+
+def _env_spec(name: str, data: str | os.PathLike[str] | None, options: Mapping[str, Any] | None) -> EnvSpec:
+    return EnvSpec(name, os.fspath(data) if data else None, dict(options or {}))
+
+
+def _overrides(model: object, env: str | TextEnv | None, settings: dict[str, Any], repeat_effects: bool) -> Overrides:
+    if isinstance(env, str):
+        raise UsageError("a stored run keeps its environment: drop env")
+    return Overrides(model=model, settings=settings, repeat_effects=repeat_effects, env=env)
+
+
+def _checked_inputs(inputs: object) -> Mapping[str, Any]:
+    if not isinstance(inputs, Mapping | None):
+        raise UsageError(f"inputs takes a dict from variable names to values, not {type(inputs).__name__}")
+    return inputs or {}
+
+
+def _sort_tools(tools: object, settings: dict[str, Any]) -> tuple[list[object], dict[str, Any]]:
+    """Files of tools are a setting, so that a journal keeps them."""
+    every = [] if tools is None else [tools]
+    if isinstance(tools, Iterable) and not isinstance(tools, str) and not is_langchain_tool(tools):
+        every = list(tools)
+    files = [each for each in every if isinstance(each, str | os.PathLike)]
+    objects = [each for each in every if not isinstance(each, str | os.PathLike)]
+    return objects, settings | {"tools": files} if files else settings
+
+
+def _converted(result: Result, job: Job) -> Result:
+    if result.status != "finished" or not job.acceptance or (result.answer is None and (job.env or result.actions)):
+        return result
+    try:
+        return replace(result, answer=job.acceptance.convert(result.answer))
+    except ValueError:
+        raise UsageError(f"run {result.run} had answered already, and not with that output_type") from None

@@ -4,7 +4,7 @@ Events are keyed by REPL path, call and step, never by their order: parallel chi
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, Literal
 
@@ -18,22 +18,27 @@ __all__ = [
     "CallStarted",
     "CellFinished",
     "CellStarted",
+    "Checkpointed",
     "Event",
     "Interjected",
     "Marked",
     "Notice",
+    "Recovered",
     "Replied",
     "RunFinished",
     "RunResumed",
     "RunStarted",
+    "Streamed",
     "ToolFinished",
     "ToolStarted",
 ]
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 Origin = Literal["model", "skill", "person", "method", "recalled", "continued"]
-"""Who wrote a cell. A `recalled` cell is an earlier run's; a `continued` one is the rest of a suspended cell."""
+"""Who wrote a cell. A `recalled` cell was paid for earlier; a `continued` one is the rest of a suspended cell."""
+
+Moment = Literal["after", "effect", "stop"]
 
 
 @dataclass(kw_only=True)
@@ -80,6 +85,12 @@ class RunStarted:
     """The method that writes the cells, with its settings."""
     parent: str | None = None
     """The run that this one forks or continues."""
+    parent_bytes: int | None = None
+    """If this journal holds only what is new: how much of the parent's comes before it."""
+    call: int = 1
+    """Which of its session's tasks this is, and so which call of `main`."""
+    requires: tuple[str, ...] = ()
+    """Whether it had a `check` or an `output_type`, which a journal cannot hold."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,6 +100,8 @@ class RunResumed:
     time: str
     model: str | None
     settings: dict[str, Any]
+    run: str | None = None
+    """Where a session's journals are read as one: the run whose own events begin here."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,6 +114,10 @@ class CallStarted:
     values: Any
     """What `get_args()` gives in a child, as bounded JSON."""
     observation: str | None
+    digest: str | None = None
+    """Of a child's whole arguments, unless one of them has no value to compare, as a connection has not."""
+    files: dict[str, str] = field(default_factory=dict)
+    """A digest of each file that the arguments name."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -120,6 +137,8 @@ class Replied:
     prompt_tokens: int
     completion_tokens: int
     estimated: bool
+    model: str | None = None
+    seconds: float | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -192,6 +211,8 @@ class CellFinished:
     error: str | None
     figures: tuple[str, ...] = ()
     """PNG images, in base64."""
+    rejection: str | None = None
+    """Why the answer that the cell gave was sent back, if it was."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -200,6 +221,32 @@ class CallFinished:
     call: int
     answer: Any
     error: str | None
+    exact: bool = False
+    """A child's answer is this very JSON, with nothing converted or cut."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Checkpointed:
+    """The variables were saved: after this cell of `main`, before its first effect, or where it was stopped."""
+
+    step: int
+    moment: Moment
+    files: tuple[str, ...]
+    """Their digests, which are their names too. The first is the index."""
+    unsaved: dict[str, str]
+    """Why each variable that is left out is."""
+    batches: dict[str, int]
+    """How often each REPL had called `parallel`."""
+    python: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recovered:
+    """The cells of `main` from this step on were left as they stood. What was open ends, and a checkpoint follows."""
+
+    step: int
+    note: str
+    """What the model is told."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -220,6 +267,8 @@ class Notice:
     """A line for the user, such as the size of a download."""
 
     text: str
+    is_warning: bool = False
+    """It bears on the answer, so the result lists it too."""
 
 
 Recorded = (
@@ -236,6 +285,8 @@ Recorded = (
     | ToolFinished
     | Marked
     | Interjected
+    | Checkpointed
+    | Recovered
 )
 Event = Recorded | Streamed | Notice
 

@@ -1,6 +1,6 @@
 """How a run ended."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
 Status = Literal["finished", "failed", "limit", "interrupted"]
@@ -25,6 +25,8 @@ class Result:
     prompt_tokens: int = 0
     completion_tokens: int = 0
     seconds: float = 0.0
+    warnings: list[str] = field(default_factory=list)
+    """What the user should know about the answer."""
     tokens_estimated: bool = False
     """The model did not report all of its usage."""
     model_failed: bool = False

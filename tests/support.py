@@ -41,6 +41,8 @@ def script_file(main, **children):
 class Played:
     result: repl_plan.Result
     events: list
+    known: int = 0
+    """How many of the events are an earlier invocation's."""
 
     @property
     def answer(self):
@@ -59,7 +61,8 @@ class Played:
 
     def prompts(self, name="main"):
         """The text of each prompt that asked that REPL for a cell."""
-        asked = [reply for reply in self.of(events.Replied) if (reply.subject, reply.purpose) == (name, "cell")]
+        paid = [event for event in self.events[self.known :] if isinstance(event, events.Replied)]
+        asked = [reply for reply in paid if (reply.subject, reply.purpose) == (name, "cell")]
         return ["\n".join(message.content for message in reply.prompt) for reply in asked]
 
 

@@ -40,6 +40,10 @@ def surface():
     """Each public name with its fields, parameters or flags; and what stored settings and cells name."""
     modules = repl_plan, repl_plan.events, repl_plan.chat
     exported = {f"{module.__name__}.{name}": getattr(module, name) for module in modules for name in module.__all__}
+    session = repl_plan.Session
+    exported |= {
+        f"repl_plan.Session.{name}": getattr(session, name) for name in ("__init__", "asolve", "close", "aclose")
+    }
     stored = Settings, functions.run_tests, functions.run_hidden_test, policies.score_policy
     exported |= {f"{each.__module__}.{each.__name__}": each for each in stored}
     return {name: parts(thing) for name, thing in exported.items()} | dict(flags(root, "repl-plan"))

@@ -16,7 +16,7 @@ from repl_plan._util.text import printable
 from repl_plan.errors import ReplPlanError
 from repl_plan.journal.runs import find_run
 from repl_plan.pool.catalogue import Catalogue, open_catalogue
-from repl_plan.replay.jobs import Overrides
+from repl_plan.session.stored_jobs import Overrides
 
 from . import look
 from .feeds import DemonstrationFeed, Feed, JournalFeed

@@ -49,6 +49,8 @@ def event_text(story: Story, event: events.Recorded, limit: int) -> Iterator[Tex
             yield line(event.error, "red") if event.error else line(f"gave {event.result!r}", MUTED)
         case events.Marked():
             yield line(f"side effect: {event.what}", "yellow")
+        case events.Recovered():
+            yield plain(brief(event.note), "yellow")
         case events.Interjected():
             yield Text("\ntyped while paused", MUTED)
             yield python(brief(event.code))

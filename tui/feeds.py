@@ -4,8 +4,9 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from repl_plan.journal.reader import JournalError, JournalReader
-from repl_plan.journal.runs import is_running, read_header
+from repl_plan.journal.files import JournalError
+from repl_plan.journal.reader import JournalReader, read_header
+from repl_plan.journal.runs import is_running
 from repl_plan.pool.recording import Recording
 
 from .demonstration import in_order

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING
 
 from repl_plan import events
 from repl_plan._util import folders
-from repl_plan._util.files import read_text
 from repl_plan._util.text import printable
 from repl_plan.errors import UsageError
-from repl_plan.replay import jobs
+from repl_plan.inputs.bindings import read_inputs
 from repl_plan.replay.consent import NeedsConsent
-from repl_plan.replay.jobs import Overrides
+from repl_plan.session import stored_jobs
 from repl_plan.session.job import Job
+from repl_plan.session.stored_jobs import Overrides
 from repl_plan.settings import EnvSpec, Settings
 
 from .live import LiveRun
@@ -50,7 +50,7 @@ class Launcher:
             is_edited = code not in ("", printable(cell.code).rstrip())
             if is_edited and hint:
                 raise UsageError("change the code or give a hint, not both")
-            return jobs.fork(folder, at, _for_old_run(overrides), code=code if is_edited else None, hint=hint)
+            return stored_jobs.fork(folder, at, _for_old_run(overrides), code=code if is_edited else None, hint=hint)
 
         fields = [
             Field("code", "Code", cell.code, is_code=True),
@@ -60,12 +60,15 @@ class Launcher:
 
     def resume(self, folder: Path) -> None:
         self._ask(
-            f"Resume {folder.name}", "Resume", [], lambda _, overrides: jobs.resume(folder, _for_old_run(overrides))
+            f"Resume {folder.name}",
+            "Resume",
+            [],
+            lambda _, overrides: stored_jobs.resume(folder, _for_old_run(overrides)),
         )
 
     def follow_up(self, folder: Path) -> None:
         def open_follow_up(filled: Filled, overrides: Overrides) -> AbstractContextManager[Job]:
-            return jobs.follow_up(folder, filled.values["task"], _for_old_run(overrides))
+            return nullcontext(stored_jobs.follow_up(folder, filled.values["task"], _for_old_run(overrides)))
 
         self._ask("Follow-up task", "Start", [Field("task", "Task", hint="main keeps its variables")], open_follow_up)
 
@@ -93,7 +96,9 @@ class Launcher:
 
 def _for_old_run(flags: Overrides) -> Overrides:
     """The app's `--seed` and `--domain` are for new tasks. A run keeps its own."""
-    return replace(flags, settings={name: value for name, value in flags.settings.items() if name not in jobs.FIXED})
+    return replace(
+        flags, settings={name: value for name, value in flags.settings.items() if name not in stored_jobs.FIXED}
+    )
 
 
 def _new_job(filled: Filled, flags: Overrides) -> AbstractContextManager[Job]:
@@ -110,9 +115,6 @@ def _new_job(filled: Filled, flags: Overrides) -> AbstractContextManager[Job]:
 
 def _read_inputs(bindings: str) -> dict[str, str]:
     try:
-        files = dict(binding.split("=", 1) for binding in shlex.split(bindings))
+        return read_inputs(shlex.split(bindings))
     except ValueError:
         raise UsageError("inputs are NAME=FILE, with quotes around a path that has spaces") from None
-    if len(files) < len(shlex.split(bindings)):
-        raise UsageError("two inputs have the same name")
-    return {name: read_text(file) for name, file in files.items()}

@@ -7,9 +7,7 @@ from dataclasses import replace
 
 from repl_plan import events
 from repl_plan.errors import ReplPlanError
-from repl_plan.journal.reader import JournalReader
 from repl_plan.journal.runs import find_run
-from repl_plan.replay.past import Past
 from repl_plan.result import Result
 from repl_plan.runtime.control import Control
 from repl_plan.runtime.sources import Gate
@@ -28,14 +26,11 @@ class LiveRun(Feed):
         self.result: Result | None = None
         self.failure: Exception | None = None
         self._task: asyncio.Task[None] | None = None
-        self._past: Past | None = None
         with ExitStack() as resources:
             self._job = resources.enter_context(opening)
-            if self._job.earlier:
-                # Running the record again emits no replies, so the journal tells that part.
-                self.folder = find_run(self._job.earlier.header.run)
-                self._past = Past(JournalReader(self.folder).read())
-                self.story = Story(self._past.history)
+            if self._job.rerun:  # Listeners hear only what is new.
+                self.story = Story(self._job.rerun.past.history)
+                self.folder = find_run(self._job.rerun.past.header.run)
             self._resources = resources.pop_all()
 
     @property
@@ -51,15 +46,9 @@ class LiveRun(Feed):
         return "running" if self.story.header else "starting"
 
     def start(self, ask: Gate) -> asyncio.Task[None]:
-        job, attach = self._job, self.control.attach
-        job = replace(
-            job,
-            listeners=[*job.listeners, self._hear],
-            stream=True,
-            gate=ask if job.settings.confirm else job.gate,
-            # Behind the record, so that only new cells can be held or typed.
-            adapters=[attach, *job.adapters] if job.earlier else [*job.adapters, attach],
-        )
+        job = self._job
+        gate = ask if job.settings.confirm else job.gate
+        job = replace(job, listeners=[*job.listeners, self._hear], stream=True, gate=gate, control=self.control)
         self.is_growing = True
         self._task = asyncio.create_task(self._run(job))
         self._task.add_done_callback(self._end)
@@ -89,5 +78,4 @@ class LiveRun(Feed):
             self.folder = find_run(event.run)
         elif isinstance(event, events.RunFinished):
             self.result = event.result
-        if not (self._past and isinstance(event, events.Recorded) and self._past.twin(event)):
-            self.story.add(event)
+        self.story.add(event)

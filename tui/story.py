@@ -10,6 +10,7 @@ from repl_plan import events
 from repl_plan.kernel.protocol import MAIN
 from repl_plan.prompt.history import lineage, name_of
 from repl_plan.result import Result
+from repl_plan.runtime.usage import Usage
 
 T = TypeVar("T")
 
@@ -44,14 +45,6 @@ class NodeStatus(NamedTuple):
     state: State = "thinking"
     calls: int = 0
     tokens: int = 0
-
-
-class Usage(NamedTuple):
-    """Calls and tokens count per invocation, as their limits do."""
-
-    calls: int = 0
-    tokens: int = 0
-    actions: int = 0
 
 
 @dataclass(eq=False, slots=True)
@@ -104,6 +97,8 @@ class Story:
         self.node_count = TimeSeries(0)
         self.active_repl = TimeSeries(MAIN)
         self.usage = TimeSeries(Usage())
+        """Per invocation, as the limits are."""
+        self.actions = TimeSeries(0)
         self.settings: TimeSeries[dict[str, Any]] = TimeSeries({})
         self.model: TimeSeries[str | None] = TimeSeries(None)
         self.observation: TimeSeries[str | None] = TimeSeries(None)
@@ -147,7 +142,7 @@ class Story:
                     self.stops.append(self.now)
 
     def _apply(self, event: events.Recorded) -> None:
-        now, usage = self.now, self.usage.latest
+        now = self.now
         match event:
             case events.RunStarted():
                 self.header = event
@@ -172,7 +167,7 @@ class Story:
                 if event.purpose == "method":  # No cell will show it.
                     self._add_entry(event.repl)
                 self._update(node, tokens=node.status.latest.tokens + tokens)
-                self.usage.set(now, Usage(usage.calls + 1, usage.tokens + tokens, usage.actions))
+                self.usage.set(now, self.usage.latest.plus(event))
             case events.CellStarted():
                 node = self._add_entry(event.repl)
                 node.cells.append(now)
@@ -180,7 +175,7 @@ class Story:
             case events.Acted():
                 self._add_entry(event.repl)
                 self.observation.set(now, event.action.observation)
-                self.usage.set(now, usage._replace(actions=event.action.number))
+                self.actions.set(now, event.action.number)
             case events.CellFinished():
                 self._update(self._add_entry(event.repl), state="thinking")
             case events.CallFinished():
@@ -190,13 +185,15 @@ class Story:
                 self._count_child(node.parent, -1)
             case events.Interjected():
                 self._add_entry(event.into)
-            case _:
+            case events.Recovered():
+                self._add_entry(MAIN)
+            case events.ToolStarted() | events.ToolFinished() | events.Marked():
                 self._add_entry(event.repl)
 
     def _begin_invocation(self, event: events.RunStarted | events.RunResumed) -> None:
         self.settings.set(self.now, event.settings)
         self.model.set(self.now, event.model)
-        self.usage.set(self.now, Usage(actions=self.usage.latest.actions))
+        self.usage.set(self.now, Usage())
         self.result.set(self.now, None)
 
     def _add_node(self, path: str) -> None:

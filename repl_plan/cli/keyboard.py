@@ -23,14 +23,13 @@ from repl_plan._util import folders
 from repl_plan.cli.display.terminal import say
 from repl_plan.runtime import unrecorded
 from repl_plan.runtime.repls import OpenCall
-from repl_plan.runtime.sources import Draft
+from repl_plan.runtime.sources import Draft, Source
 from repl_plan.runtime.tree import Tree
 
 
-class Keyboard:
-    def __init__(self, tree: Tree) -> None:
-        self._tree = tree
-        self._run = asyncio.current_task()
+class Keyboard(Source):
+    def __init__(self) -> None:
+        self._run: asyncio.Task[object] | None = None
         self._output = create_output(sys.stderr)
         self._names = _Names()
         folders.home().mkdir(parents=True, exist_ok=True)
@@ -47,20 +46,19 @@ class Keyboard:
         )
         self._turn = asyncio.Lock()  # The children of a `parallel` take turns.
 
-    async def describe(self, name: str, arguments: str, caller: OpenCall) -> str:
+    async def describe(self, tree: Tree, caller: OpenCall, name: str, arguments: str) -> str:
         async with self._turn:
             question = f"What should {name} do and return? "
-            return (
-                await self._read(PromptSession(output=self._output, erase_when_done=True), question)
-            ).strip() or name
+            return (await self._read(PromptSession(output=self._output, erase_when_done=True), question)).strip()
 
-    async def next_cell(self, call: OpenCall) -> Draft:
+    async def next_cell(self, tree: Tree, call: OpenCall) -> Draft:
+        self._run = self._run or asyncio.current_task()  # The first to ask is `main`.
         async with self._turn:
             if call.in_parallel and not call.cells:
                 say(f"{call.name}({call.arguments})")
-            elif self._tree.episode and call.is_main and not call.cells:
-                say(f"{self._tree.episode.instructions}\n{self._tree.episode.observation}")
-            self._names.known = [*await unrecorded.names(self._tree, call), *call.owner.family.children]
+            elif tree.episode and call.is_main and not call.cells:
+                say(f"{tree.episode.instructions}\n{tree.episode.observation}")
+            self._names.known = [*await unrecorded.names(tree, call), *call.owner.family.children]
             while not (code := (await self._read(self._cells, f"{call.name}> ")).rstrip()):
                 pass
         return Draft(code, "person")

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import Field, fields
 from functools import partial
 from pathlib import Path
@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, Any, TypeVar, get_args, get_origin
 import click
 
 from repl_plan._util import folders
-from repl_plan._util.files import read_text
 from repl_plan.cli.help import GroupedOption
 from repl_plan.errors import UsageError
+from repl_plan.inputs.bindings import pairs, read_inputs
 from repl_plan.settings import EnvSpec, Settings, flag
 
 if TYPE_CHECKING:
-    from repl_plan.replay.jobs import Overrides
     from repl_plan.session.job import Job
+    from repl_plan.session.stored_jobs import Overrides
 
 ENVIRONMENTS = "alfworld, webshop, browser:URL, miniwob, minigrid:ID, grasp, gym:ID or FILE.py:Class"
 
@@ -95,7 +95,7 @@ task_options = all_of(
 )
 sandbox_options = _options_for("sandbox", "allow_read", "allow_write", "allow_net")
 repeat_option = click.option(
-    "--repeat-effects", is_flag=True, help="Let cells that changed files or the like run again."
+    "--repeat-effects", is_flag=True, help="Run every recorded cell again, even those that changed files."
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 tui_option = click.option("--tui", is_flag=True, help="Watch and steer the run in the terminal app.")
@@ -136,14 +136,14 @@ def job(flags: dict[str, Any], **defaults: Any) -> "Job":
     return Job(
         task=flags.get("task"),
         model=flags.get("model") or default_spec(flags.get("base_url")),  # Now, so that an evaluation keeps to it.
-        inputs=inputs(flags.get("inputs", ()), flags.get("encoding")),
+        inputs=read_inputs(flags.get("inputs", ()), flags.get("encoding")),
         env=_env_spec(flags),
         settings=Settings.from_keywords({"pool": folders.default_pool(), **defaults, **given_settings(flags)}),
     )
 
 
 def overrides(flags: dict[str, Any]) -> "Overrides":
-    from repl_plan.replay.jobs import Overrides
+    from repl_plan.session.stored_jobs import Overrides
 
     return Overrides(
         model=flags.get("model"), settings=given_settings(flags), repeat_effects=bool(flags.get("repeat_effects"))
@@ -154,29 +154,13 @@ def given_settings(flags: dict[str, Any]) -> dict[str, Any]:
     return {name: flags[name] for name in _SETTINGS if flags.get(name) not in (None, ())}
 
 
-def inputs(bindings: Iterable[str], encoding: str | None) -> dict[str, str]:
-    return {name: read_text(file, encoding) for name, file in _pairs("--input", "NAME=FILE", bindings).items()}
-
-
 def _env_spec(flags: dict[str, Any]) -> EnvSpec | None:
     name, data = flags.get("env"), flags.get("data")
-    options = _pairs("--env-option", "KEY=VALUE", flags.get("env_option", ()))
+    options = pairs("--env-option", "KEY=VALUE", flags.get("env_option", ()))
     if name is None and (data or options):
         raise UsageError("--data and --env-option need --env")
     values = {key: _json_or_text(value) for key, value in options.items()}
     return EnvSpec(name, data and str(folders.absolute(data)), values) if name else None
-
-
-def _pairs(option: str, form: str, bindings: Iterable[str]) -> dict[str, str]:
-    pairs: dict[str, str] = {}
-    for binding in bindings:
-        name, _, value = binding.partition("=")
-        if not (name and value):
-            raise UsageError(f"{option} takes {form}, not {binding!r}")
-        if name in pairs:
-            raise UsageError(f"{option} gives {name!r} twice")
-        pairs[name] = value
-    return pairs
 
 
 def _json_or_text(value: str) -> Any:

@@ -58,6 +58,8 @@ def run_shown(job: "Job") -> Result:
 
 
 def report(result: Result, *, as_json: bool, describe: Callable[[Any], str] = as_text) -> int:
+    for warning in result.warnings:
+        say(f"warning: {warning}")
     if result.error and result.status != "interrupted":
         say(f"error: {result.error}")
     if as_json:

@@ -19,7 +19,7 @@ from repl_plan.evaluate.remote import RemoteRun, play_remotely, store_remote_run
 from repl_plan.evaluate.results import Outcome
 from repl_plan.pool.store import Store
 from repl_plan.session.job import Job
-from repl_plan.session.runner import open_skills, open_store
+from repl_plan.session.resources import open_skills, open_store
 
 _SECONDS_TO_CONNECT = 10
 

@@ -11,7 +11,8 @@ from repl_plan._util import folders
 from repl_plan._util.text import clip, printable
 from repl_plan.evaluate.results import Outcome
 from repl_plan.evaluate.summary import rows, summarise
-from repl_plan.journal.reader import JournalError, JournalReader
+from repl_plan.journal.files import JournalError
+from repl_plan.journal.reader import JournalReader
 from repl_plan.journal.record import RunRecord
 from repl_plan.prompt.history import Cell
 

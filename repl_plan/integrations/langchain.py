@@ -6,7 +6,8 @@ from typing import Any
 from langchain_core.runnables import Runnable, RunnableLambda
 from langchain_core.tools import BaseTool, StructuredTool, ToolException
 
-from repl_plan.api import asolve, run_blocking
+from repl_plan._util.blocking import run_blocking
+from repl_plan.api import asolve
 from repl_plan.errors import ReplPlanError, UsageError
 
 _DESCRIPTION = "Solve a self-contained task by writing and running Python. Give the whole task, with its data."

@@ -11,12 +11,13 @@ from typing import Any, get_args
 
 from repl_plan.chat import Message
 from repl_plan.events import Recorded
+from repl_plan.prompt.history import rejection_in
 
 _TYPES = {kind.__name__: kind for kind in get_args(Recorded)}
 
 
 class Codec:
-    """Holds the messages of one journal, so it must see every line, in order."""
+    """Holds the messages of one journal and of those that it continues, so it must see every line, in order."""
 
     def __init__(self) -> None:
         self._numbers: dict[bytes, int] = {}
@@ -33,6 +34,8 @@ class Codec:
         for name, value in fields.get("settings", {}).items():
             if isinstance(value, list):  # JSON has no tuples.
                 fields["settings"][name] = tuple(value)
+        if fields["type"] == "CellFinished":
+            fields.setdefault("rejection", rejection_in(fields["error"]))
         event: Recorded = _validator(_TYPES[fields.pop("type")]).validate_python(fields)
         return event
 

@@ -17,7 +17,7 @@ class ReplRecord:
 
 
 class RunRecord:
-    """A listener."""
+    """A listener. It passes over the end of what an earlier run began."""
 
     header: events.RunStarted
 
@@ -26,6 +26,7 @@ class RunRecord:
         self.calls: list[Call] = []
         """In the order in which they began."""
         self.result: Result | None = None
+        self._calls: dict[tuple[str, int], Call] = {}
         for event in history:
             self(event)
 
@@ -42,6 +43,9 @@ class RunRecord:
                 )
                 self.repls.setdefault(event.repl, ReplRecord(event.repl)).calls.append(call)
                 self.calls.append(call)
+                self._calls[event.repl, event.call] = call
+            case events.CellFinished() | events.CallFinished() if (event.repl, event.call) not in self._calls:
+                pass
             case events.CellStarted():
                 cell = Cell(code=event.code, origin=event.origin, step=event.step)
                 self.repls[event.repl].cells[event.step] = cell
@@ -60,4 +64,4 @@ class RunRecord:
                 self.result = event.result
 
     def call(self, repl: str, number: int) -> Call:
-        return self.repls[repl].calls[number - 1]
+        return self._calls[repl, number]

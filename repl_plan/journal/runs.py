@@ -3,13 +3,15 @@
 import fcntl
 import json
 import mmap
+import shutil
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from repl_plan._util import folders
 from repl_plan.errors import UsageError
-from repl_plan.events import RunStarted
-from repl_plan.journal.reader import JOURNAL, JournalError, JournalReader
+from repl_plan.journal.files import JournalError
+from repl_plan.journal.reader import JOURNAL, kept_folder, read_header
 
 
 @dataclass(frozen=True)
@@ -40,12 +42,6 @@ def list_runs() -> list[RunSummary]:
     return sorted(map(_summary, _run_folders()), key=lambda summary: summary.time, reverse=True)
 
 
-def read_header(folder: Path) -> RunStarted:
-    header = next(JournalReader(folder).read())
-    assert isinstance(header, RunStarted)
-    return header
-
-
 def model_of(run: str) -> str | None:
     try:
         return read_header(folders.run_folder(run)).model
@@ -62,8 +58,27 @@ def is_running(folder: Path) -> bool:
     return False
 
 
+def remove_run(folder: Path) -> str | None:
+    """While another run continues it, it is only unlisted, and that run's id is returned."""
+    folder = folder.rename(kept_folder(folder))
+    followers = {}
+    for journal in folder.parent.glob(f"*/{JOURNAL}"):
+        with suppress(JournalError):
+            if (header := read_header(journal.parent)).parent_bytes is not None:
+                followers[header.run] = header.parent
+    needed = {}
+    for listed in _run_folders():
+        run: str | None = listed.name
+        while (run := followers.get(run or "")) and run not in needed:
+            needed[run] = listed.name
+    for kept in folder.parent.glob(".*/"):
+        if kept.name[1:] not in needed:
+            shutil.rmtree(kept)
+    return needed.get(folder.name[1:])
+
+
 def _run_folders() -> list[Path]:
-    return sorted(journal.parent for journal in folders.home().glob(f"runs/*/{JOURNAL}"))
+    return sorted(journal.parent for journal in folders.home().glob(f"runs/[!.]*/{JOURNAL}"))
 
 
 def _summary(folder: Path) -> RunSummary:

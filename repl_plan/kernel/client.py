@@ -9,10 +9,11 @@ from queue import Empty
 from typing import Any
 
 from repl_plan.errors import ReplPlanError, UsageError
+from repl_plan.kernel import protocol
 from repl_plan.kernel.process import KernelProcess, Launch
-from repl_plan.kernel.protocol import Command, Finished, Flush, Ready, Setup, Stop, decode, encode
+from repl_plan.kernel.protocol import Command, Finished, Flush, Setup, Stop, Variables, decode, encode
 
-_START_SECONDS = 300.0
+_LOADING_SECONDS = 300.0
 _GRACE_SECONDS = 1.5
 _POLL_SECONDS = 0.1
 
@@ -25,18 +26,26 @@ class KernelLost(Exception):
 class Step:
     stop: Stop
     output: str
+    files: list[bytes]
     seconds: float
     interrupted: bool
 
 
 class Kernel:
-    def __init__(self, launch: Launch, inputs: bytes) -> None:
+    def __init__(self, launch: Launch) -> None:
+        self.stepping = 0
+        """How many commands are in the kernel, or queue for it."""
         self._launch = launch
-        self._inputs = inputs
+        self._inputs: list[bytes] = []
         self._process: KernelProcess | None = None
         self._client: Any = None
         self._turn = asyncio.Lock()
-        self._idle = False
+        self._unanswered: str | None = None
+        self._is_set_up = False
+
+    @property
+    def is_idle(self) -> bool:
+        return bool(self._is_set_up and not self._unanswered and self._process and self._process.exit_code is None)
 
     async def launch(self) -> None:
         """Start a new process, in place of any earlier one. It boots while the host does other work."""
@@ -46,55 +55,92 @@ class Kernel:
         self._client = self._process.manager.client()
         self._client.shell_channel.socket.linger = 0
 
-    async def set_up(self, setup: Setup) -> dict[str, str]:
-        """Wait for the process, load the inputs, and return their previews."""
+    async def set_up(self, setup: Setup, *, keep_inputs: bool = False) -> None:
+        """Wait for the process."""
         assert self._process
         try:
-            step = await self.step(setup, _START_SECONDS, [self._inputs])
+            await self.step(setup, _LOADING_SECONDS)
         except KernelLost:
             raise ReplPlanError(f"the kernel did not start: {self._process.last_log_line()}") from None
-        if isinstance(step.stop, Finished):
-            raise UsageError(f"the kernel cannot load the inputs: {step.stop.error}")
-        assert isinstance(step.stop, Ready)
-        return step.stop.inputs
+        self._is_set_up = True
+        earlier, self._inputs = self._inputs, []
+        for inputs in earlier if keep_inputs else ():
+            await self.bind(inputs)
+
+    async def bind(self, inputs: bytes) -> dict[str, str]:
+        """Give `main` these pickled inputs, and return their previews."""
+        try:
+            previews, _ = await self._ask(protocol.Bind(), [inputs])
+        except KernelLost as reason:
+            raise UsageError(f"the kernel cannot load the inputs: {reason}") from None
+        self._inputs.append(inputs)
+        return previews
+
+    async def save(self, repls: list[str]) -> tuple[dict[str, str], list[bytes]]:
+        """Why each variable that is left out is, and the files of a checkpoint."""
+        return await self._ask(protocol.Save(repls))
+
+    async def restore(self, files: Sequence[bytes], observation: str | None) -> dict[str, str]:
+        """Returns why each variable that did not load did not."""
+        return (await self._ask(protocol.Restore(observation), files))[0]
 
     async def step(self, command: Command, seconds: float, buffers: Sequence[bytes] = ()) -> Step:
         """Run one command. After `seconds` its code is interrupted; if that fails, the kernel is lost."""
         assert self._process
-        async with self._turn:
-            started = time.monotonic()
-            request = self._send(command, buffers)
-            for attempt, wait in enumerate((seconds, _GRACE_SECONDS, _GRACE_SECONDS)):
-                if attempt:
-                    await self._process.manager.interrupt_kernel()
-                if reply := await self._reply_to(request, wait):
-                    return Step(*reply, seconds=time.monotonic() - started, interrupted=attempt > 0)
-            raise KernelLost("it ran past the time limit and ignored the interrupt")
+        self.stepping += 1
+        try:
+            async with self._turn:
+                started = time.monotonic()
+                self._send(command, buffers)
+                for attempt, wait in enumerate((seconds, _GRACE_SECONDS, _GRACE_SECONDS)):
+                    if attempt:
+                        await self._process.manager.interrupt_kernel()
+                    if reply := await self._reply(wait):
+                        return Step(*reply, seconds=time.monotonic() - started, interrupted=attempt > 0)
+                raise KernelLost("it ran past the time limit and ignored the interrupt")
+        finally:
+            self.stepping -= 1
+
+    async def stop_cell(self) -> None:
+        """End the code that a cancelled step left running. Cells that wait for the host just stay as they are."""
+        if self._process and self._is_set_up and self._unanswered:
+            await self._process.manager.signal_kernel(protocol.STOP_SIGNAL)
+            with suppress(KernelLost):
+                await self._reply(_GRACE_SECONDS)
+
+    async def flush(self) -> None:
+        with suppress(KernelLost):
+            await self.step(Flush(), _GRACE_SECONDS)
 
     async def close(self) -> None:
         try:
-            if self._client and self._idle:
-                with suppress(KernelLost):
-                    await self._reply_to(self._send(Flush()), _GRACE_SECONDS)
+            if self.is_idle:
+                await self.flush()
         finally:
             await self.kill()
 
     async def kill(self) -> None:
         process, client = self._process, self._client
-        self._process, self._client, self._idle = None, None, False
+        self._process, self._client, self._unanswered, self._is_set_up = None, None, None, False
         if client:
             client.shell_channel.stop()
             client.context.destroy(linger=0)
         if process:
             await process.stop()
 
-    def _send(self, command: Command, buffers: Sequence[bytes] = ()) -> str:
-        self._idle = False
+    async def _ask(self, command: Command, buffers: Sequence[bytes] = ()) -> tuple[dict[str, str], list[bytes]]:
+        step = await self.step(command, _LOADING_SECONDS, buffers)
+        if isinstance(step.stop, Finished):
+            raise KernelLost(step.stop.error)
+        assert isinstance(step.stop, Variables)
+        return step.stop.notes, step.files
+
+    def _send(self, command: Command, buffers: Sequence[bytes]) -> None:
         session, socket = self._client.session, self._client.shell_channel.socket
         request = session.send(socket, "step_request", {"command": encode(command)}, buffers=list(buffers))
-        return str(request["msg_id"])
+        self._unanswered = str(request["msg_id"])
 
-    async def _reply_to(self, request: str, seconds: float) -> tuple[Stop, str] | None:
+    async def _reply(self, seconds: float) -> tuple[Stop, str, list[bytes]] | None:
         assert self._process
         deadline = time.monotonic() + seconds
         while True:
@@ -106,6 +152,6 @@ class Kernel:
                 if time.monotonic() >= deadline:
                     return None
                 continue
-            if reply["parent_header"].get("msg_id") == request:
-                self._idle = True
-                return decode(reply["content"]["stop"]), str(reply["content"]["output"])
+            if reply["parent_header"].get("msg_id") == self._unanswered:
+                self._unanswered = None
+                return decode(reply["content"]["stop"]), str(reply["content"]["output"]), reply["buffers"]

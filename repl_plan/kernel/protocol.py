@@ -5,24 +5,34 @@ A *ticket* stands for live objects that stay in the kernel: a call's arguments a
 """
 
 import json
+import signal
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
 MAIN = "main"
 PRIMITIVES = ("get_args", "answer", "fail", "act", "get_obs", "parallel")
+STOP_SIGNAL = signal.SIGUSR1
+"""Ends the running cell. Unlike an interrupt, no `except` in the cell can catch it."""
 BOUNDS_FILE = "bounds.json"
 MAX_OUTPUT = 8_000
 """The most characters of output that a cell keeps."""
+MAX_VARIABLE_BYTES = 256 * 1024**2
+"""The largest pickle that a checkpoint keeps."""
 
 
 @dataclass
 class Setup:
-    """The first command. The pickled inputs travel beside it, as the message's buffer."""
+    """The first command."""
 
     observation: str | None
     tools: list[str]
     paper: bool
     seed: int
+
+
+@dataclass
+class Bind:
+    """Make variables of `main` from the pickled inputs, which travel beside it as the message's buffer."""
 
 
 @dataclass
@@ -58,16 +68,31 @@ class Throw:
 
 @dataclass
 class Flush:
-    """The last command: write out the files that cells left open."""
-
-
-Command = Setup | RunCell | RunItem | Resume | Throw | Flush
+    """Write out the files that cells left open."""
 
 
 @dataclass
-class Ready:
-    inputs: dict[str, str]
-    """A short preview of each."""
+class Save:
+    """The reply's buffers are the files of a checkpoint, with the variables of these REPLs."""
+
+    repls: list[str]
+
+
+@dataclass
+class Restore:
+    """Take the variables from the checkpoint in the message's buffers, if there are any."""
+
+    observation: str | None
+
+
+Command = Setup | Bind | RunCell | RunItem | Resume | Throw | Flush | Save | Restore
+
+
+@dataclass
+class Variables:
+    """Something about each of some variables: after `Bind` a preview, and otherwise why it is left out."""
+
+    notes: dict[str, str]
 
 
 @dataclass
@@ -80,6 +105,8 @@ class Answered:
     value: Any
     """JSON: whole for `main`, bounded for a child."""
     suspended: bool = False
+    exact: bool = False
+    """A child's answer is that very JSON, with nothing converted or cut."""
 
 
 @dataclass
@@ -94,6 +121,8 @@ class NeedsChild:
     preview: str
     arguments: Any
     """What `get_args()` gives, as bounded JSON."""
+    digest: str | None
+    files: dict[str, str]
 
 
 @dataclass
@@ -129,7 +158,7 @@ class NeedsFigure:
 
 Ending = Finished | Answered | Failed
 Effect = NeedsChild | NeedsAction | NeedsTool | NeedsParallel | NeedsMark | NeedsFigure
-Stop = Ready | Ending | Effect
+Stop = Variables | Ending | Effect
 
 MAIN_TICKET = 0
 

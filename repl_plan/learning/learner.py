@@ -48,7 +48,9 @@ class Learner:
             case events.ToolStarted():
                 for repl, effects in self._open.items():
                     effects.used_tools |= f"{event.repl}/".startswith(f"{repl}/")
-            case events.CallFinished():
+            case events.Recovered():  # A call that was stopped is no evidence.
+                self._open.clear()
+            case events.CallFinished() if event.repl in self._open:
                 self._weigh(self._record.call(event.repl, event.call), self._open.pop(event.repl))
                 self._with_skill.discard(event.repl)
             case events.RunFinished():
@@ -57,7 +59,7 @@ class Learner:
     def _weigh(self, call: Call, effects: _Effects) -> None:
         if not self._book or call.is_main or not call.cells:
             return
-        if call.repl in self._with_skill or call.cells[0].origin == "skill":
+        if call.repl in self._with_skill or call.cells[0].origin in ("skill", "recalled"):
             return
         first = call.cells[0]
         is_clean = len(call.cells) == 1 and first.origin != "continued" and not (first.error or call.error)

@@ -1,6 +1,5 @@
 """The pool as a source of cells and descriptions. What it cannot serve goes to the model."""
 
-from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from repl_plan import events
@@ -10,14 +9,13 @@ from repl_plan.learning.skillbook import SkillBook
 from repl_plan.pool.recording import Skill
 from repl_plan.pool.retrieval import Retrieval
 from repl_plan.prompt.history import caller_name
+from repl_plan.runtime import unrecorded
 from repl_plan.runtime.repls import OpenCall
 from repl_plan.runtime.sources import Draft, Source
+from repl_plan.runtime.tree import Tree
 
 CHECK_EVERY = 10
 FAILURES_BEFORE_DEMOTION = 3
-
-Trial = Callable[[OpenCall, str], Awaitable[Ending]]
-"""Runs code on a copy of a call's arguments, apart from its REPL."""
 
 
 @dataclass(frozen=True)
@@ -28,39 +26,35 @@ class _Served:
     """In a spot check, what the skill would have answered."""
 
 
-class PoolSource:
+class PoolSource(Source):
     """Also a listener, since it must hear how the calls that it served ended."""
 
-    def __init__(
-        self, model: Source, retrieval: Retrieval, book: SkillBook | None, trial: Trial, emit: events.Listener
-    ) -> None:
-        self._model = model
+    def __init__(self, retrieval: Retrieval, book: SkillBook | None, emit: events.Listener) -> None:
         self._retrieval = retrieval
         self._book = book
-        self._trial = trial
         self._emit = emit
         self._served: dict[str, _Served] = {}
 
-    async def describe(self, name: str, arguments: str, caller: OpenCall) -> str:
+    async def describe(self, tree: Tree, caller: OpenCall, name: str, arguments: str) -> str | None:
         if self._book and (skill := self._book.find(name, caller.name)):
             return skill.description or name
-        return self._retrieval.description(name) or await self._model.describe(name, arguments, caller)
+        return self._retrieval.description(name)
 
-    async def next_cell(self, call: OpenCall) -> Draft:
+    async def next_cell(self, tree: Tree, call: OpenCall) -> Draft | None:
         is_fresh = call.hint is None and all(cell.origin == "continued" and not cell.error for cell in call.cells)
         skill = self._book.find(call.name, caller_name(call.repl)) if self._book and is_fresh else None
         if skill is None:
-            return await self._model.next_cell(call)
+            return None
         skill.calls += 1
         if skill.state == "learned" and skill.pure and skill.calls % CHECK_EVERY == 0:
-            return await self._spot_check(skill, call)
+            return await self._spot_check(tree, skill, call)
         self._served[call.repl] = _Served(skill, call)
         return Draft(skill.code, "skill")
 
-    async def _spot_check(self, skill: Skill, call: OpenCall) -> Draft:
-        draft = await self._model.next_cell(call)
+    async def _spot_check(self, tree: Tree, skill: Skill, call: OpenCall) -> Draft:
+        draft = await tree.next_cell(call, after=self)
         if shape(draft.code) != shape(skill.code):
-            self._served[call.repl] = _Served(skill, call, await self._trial(call, skill.code))
+            self._served[call.repl] = _Served(skill, call, await unrecorded.trial(tree, call, skill.code))
         return draft
 
     def __call__(self, event: events.Event) -> None:

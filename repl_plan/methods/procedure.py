@@ -14,7 +14,7 @@ from repl_plan.errors import ReplPlanError
 from repl_plan.pool.recording import Skill
 from repl_plan.runtime.asking import Asker, Question
 from repl_plan.runtime.repls import OpenCall
-from repl_plan.runtime.sources import Draft
+from repl_plan.runtime.sources import Draft, Source
 from repl_plan.runtime.tree import Tree
 
 
@@ -74,19 +74,16 @@ class ProcedureContext:
         return self.pool_skill(replace(skill, state="verified"))
 
 
-class ProcedureSource:
-    def __init__(self, procedure: Procedure, tree: Tree, asker: Asker, pool_skill: Callable[[Skill], bool]) -> None:
+class ProcedureSource(Source):
+    def __init__(self, procedure: Procedure, asker: Asker, pool_skill: Callable[[Skill], bool]) -> None:
         self._procedure = procedure
-        self._context = partial(ProcedureContext, procedure.name, tree, asker=asker, pool_skill=pool_skill)
+        self._context = partial(ProcedureContext, procedure.name, asker=asker, pool_skill=pool_skill)
         self._is_done = False
 
-    async def describe(self, name: str, arguments: str, caller: OpenCall) -> str:
-        return name
-
-    async def next_cell(self, call: OpenCall) -> Draft:
+    async def next_cell(self, tree: Tree, call: OpenCall) -> Draft:
         if self._is_done or not call.is_main or call.number > 1:
             raise ReplPlanError(f"a run of {self._procedure.name} takes no cells but its own")
-        answer = await self._procedure.carry_out(self._context(call))
+        answer = await self._procedure.carry_out(self._context(tree, call))
         self._is_done = True
         return Draft(f"answer({answer!r})", "method")
 

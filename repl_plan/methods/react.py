@@ -15,12 +15,13 @@ from repl_plan.prompt.replies import read_action
 from repl_plan.runtime.asking import Asker, Question
 from repl_plan.runtime.episode import Episode
 from repl_plan.runtime.repls import OpenCall
-from repl_plan.runtime.sources import Draft
+from repl_plan.runtime.sources import Draft, Source
+from repl_plan.runtime.tree import Tree
 
 EPISODES_SHOWN = 2
 
 
-class ReactSource:
+class ReactSource(Source):
     """Its demonstrations are the actions of the pool's nearest runs, so both methods start from the same ones."""
 
     def __init__(self, asker: Asker, retrieval: Retrieval, episode: Episode) -> None:
@@ -30,10 +31,7 @@ class ReactSource:
         self._first_observation = episode.observation
         self._examples: Sequence[Recording] | None = None
 
-    async def describe(self, name: str, arguments: str, caller: OpenCall) -> str:
-        return name
-
-    async def next_cell(self, call: OpenCall) -> Draft:
+    async def next_cell(self, tree: Tree, call: OpenCall) -> Draft:
         if self._examples is None:
             self._examples = [each for each in self._retrieval.episodes(call, EPISODES_SHOWN) if each.actions]
         prompt = partial(self._prompt, call, self._examples)

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from repl_plan.errors import ReplPlanError, UsageError
 from repl_plan.runtime.repls import OpenCall
-from repl_plan.runtime.sources import Draft
+from repl_plan.runtime.sources import Draft, Source
+from repl_plan.runtime.tree import Tree
 
 _MARKER = re.compile(r"^# ?%%(.*)$", re.M)
 
@@ -19,7 +20,7 @@ class _Lesson:
     code: str
 
 
-class CellFile:
+class CellFile(Source):
     """Cells in the order in which they run. Each starts at a line `# %%`, `# %% NAME` or `# %% NAME: DESCRIPTION`."""
 
     def __init__(self, text: str, filename: str) -> None:
@@ -35,10 +36,10 @@ class CellFile:
         if not self._lessons:
             raise UsageError(f"{filename} holds no cell")
 
-    async def describe(self, name: str, arguments: str, caller: OpenCall) -> str:
-        return self._next_for(name).description or name
+    async def describe(self, tree: Tree, caller: OpenCall, name: str, arguments: str) -> str:
+        return self._next_for(name).description
 
-    async def next_cell(self, call: OpenCall) -> Draft:
+    async def next_cell(self, tree: Tree, call: OpenCall) -> Draft:
         self._next_for(call.name)
         return Draft(self._lessons.popleft().code, "person")
 

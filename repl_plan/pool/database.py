@@ -62,7 +62,7 @@ class Database:
             if 0 < size < _SMALLEST_PAGE:  # SQLite would take a single byte for a new database.
                 raise self.damaged("file is not a database")
             name = str(path) if on_disk else ":memory:"
-            self._connection = sqlite3.connect(name, timeout=_BUSY_SECONDS, isolation_level=None)
+            self._connection = _connect(name)
             try:
                 if 0 < size <= _CHECKED_UP_TO:
                     self._check()
@@ -105,7 +105,7 @@ class Database:
             is_read_only = self.path is not None and self.path.exists() and not os.access(self.path, os.W_OK)
             if is_read_only:  # A copy in memory is upgraded, and refuses writes as the file would.
                 with closing(self._connection) as file:
-                    self._connection = sqlite3.connect(":memory:", isolation_level=None)
+                    self._connection = _connect(":memory:")
                     file.backup(self._connection)
             self._use_write_ahead_log()
             with self.transaction():
@@ -150,3 +150,8 @@ class Database:
             raise PoolError(f"cannot use the pool {self.path}: {error}") from None
         except sqlite3.DatabaseError as error:
             raise self.damaged(error) from None
+
+
+def _connect(name: str) -> sqlite3.Connection:
+    """A session's tasks may each run on another thread, though never two at once."""
+    return sqlite3.connect(name, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False)

@@ -5,6 +5,10 @@ from typing import Any
 
 from repl_plan.events import Action, Origin
 
+REJECTED = "Your answer was rejected: "
+REFUSED = "The user did not allow this cell to run."
+STOPPED = "The run was stopped here."
+
 
 @dataclass(kw_only=True)
 class Cell:
@@ -38,9 +42,10 @@ class Call:
     def is_main(self) -> bool:
         return "/" not in self.repl
 
-    @property
-    def in_parallel(self) -> bool:
-        return "." in self.repl
+
+def rejection_in(error: str | None) -> str | None:
+    """For demonstrations and journals of format 1, which keep a rejection only as an error's text."""
+    return error.removeprefix(REJECTED) if error and error.startswith(REJECTED) else None
 
 
 def name_of(repl: str) -> str:
@@ -49,7 +54,18 @@ def name_of(repl: str) -> str:
 
 def lineage(repl: str) -> tuple[str, ...]:
     """The names from `main` down to a REPL. The children of all items of a `parallel` share them."""
-    return tuple(part for part in repl.split("/") if not part[0].isdigit())
+    return tuple(part for part in repl.split("/") if not _is_item(part))
+
+
+def item_root(repl: str) -> str | None:
+    """The outermost REPL that an item of `parallel` called, on the way down to this one."""
+    parts = repl.split("/")
+    ends = (end for end in range(2, len(parts) + 1) if _is_item(parts[end - 2]) and not _is_item(parts[end - 1]))
+    return next(("/".join(parts[:end]) for end in ends), None)
+
+
+def _is_item(part: str) -> bool:
+    return part[0].isdigit()
 
 
 def caller_name(repl: str) -> str:

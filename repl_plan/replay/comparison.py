@@ -3,14 +3,14 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import Any
 
 from repl_plan import events
 from repl_plan._util.text import one_line
 from repl_plan.errors import ReplPlanError
 from repl_plan.kernel.protocol import MAIN
-from repl_plan.replay.past import Past
+from repl_plan.replay.past import PastRun
 
 _INCIDENTAL = re.compile(r"(?<= at )0x[0-9a-f]+|(?<=/repl-plan-)\w+|^line \d+: .*\n", re.M)
 """Addresses, the scratch folder's name, and where an interrupt happened to land."""
@@ -23,13 +23,28 @@ class Diverged(ReplPlanError):
         super().__init__(f"cell {cell} differs from the record: {how}")
 
 
+class ArgumentsChanged(Diverged):
+    """A recorded answer was about the recorded arguments, so new work cannot build on it."""
+
+    def __init__(self, cell: str, child: str, how: str) -> None:
+        super().__init__(cell, how)
+        self.child = child
+
+
+def changed_files(before: events.CallStarted, now: events.CallStarted, effects: Container[str]) -> list[str]:
+    """Among those that the arguments name. What the run itself wrote does not count."""
+    names = (name for name in before.files | now.files if before.files.get(name) != now.files.get(name))
+    return [name for name in names if f"wrote {one_line(name)}" not in effects]
+
+
 class Comparison:
     """A listener, and the first, so that nothing is written about a pass that went astray."""
 
-    def __init__(self, past: Past, notify: Callable[[str], None], *, go_on: bool) -> None:
+    def __init__(self, past: PastRun, notify: Callable[[str], None], *, go_on: bool) -> None:
         self._past = past
         self._notify = notify
         self._go_on = go_on
+        self._effects = {mark.what for mark in past.every(events.Marked)}
         self._steps: dict[str, int] = {}
         self._differences = 0
         self._expected = Counter[str]()
@@ -74,11 +89,22 @@ class Comparison:
 
     def _compare_arguments(self, event: events.CallStarted, caller: str) -> None:
         if call := self._past.twin(event):
-            # A recorded judgement was about the recorded arguments, so new work cannot build on it.
-            check = self._require if self._go_on else self._report
-            check(caller, f"its call of {event.repl}", call.arguments, event.arguments)
+            if how := self._change_in_arguments(call, event):
+                if self._go_on:
+                    raise ArgumentsChanged(self._cell(caller), event.repl, how)
+                self._tell(caller, how)
         elif self._past.find(events.CellFinished, caller, self._steps[caller]):
             raise Diverged(self._cell(caller), f"it makes one more call of {event.repl}")
+
+    def _change_in_arguments(self, before: events.CallStarted, now: events.CallStarted) -> str | None:
+        """Format 1 has no digests, only previews."""
+        what = f"its call of {now.repl}"
+        if _essence(before.arguments) != _essence(now.arguments) and not (now.digest and now.digest == before.digest):
+            return _contrast(what, before.arguments, now.arguments)
+        if before.digest and before.digest != now.digest:
+            return f"{what} has other arguments now"
+        files = changed_files(before, now, self._effects) if before.digest else []
+        return f"{what} names {files[0]}, which has changed" if files else None
 
     def _compare_action(self, event: events.Acted) -> None:
         if acted := self._past.twin(event):
@@ -94,9 +120,13 @@ class Comparison:
             raise Diverged(self._cell(repl), _contrast(what, recorded, now))
 
     def _report(self, repl: str, what: str, recorded: str, now: str) -> None:
-        if recorded != now and self._differences < _DIFFERENCES_REPORTED:
+        if recorded != now:
+            self._tell(repl, _contrast(what, recorded, now))
+
+    def _tell(self, repl: str, how: str) -> None:
+        if self._differences < _DIFFERENCES_REPORTED:
             self._differences += 1
-            self._notify(f"cell {self._cell(repl)} differs only in text: {_contrast(what, recorded, now)}")
+            self._notify(f"cell {self._cell(repl)} differs only in text: {how}")
 
     def _cell(self, repl: str) -> str:
         return f"{repl}:{self._steps.get(repl, 0)}"

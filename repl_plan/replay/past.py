@@ -2,14 +2,13 @@
 
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from repl_plan import events
 from repl_plan.kernel.protocol import MAIN
 from repl_plan.pool.recording import Recording
-from repl_plan.prompt.history import lineage
+from repl_plan.prompt.history import REFUSED, lineage, rejection_in
 from repl_plan.result import Result
-from repl_plan.runtime.tree import REFUSED
 from repl_plan.settings import Settings
 
 E = TypeVar("E", bound=events.Recorded)
@@ -33,35 +32,46 @@ def key_of(event: events.Event) -> tuple[Hashable, ...] | None:
     return None
 
 
-class Past:
+class PastRun:
     def __init__(self, history: Iterable[events.Recorded]) -> None:
         self.history = list(history)
         header = self.history[0]
         assert isinstance(header, events.RunStarted)
         self.header = header
-        self._by_key: dict[object, events.Recorded] = {(type(event), key_of(event)): event for event in self.history}
-        self.descriptions = {lineage(event.repl): event.description for event in self.every(events.CallStarted)}
-        self.replies = {
-            (reply.repl, reply.step) if reply.purpose == "cell" else (*lineage(reply.repl), reply.subject): reply
-            for reply in self.every(events.Replied)
-            if reply.purpose != "method"
+        self._positions: dict[object, int] = {
+            (type(event), key_of(event)): position for position, event in enumerate(self.history)
         }
-        """The latest for each cell, by REPL and step, and for each description, by lineage."""
+        calls = self.every(events.CallStarted)
+        self.descriptions = {lineage(call.repl): call.description for call in calls}
+        self.tasks = [call.description for call in calls if call.repl == MAIN]
+        """Those that `main` began."""
 
     def every(self, kind: type[E]) -> list[E]:
         return [event for event in self.history if isinstance(event, kind)]
 
     def find(self, kind: type[E], *key: Hashable) -> E | None:
-        found = self._by_key.get((kind, key))
-        return found if isinstance(found, kind) else None
+        position = self._positions.get((kind, key))
+        return None if position is None else cast(E, self.history[position])
+
+    def position(self, event: events.Recorded) -> int:
+        """Of an event that has a key."""
+        return self._positions[type(event), key_of(event)]
 
     def twin(self, event: E) -> E | None:
         key = key_of(event)
         return None if key is None else self.find(type(event), *key)
 
     @property
-    def tasks(self) -> list[str]:
-        return [call.description for call in self.every(events.CallStarted) if call.repl == MAIN] or [self.header.task]
+    def own_events(self) -> list[events.Recorded]:
+        """Without those of the runs that it continues."""
+        starts = (n for n, each in enumerate(self.history) if getattr(each, "run", None) == self.header.run)
+        return self.history[max(starts) + 1 :]
+
+    @property
+    def unanswered(self) -> list[events.Recorded]:
+        """All that happened since `main` last answered."""
+        answers = [each for each in self.every(events.CallFinished) if each.repl == MAIN and each.error is None]
+        return self.history[self.position(answers[-1]) + 1 if answers else 0 :]
 
     @property
     def latest(self) -> events.RunStarted | events.RunResumed:
@@ -70,7 +80,7 @@ class Past:
 
     @property
     def is_over(self) -> bool:
-        return self.find(events.CallFinished, MAIN, len(self.tasks)) is not None
+        return self.find(events.CallFinished, MAIN, max(len(self.tasks), self.header.call)) is not None
 
     @property
     def tools(self) -> list[str]:
@@ -80,7 +90,8 @@ class Past:
     @property
     def final_result(self) -> Result | None:
         """Of a run that is over, with the counters of an invocation that has nothing to do."""
-        match self.history[-2:]:
+        ending = [event for event in self.history[-4:] if key_of(event) or isinstance(event, events.RunFinished)]
+        match ending[-2:]:
             case [events.CallFinished(repl=repl), events.RunFinished(result=result)] if repl == MAIN and self.is_over:
                 return replace(result, model_calls=0, prompt_tokens=0, completion_tokens=0, seconds=0.0)
         return None
@@ -124,5 +135,12 @@ def events_of(recording: Recording) -> Iterator[events.Recorded]:
                 repl=repl, call=number, step=step, code=cell.code, origin=cell.origin, refusal=refusal
             )
             yield from (events.Acted(repl=repl, call=number, step=step, action=action) for action in cell.actions)
-            yield events.CellFinished(repl=repl, call=number, step=step, output=cell.output, error=cell.error)
+            yield events.CellFinished(
+                repl=repl,
+                call=number,
+                step=step,
+                output=cell.output,
+                error=cell.error,
+                rejection=rejection_in(cell.error),
+            )
         yield events.CallFinished(repl=repl, call=number, answer=call.answer, error=call.error)

@@ -1,134 +1,131 @@
 """Serving a tree from the record: cells, descriptions, tool results and verdicts. The rest goes on live."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import count
 from typing import Any
 
 from repl_plan import events
-from repl_plan.chat import Reply
-from repl_plan.errors import ReplPlanError
-from repl_plan.prompt.history import lineage
-from repl_plan.prompt.replies import read_action, read_code, read_description
-from repl_plan.replay.comparison import Diverged
+from repl_plan.kernel.client import Kernel
+from repl_plan.prompt.history import STOPPED, lineage
+from repl_plan.replay import consent
+from repl_plan.replay.comparison import Comparison, Diverged
 from repl_plan.replay.order import RecordedOrder
-from repl_plan.replay.past import Past
+from repl_plan.replay.past import PastRun
 from repl_plan.runtime import unrecorded
 from repl_plan.runtime.repls import OpenCall
-from repl_plan.runtime.sources import Draft, Gate
+from repl_plan.runtime.sources import Draft, Gate, Review, Source
 from repl_plan.runtime.stops import GiveUp, LimitReached
-from repl_plan.runtime.toolbox import Toolbox
-from repl_plan.runtime.tree import REJECTED, Tree
+from repl_plan.runtime.toolbox import Tool, Toolbox
+from repl_plan.runtime.tree import Tree
 
 _RECORD_ENDS = "the record ends here, since the run did not finish; `repl-plan resume` goes on with it"
 
 
+class ReachedSkip(Exception):
+    """`main` is about to run the first cell of a stretch that must not run."""
+
+
 @dataclass(frozen=True)
-class Change:
-    """What a fork does differently, at its first new cell."""
-
-    repl: str
-    step: int
-    code: str | None = None
-    hint: str = ""
+class Manner:
+    goes_on: bool = True
+    """False for a replay, which ends where the record does."""
+    repeats_effects: bool = False
 
 
-class Playback:
-    def __init__(self, past: Past, *, go_on: bool, change: Change | None = None) -> None:
-        self._past = past
-        self._go_on = go_on
-        self._change = change
+class Playback(Source):
+    """The first link. Also a listener, and the first, so that nothing is written about a pass that went astray."""
 
-    def attach(self, tree: Tree) -> None:
-        past, self._tree = self._past, tree
-        self._live, self._live_review = tree.source, tree.review
-        self._order = RecordedOrder(past, tree)
-        tree.source, tree.review = self, self._review
-        tree.toolbox = _RecordedTools(past, tree.toolbox, self._order, self._leave_record)
-        if (episode := tree.episode) and episode.max_actions is not None:
-            episode.max_actions += len(past.every(events.Acted))  # The limit counts per invocation.
+    def __init__(self, past: PastRun, manner: Manner, kernel: Kernel, emit: events.Listener, last_call: int) -> None:
+        self.stops_at: int | None = None
+        """A position in the history, before which `ReachedSkip` is raised."""
+        self._manner = manner
+        self._kernel = kernel
+        self._emit = emit
+        self._last_call = last_call
+        self.start(past)
 
-    def notify(self, text: str) -> None:
-        self._tree.emit(events.Notice(text=text))
+    def start(self, past: PastRun) -> None:
+        self.past = past
+        self._order = RecordedOrder(past, self._kernel)
+        self._comparison = Comparison(past, self._notify, go_on=self._manner.goes_on)
 
-    async def describe(self, name: str, arguments: str, caller: OpenCall) -> str:
-        names = (*lineage(caller.repl), name)
-        if names in self._past.descriptions:
-            return self._past.descriptions[names]
-        if self._past.find(events.CellFinished, caller.repl, caller.owner.steps):
+    def __call__(self, event: events.Event) -> None:
+        self._comparison(event)
+        if not self._manner.repeats_effects:
+            consent.refuse_unforeseen_mark(self.past, event)
+        self._order(event)
+
+    async def describe(self, tree: Tree, caller: OpenCall, name: str, arguments: str) -> str | None:
+        if known := self.past.descriptions.get((*lineage(caller.repl), name)):
+            return known
+        if self.past.find(events.CellFinished, caller.repl, caller.owner.steps):
             raise Diverged(f"{caller.repl}:{caller.owner.steps}", f"it now calls {name}")
-        if paid := self._past.replies.get(names):
-            return read_description(paid.text) or name
         await self._leave_record()
-        return await self._live.describe(name, arguments, caller)
+        return None
 
-    async def next_cell(self, call: OpenCall) -> Draft:
-        place = call.repl, call.next_step
-        await self._repeat_interjections(call)
-        if (cell := self._past.find(events.CellStarted, *place)) and cell.call == call.number:
-            await self._order.wait_for(cell)
-            return Draft(cell.code, cell.origin, cell.refusal, replayed=True)
-        if ending := self._past.find(events.CallFinished, call.repl, call.number):
-            if ending.error is None:
+    async def next_cell(self, tree: Tree, call: OpenCall) -> Draft | None:
+        await self._repeat_interjections(tree, call)
+        cell = self.past.find(events.CellStarted, call.repl, call.next_step)
+        ending = self.past.find(events.CallFinished, call.repl, call.number)
+        recorded = cell if cell and cell.call == call.number else ending
+        if call.is_main and self.stops_at and (not recorded or self.past.position(recorded) >= self.stops_at):
+            raise ReachedSkip
+        match recorded:
+            case events.CellStarted():
+                await self._order.wait_for(recorded)
+                return Draft(recorded.code, recorded.origin, recorded.refusal, replayed=True)
+            case events.CallFinished(error=str(reason)):
+                await self._order.wait_for(recorded)
+                raise GiveUp(reason)
+            case events.CallFinished():
                 raise Diverged(f"{call.repl}:{call.owner.steps}", "it no longer answers")
-            await self._order.wait_for(ending)
-            raise GiveUp(ending.error)
         await self._leave_record()
-        if (change := self._change) and (change.repl, change.step) == place:
-            if change.code:
-                return Draft(change.code, "person")
-            call.hint = change.hint
-        elif code := self._paid_for(call):
-            return Draft(code, "model")
-        return await self._live.next_cell(call)
+        if call.is_main and call.number < self._last_call:
+            raise GiveUp(STOPPED)
+        return None
 
-    def _paid_for(self, call: OpenCall) -> str | None:
-        """A reply that arrived just before the run stopped."""
-        paid = self._past.replies.get((call.repl, call.next_step))
-        if paid is None or paid.call != call.number:
-            return None
-        read = read_action if self._tree.settings.method == "react" else read_code
-        return read(Reply(paid.text, paid.cut_off))
+    def review(self, live: Review | None) -> Review:
+        async def recorded_or_live(call: OpenCall, answer: Any) -> str | None:
+            if cell := self.past.find(events.CellFinished, call.repl, call.owner.steps):
+                return cell.rejection
+            return await live(call, answer) if live and call.number == self._last_call else None
 
-    async def _repeat_interjections(self, call: OpenCall) -> None:
-        for number in count(1):
-            if not (typed := self._past.find(events.Interjected, call.repl, call.next_step, number)):
-                return
+        return recorded_or_live
+
+    async def recall_tool_call(self, use: events.ToolStarted) -> events.ToolFinished | None:
+        if outcome := self.past.find(events.ToolFinished, use.key):
+            self._emit(use)
+            await self._order.wait_for(outcome)
+            self._emit(outcome)
+            return outcome
+        if self.past.find(events.CellFinished, use.repl, use.step):
+            raise Diverged(f"{use.repl}:{use.step}", f"it now calls the tool {use.tool}")
+        await self._leave_record()
+        return None
+
+    async def _repeat_interjections(self, tree: Tree, call: OpenCall) -> None:
+        step = call.next_step
+        while typed := self.past.find(events.Interjected, call.repl, step, call.interjections[step] + 1):
             await self._order.wait_for(typed)
-            await unrecorded.run_in(self._tree, typed.into, call, typed.code)
-            self._tree.emit(typed)
-
-    async def _review(self, call: OpenCall, answer: Any) -> str | None:
-        if cell := self._past.find(events.CellFinished, call.repl, call.owner.steps):
-            return cell.error.removeprefix(REJECTED) if cell.error and cell.error.startswith(REJECTED) else None
-        return await self._live_review(call, answer) if self._live_review else None
+            await unrecorded.run_in(tree, typed.into, call, typed.code)
+            call.interjections[step] += 1
+            tree.emit(typed)
 
     async def _leave_record(self) -> None:
         """New work waits for all of the record, so that nothing is paid for in a pass that goes astray."""
         await self._order.wait_for(None)
-        if not self._go_on:
+        if not self._manner.goes_on:
             raise LimitReached(_RECORD_ENDS)
 
+    def _notify(self, text: str) -> None:
+        self._emit(events.Notice(text=text))
 
-class _RecordedTools(Toolbox):
-    def __init__(
-        self, past: Past, live: Toolbox, order: RecordedOrder, leave_record: Callable[[], Awaitable[None]]
-    ) -> None:
-        super().__init__(live.tools.values())
-        self.names = list(dict.fromkeys([*self.names, *past.tools]))
-        self._past = past
-        self._order = order
-        self._leave_record = leave_record
+
+class RecordedTools(Toolbox):
+    def __init__(self, tools: Iterable[Tool], playback: Playback) -> None:
+        super().__init__(tools)
+        self.names = list(dict.fromkeys([*self.names, *playback.past.tools]))
+        self._playback = playback
 
     async def use(self, use: events.ToolStarted, gate: Gate | None, emit: events.Listener) -> events.ToolFinished:
-        if outcome := self._past.find(events.ToolFinished, use.key):
-            emit(use)
-            await self._order.wait_for(outcome)
-            emit(outcome)
-            return outcome
-        if self._past.find(events.CellFinished, use.repl, use.step):
-            raise Diverged(f"{use.repl}:{use.step}", f"it now calls the tool {use.tool}")
-        await self._leave_record()
-        if use.tool not in self.tools:
-            raise ReplPlanError(f"the run needs its tool {use.tool}: give it again with --tools or --mcp")
-        return await super().use(use, gate, emit)
+        return await self._playback.recall_tool_call(use) or await super().use(use, gate, emit)

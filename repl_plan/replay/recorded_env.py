@@ -3,11 +3,11 @@
 from typing import Any, SupportsFloat
 
 from repl_plan import events
-from repl_plan.replay.past import Past
+from repl_plan.replay.past import PastRun
 
 
 class RecordedEnv:
-    def __init__(self, past: Past) -> None:
+    def __init__(self, past: PastRun) -> None:
         self._past = past
         self._actions = 0
 

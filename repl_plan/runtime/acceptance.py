@@ -17,6 +17,9 @@ class Acceptance:
         if check is not None and not callable(check):
             raise UsageError(f"check takes a function, not {type(check).__name__}")
         self.check = check
+        self.names = tuple(
+            name for name, given in (("check", check), ("output_type", output_type)) if given is not None
+        )
         self.note = ""
         """What the model is told beforehand."""
         self._adapter = None

@@ -1,19 +1,21 @@
 """Requests to the model: admitted by the ledger, fitted to the context, and recorded."""
 
-from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import time
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 from repl_plan import events
 from repl_plan._util.text import well_formed
-from repl_plan.chat import Message, Model, Purpose, Reply, Request
+from repl_plan.chat import Purpose, Reply, Request
 from repl_plan.errors import ContextOverflow
 from repl_plan.prompt.builder import Prompt
 from repl_plan.prompt.dialogues import prompt_for
 from repl_plan.prompt.tokens import estimate_tokens
 from repl_plan.runtime.ledger import Ledger
+from repl_plan.runtime.paid_replies import PaidReplies
 from repl_plan.runtime.repls import OpenCall
+from repl_plan.runtime.router import Router
 from repl_plan.settings import Settings
 
 # Caps grow with the context: large models may reason at length, and small ones may never stop.
@@ -41,41 +43,46 @@ class Question:
 
 class Asker:
     def __init__(
-        self, model: Model, ledger: Ledger, settings: Settings, emit: events.Listener, *, stream: bool
+        self,
+        router: Router,
+        ledger: Ledger,
+        paid: PaidReplies,
+        settings: Settings,
+        emit: events.Listener,
+        *,
+        stream: bool,
     ) -> None:
-        self._model = model
+        self._router = router
         self._ledger = ledger
+        self._paid = paid
         self._settings = settings
         self._emit = emit
         self._stream = stream
-        self._most_that_fits: int | None = None
-        self._paid_for: defaultdict[tuple[Message, ...], deque[Reply]] = defaultdict(deque)
+        self._most_that_fits: dict[str, int] = {}
 
     @property
     def model_name(self) -> str:
-        return self._model.name
-
-    def recall(self, replies: Iterable[events.Replied]) -> None:
-        """A method that asks these again gets them for nothing. Other replies come back as recorded cells."""
-        for reply in replies:
-            if reply.purpose == "method":
-                self._paid_for[reply.prompt].append(Reply(reply.text, reply.cut_off))
+        return self._router.main.name
 
     async def ask(self, question: Question) -> Reply:
-        await self._model.start()  # A local model knows its context only once it is loaded.
-        context = self._model.context
+        call, model = question.call, self._router.choose(question.call)
+        await model.start()  # A local model knows its context only once it is loaded.
+        context = model.context
         default = max(context // _CONTEXT_PER_REPLY[question.purpose], min(context // 8, _SHORTEST_DEFAULT_REPLY))
         max_tokens = self._settings.max_reply_tokens or min(default, _LONGEST_DEFAULT_REPLY)
         while True:
-            prompt = question.prompt(self._most_that_fits or context - max_tokens)
-            if earlier := self._paid_for.get(prompt.messages):
-                return earlier.popleft()
+            prompt = question.prompt(self._most_that_fits.get(model.name, context - max_tokens))
+            place = call.repl, call.number, question.step
+            paid = self._paid.take(question.purpose, *place, question.subject, prompt.messages)
+            if paid and (call.hint is None or question.purpose != "cell"):
+                return paid
             try:
                 async with self._ledger.request(prompt.tokens + max_tokens):
-                    reply = await self._model.complete(self._request(question, prompt, max_tokens))
-                    return self._record(question, prompt, reply)
+                    started = time.monotonic()
+                    reply = await model.complete(self._request(question, prompt, max_tokens))
+                    return self._record(question, prompt, reply, model.name, time.monotonic() - started)
             except ContextOverflow:
-                self._most_that_fits = int(prompt.tokens * _SHRINK)
+                self._most_that_fits[model.name] = int(prompt.tokens * _SHRINK)
 
     def _request(self, question: Question, prompt: Prompt, max_tokens: int) -> Request:
         def on_text(text: str) -> None:
@@ -91,26 +98,24 @@ class Asker:
             on_text=on_text if self._stream else None,
         )
 
-    def _record(self, question: Question, prompt: Prompt, reply: Reply) -> Reply:
+    def _record(self, question: Question, prompt: Prompt, reply: Reply, model: str, seconds: float) -> Reply:
         text = well_formed(reply.text)
-        prompt_tokens = reply.prompt_tokens or prompt.tokens
-        completion_tokens = estimate_tokens(text) if reply.completion_tokens is None else reply.completion_tokens
-        estimated = not reply.prompt_tokens or reply.completion_tokens is None
-        self._ledger.record(prompt_tokens, completion_tokens, estimated=estimated)
-        self._emit(
-            events.Replied(
-                repl=question.call.repl,
-                call=question.call.number,
-                step=question.step,
-                purpose=question.purpose,
-                subject=question.subject,
-                prompt=prompt.messages,
-                demonstrations=prompt.demonstrations,
-                text=text,
-                cut_off=reply.cut_off,
-                prompt_tokens=prompt_tokens,
-                completion_tokens=completion_tokens,
-                estimated=estimated,
-            )
+        replied = events.Replied(
+            repl=question.call.repl,
+            call=question.call.number,
+            step=question.step,
+            purpose=question.purpose,
+            subject=question.subject,
+            prompt=prompt.messages,
+            demonstrations=prompt.demonstrations,
+            text=text,
+            cut_off=reply.cut_off,
+            prompt_tokens=reply.prompt_tokens or prompt.tokens,
+            completion_tokens=estimate_tokens(text) if reply.completion_tokens is None else reply.completion_tokens,
+            estimated=not reply.prompt_tokens or reply.completion_tokens is None,
+            model=model,
+            seconds=round(seconds, 3),
         )
+        question.call.turns += question.purpose == "cell"
+        self._emit(replied)
         return Reply(text, reply.cut_off)

@@ -1,7 +1,6 @@
 """Driving a live tree from outside: pause, step, look and type."""
 
 import asyncio
-from collections import Counter
 from dataclasses import dataclass, field
 
 from repl_plan import events
@@ -14,35 +13,20 @@ from repl_plan.runtime.tree import Tree
 
 @dataclass
 class _Held:
+    tree: Tree
     call: OpenCall
     release: asyncio.Future[str | None] = field(default_factory=lambda: asyncio.get_running_loop().create_future())
-    """Resolves to a person's cell, or to None for the source's own."""
+    """Resolves to a person's cell, or to None to let the next source give one."""
 
 
-class Control:
-    """A source that holds each call before its next cell while paused. Use it on the run's own event loop."""
-
-    _tree: Tree
-    _inner: Source
-    _emit: events.Listener
+class Control(Source):
+    """Holds each call before its next cell while paused. Use it on the run's own event loop."""
 
     def __init__(self, *, paused: bool = False) -> None:
         self.paused = paused
         self._steps = 0
         self._held: dict[str, _Held] = {}
         self._turn = asyncio.Lock()
-        self._interjections: Counter[tuple[str, int]] = Counter()
-
-    def attach(self, tree: Tree) -> None:
-        """For `Job.adapters`."""
-        self._tree, self._inner, tree.source = tree, tree.source, self
-        self._emit, tree.emit = tree.emit, self._overhear
-
-    def _overhear(self, event: events.Event) -> None:
-        """A resumed run repeats what was typed before, and new cells must be numbered after those."""
-        if isinstance(event, events.Interjected):
-            self._interjections[event.repl, event.step] = event.number
-        self._emit(event)
 
     @property
     def held(self) -> list[str]:
@@ -68,7 +52,8 @@ class Control:
     async def variables(self, repl: str) -> str:
         """A line for each."""
         async with self._turn:
-            return await unrecorded.run_in(self._tree, repl, self._any_held().call, "__show_variables__(globals())")
+            held = self._any_held()
+            return await unrecorded.run_in(held.tree, repl, held.call, "__show_variables__(globals())")
 
     async def type_cell(self, repl: str, code: str) -> str | None:
         """A held REPL takes it as its next cell. Any other runs it with no effects, and its output is returned."""
@@ -77,32 +62,24 @@ class Control:
             return None
         async with self._turn:
             held = self._any_held()
-            output = await unrecorded.run_in(self._tree, repl, held.call, code)
-            place = held.call
-            self._tree.emit(
-                events.Interjected(
-                    repl=place.repl,
-                    step=place.next_step,
-                    number=self._interjections[place.repl, place.next_step] + 1,
-                    into=repl,
-                    code=code,
-                    output=output,
-                )
+            output = await unrecorded.run_in(held.tree, repl, held.call, code)
+            call, step = held.call, held.call.next_step
+            call.interjections[step] += 1
+            number = call.interjections[step]
+            held.tree.emit(
+                events.Interjected(repl=call.repl, step=step, number=number, into=repl, code=code, output=output)
             )
             return output
 
-    async def describe(self, name: str, arguments: str, caller: OpenCall) -> str:
-        return await self._inner.describe(name, arguments, caller)
-
-    async def next_cell(self, call: OpenCall) -> Draft:
+    async def next_cell(self, tree: Tree, call: OpenCall) -> Draft | None:
         if self._steps:
             self._steps = 0
-        elif self.paused and (typed := await self._hold(call)):
+        elif self.paused and (typed := await self._hold(tree, call)):
             return Draft(typed, "person")
-        return await self._inner.next_cell(call)
+        return None
 
-    async def _hold(self, call: OpenCall) -> str | None:
-        held = self._held[call.repl] = _Held(call)
+    async def _hold(self, tree: Tree, call: OpenCall) -> str | None:
+        held = self._held[call.repl] = _Held(tree, call)
         try:
             typed = await held.release
         finally:

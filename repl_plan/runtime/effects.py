@@ -16,6 +16,8 @@ from repl_plan.runtime.stops import Crash, EpisodeOver
 if TYPE_CHECKING:
     from repl_plan.runtime.tree import Tree
 
+ACTED_LIVE = "acted in a live environment"
+
 _INTERRUPTS_BEFORE_KILL = 20
 
 
@@ -66,11 +68,7 @@ class RunningCell:
 
     async def _drive(self, fiber: Fiber, command: Command) -> Ending:
         while True:
-            self._tree.stepping += 1
-            try:
-                step = await self._tree.kernel.step(command, self._seconds_left)
-            finally:
-                self._tree.stepping -= 1
+            step = await self._tree.kernel.step(command, self._seconds_left)
             self._seconds_left -= step.seconds
             fiber.write(step.output)
             fiber.interrupts += step.interrupted
@@ -103,6 +101,7 @@ class RunningCell:
                 return await self._use_tool(fiber, effect)
             case protocol.NeedsMark(what):
                 self._tree.emit(events.Marked(**self._call.place, what=what))
+                await self._tree.checkpoints.before_effect(self._tree)
                 return Resume(fiber.name)
             case protocol.NeedsFigure(png):
                 self.figures.append(png)
@@ -122,11 +121,11 @@ class RunningCell:
         if call.in_parallel:
             return Throw(fiber.name, "RuntimeError", "cannot call act() inside parallel()")
         if episode.is_live and not self._cell.actions:
-            self._tree.emit(events.Marked(**call.place, what="acted in a live environment"))
+            self._tree.emit(events.Marked(**call.place, what=ACTED_LIVE))
         taken = await episode.step(action)
         self._cell.actions.append(taken)
         self._tree.emit(events.Acted(**call.place, action=taken))
-        if taken.terminated or taken.truncated:
+        if episode.is_over:
             fiber.write(taken.observation + "\n")
             raise EpisodeOver
         return Resume(fiber.name, taken.observation)
@@ -141,7 +140,7 @@ class RunningCell:
             for index in indices:
                 if self._seconds_left <= 0:
                     return
-                item = Fiber(f"{batch}.{index}", Family(f"{batch}.{index}"))
+                item = Fiber(f"{batch}.{index}", Family(f"{batch}.{index}", in_parallel=True))
                 await self._drive(item, protocol.RunItem(item.name, ticket, index))
                 outputs[index] = item.output
 

@@ -42,22 +42,31 @@ class Episode:
         self.reward = 0.0
         self.success = False
         self.truncated = False
+        self.is_over = False
+        self._own_max_actions: int | None = None
+        self._earlier_actions = 0
         self._env = env
         self._owned = owned
         # Off the event loop, and always on one thread: engines and browsers are not thread safe.
         self._thread = ThreadPoolExecutor(1, "environment")
 
-    async def reset(self, seed: int, max_actions: int | None) -> None:
-        await self._on_thread(lambda: self._reset(seed, max_actions))
+    async def reset(self, seed: int) -> None:
+        await self._on_thread(lambda: self._reset(seed))
+
+    def allow(self, max_actions: int | None, *, after: int) -> None:
+        """The limit counts afresh in each invocation. None is the environment's own."""
+        self.max_actions = self._own_max_actions if max_actions is None else max_actions
+        self._earlier_actions = after
 
     async def step(self, action: str) -> Action:
-        if self.max_actions is not None and self.actions >= self.max_actions:
+        if self.max_actions is not None and self.actions - self._earlier_actions >= self.max_actions:
             raise LimitReached(f"reached the limit of {counted(self.max_actions, 'action')} (--max-actions)")
         taken = await self._on_thread(lambda: self._step(action))
         self.actions += 1
         self.reward = round(self.reward + taken.reward, 12)
         self.observation, self.success = taken.observation, taken.success
         self.truncated = taken.truncated and not taken.terminated
+        self.is_over = taken.terminated or taken.truncated
         return taken
 
     async def close(self) -> None:
@@ -67,8 +76,9 @@ class Episode:
         finally:
             self._thread.shutdown(wait=False)
 
-    def _reset(self, seed: int, max_actions: int | None) -> None:
+    def _reset(self, seed: int) -> None:
         observation, info = self._env.reset(seed=seed)
+        self.actions, self.reward, self.success, self.is_over = 0, 0.0, False, False
         self.observation = well_formed(str(observation))
         self.task = well_formed(str(info.get("task", observation)))
         self.kind = info.get("kind")
@@ -76,7 +86,7 @@ class Episode:
         self.shows_observation = info.get("show_observation", True)
         self.judges = info.get("judges", True)
         self.is_live = info.get("live", False)
-        self.max_actions = info.get("max_actions") if max_actions is None else max_actions
+        self._own_max_actions = info.get("max_actions")
 
     def _step(self, action: str) -> Action:
         observation, reward, terminated, truncated, info = self._env.step(action)

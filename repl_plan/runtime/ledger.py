@@ -1,24 +1,33 @@
-"""One budget for the whole tree."""
+"""One budget for the whole tree, and what its result must mention."""
 
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from repl_plan import events
 from repl_plan._util.text import counted
 from repl_plan.runtime.stops import LimitReached
+from repl_plan.runtime.usage import Usage
 from repl_plan.settings import Settings
 
 
 class Ledger:
+    """A listener, and the first: a reply was paid for even if it cannot be written down."""
+
     def __init__(self, settings: Settings) -> None:
-        self.calls = 0
-        self.prompt_tokens = 0
-        self.completion_tokens = 0
-        self.estimated = False
+        self.usage = Usage()
+        self.warnings: list[str] = []
         self._settings = settings
         self._reserved: list[int] = []
         self._queue = asyncio.Lock()
         self._landed = asyncio.Event()
+
+    def __call__(self, event: events.Event) -> None:
+        match event:
+            case events.Replied():
+                self.usage = self.usage.plus(event)
+            case events.Notice(is_warning=True) if event.text not in self.warnings:
+                self.warnings.append(event.text)
 
     @asynccontextmanager
     async def request(self, most_tokens: int) -> AsyncIterator[None]:
@@ -36,18 +45,12 @@ class Ledger:
             self._reserved.remove(most_tokens)
             self._landed.set()
 
-    def record(self, prompt_tokens: int, completion_tokens: int, *, estimated: bool) -> None:
-        self.calls += 1
-        self.prompt_tokens += prompt_tokens
-        self.completion_tokens += completion_tokens
-        self.estimated |= estimated
-
     def _limit(self) -> str | None:
         """The limit that is spent, or that the requests in flight could spend."""
         max_calls, max_tokens = self._settings.max_calls, self._settings.max_tokens
-        if self.calls + len(self._reserved) >= max_calls:
+        if self.usage.calls + len(self._reserved) >= max_calls:
             return f"reached the limit of {counted(max_calls, 'model call')} (--max-calls)"
-        tokens = self.prompt_tokens + self.completion_tokens + sum(self._reserved)
+        tokens = self.usage.tokens + sum(self._reserved)
         if max_tokens is not None and tokens >= max_tokens:
             return f"reached the limit of {counted(max_tokens, 'token')} (--max-tokens)"
         return None

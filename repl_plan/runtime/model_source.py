@@ -10,8 +10,9 @@ from repl_plan.prompt.history import Call
 from repl_plan.prompt.replies import STOP_SEQUENCES, read_code, read_description
 from repl_plan.runtime.asking import Asker, Question
 from repl_plan.runtime.repls import OpenCall
-from repl_plan.runtime.sources import Draft
+from repl_plan.runtime.sources import Draft, Source
 from repl_plan.runtime.stops import GiveUp, OutOfTurns
+from repl_plan.runtime.tree import Tree
 
 Retrieve = Callable[[Call], Sequence[Demonstration]]
 """The demonstrations for a call, the nearest last."""
@@ -19,7 +20,7 @@ Retrieve = Callable[[Call], Sequence[Demonstration]]
 _SAME_ERROR_LIMIT = 3
 
 
-class ModelSource:
+class ModelSource(Source):
     def __init__(self, asker: Asker, prompter: Prompter, retrieve: Retrieve, max_turns: int) -> None:
         self._asker = asker
         self._prompter = prompter
@@ -27,12 +28,12 @@ class ModelSource:
         self._max_turns = max_turns
         self._demonstrations: dict[tuple[str, str], Sequence[Demonstration]] = {}
 
-    async def describe(self, name: str, arguments: str, caller: OpenCall) -> str:
+    async def describe(self, tree: Tree, caller: OpenCall, name: str, arguments: str) -> str:
         prompt = partial(self._prompter.for_description, name, arguments, caller)
         question = Question(call=caller, step=caller.owner.steps, subject=name, prompt=prompt, purpose="description")
-        return read_description((await self._asker.ask(question)).text) or name
+        return read_description((await self._asker.ask(question)).text)
 
-    async def next_cell(self, call: OpenCall) -> Draft:
+    async def next_cell(self, tree: Tree, call: OpenCall) -> Draft:
         _give_up_if_stuck(call)
         rejected: list[Rejected] = []
         prompt = partial(
@@ -40,7 +41,6 @@ class ModelSource:
         )
         question = Question(call=call, step=call.next_step, subject=call.name, prompt=prompt, stop=STOP_SEQUENCES)
         while call.turns < self._max_turns:
-            call.turns += 1
             reply = await self._asker.ask(question)
             if code := read_code(reply):
                 return Draft(code, "model")

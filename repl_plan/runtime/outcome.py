@@ -7,7 +7,7 @@ from typing import Any
 
 from repl_plan import events
 from repl_plan.errors import ContextOverflow, ModelError, ReplPlanError
-from repl_plan.kernel.protocol import Answered, Failed
+from repl_plan.prompt.history import Call
 from repl_plan.result import Result, Status
 from repl_plan.runtime.ledger import Ledger
 from repl_plan.runtime.stops import EpisodeOver, LimitReached
@@ -17,12 +17,12 @@ Judge = Callable[[Status, Any], bool | None]
 """A verdict on a status and an answer, if there is one to give."""
 
 
-async def conclude(run: str, work: Awaitable[Answered | Failed], tree: Tree, ledger: Ledger, judge: Judge) -> Result:
+async def conclude(run: str, work: Awaitable[Call], tree: Tree, ledger: Ledger, judge: Judge) -> Result:
     """Every outcome becomes a `RunFinished`. A cancellation or a bug is raised again after that."""
     started = time.monotonic()
 
     def finish(status: Status, *, answer: Any = None, error: str | None = None, model_failed: bool = False) -> Result:
-        episode = tree.episode
+        episode, usage = tree.episode, ledger.usage
         verdicts = [episode.success] if episode and episode.judges else []
         verdicts += [] if (verdict := judge(status, answer)) is None else [verdict]
         result = Result(
@@ -32,21 +32,22 @@ async def conclude(run: str, work: Awaitable[Answered | Failed], tree: Tree, led
             success=all(verdicts) if verdicts else None,
             reward=episode.reward if episode and episode.judges else None,
             error=error,
-            repls=tree.repls,
-            model_calls=ledger.calls,
-            skill_calls=tree.skill_calls,
+            repls=tree.repls.count,
+            model_calls=usage.calls,
+            skill_calls=tree.repls.skill_calls,
             actions=episode.actions if episode else 0,
-            prompt_tokens=ledger.prompt_tokens,
-            completion_tokens=ledger.completion_tokens,
+            prompt_tokens=usage.prompt_tokens,
+            completion_tokens=usage.completion_tokens,
             seconds=round(time.monotonic() - started, 3),
-            tokens_estimated=ledger.estimated,
+            warnings=list(ledger.warnings),
+            tokens_estimated=usage.estimated,
             model_failed=model_failed,
         )
         tree.emit(events.RunFinished(result=result))
         return result
 
     try:
-        ending = await _within(tree.settings.timeout, work)
+        call = await work
     except EpisodeOver:
         if tree.episode and tree.episode.truncated and not tree.episode.success:
             return finish("limit", error="reached the environment's own limit on actions")
@@ -62,12 +63,10 @@ async def conclude(run: str, work: Awaitable[Answered | Failed], tree: Tree, led
     except Exception as error:
         finish("failed", error=f"{type(error).__name__}: {error}")
         raise
-    if isinstance(ending, Failed):
-        return finish("failed", error=ending.reason)
-    return finish("finished", answer=ending.value)
+    return finish("finished", answer=call.answer) if call.error is None else finish("failed", error=call.error)
 
 
-async def _within(seconds: float | None, work: Awaitable[Answered | Failed]) -> Answered | Failed:
+async def within(seconds: float | None, work: Awaitable[Call]) -> Call:
     try:
         async with asyncio.timeout(seconds) as deadline:
             return await work

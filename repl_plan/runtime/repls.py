@@ -1,9 +1,12 @@
 """The host's picture of the tree. The variables are in the kernel."""
 
-from collections import deque
+import asyncio
+from collections import Counter, deque
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TypedDict
 
+from repl_plan.kernel.protocol import MAIN
 from repl_plan.prompt.history import Call
 
 CALLS_REMEMBERED = 6
@@ -14,15 +17,15 @@ class Family:
     """The children that a name reaches: those of one REPL, or of one item of `parallel`."""
 
     path: str
+    in_parallel: bool = False
     children: dict[str, "Repl"] = field(default_factory=dict)
     batches: int = 0
 
-    def forget(self) -> None:
-        """The kernel was lost, so no history may speak of variables any more."""
+    def descendants(self) -> Iterator["Repl"]:
+        """Those that can be called again, which the items of a `parallel` cannot."""
         for child in self.children.values():
-            child.earlier_calls.clear()
-            child.suspended = None
-            child.family.forget()
+            yield child
+            yield from child.family.descendants()
 
 
 @dataclass
@@ -62,11 +65,20 @@ class OpenCall(Call):
     owner: Repl
     number: int
     ticket: int
+    digest: str | None = None
+    """Of its arguments."""
+    is_in_cell: bool = False
     hint: str | None = None
-    """A person's advice. Even an empty one sends the call to the model, past any skill."""
+    """A person's advice. Even an empty one sends the call to the model, past any skill or paid reply."""
     plan: str | None = None
     turns: int = 0
     """Model replies in this invocation."""
+    interjections: Counter[int] = field(default_factory=Counter)
+    """How often a person ran code elsewhere before each of its steps."""
+
+    @property
+    def in_parallel(self) -> bool:
+        return self.owner.family.in_parallel
 
     @property
     def place(self) -> Place:
@@ -76,3 +88,46 @@ class OpenCall(Call):
     @property
     def next_step(self) -> int:
         return self.owner.steps + 1
+
+
+@dataclass
+class Repls:
+    """All of a session's, from one task to the next."""
+
+    main: Repl = field(default_factory=lambda: Repl(Family(MAIN), description=""))
+    open_calls: dict[str, OpenCall] = field(default_factory=dict)
+    """By path, each after its caller."""
+    count: int = 1
+    skill_calls: int = 0
+    """In the latest task."""
+    inputs: dict[str, str] = field(default_factory=dict)
+    """A preview of each."""
+    note: str = ""
+    """For the model, with its next task."""
+    descriptions: dict[tuple[str, ...], str] = field(default_factory=dict)
+    """By lineage."""
+    describing: dict[tuple[str, ...], asyncio.Lock] = field(default_factory=dict)
+
+    @property
+    def lasting(self) -> list[Repl]:
+        return [self.main, *self.main.family.descendants()]
+
+    def add_child(self, caller: OpenCall, family: Family, name: str, description: str) -> None:
+        own_family = Family(f"{family.path}/{name}", family.in_parallel)
+        family.children[name] = Repl(own_family, description, caller.owner.depth + 1, caller.repl)
+        self.count += 1
+
+    def tell_main(self, note: str) -> None:
+        """Where its next prompt will end."""
+        if (call := self.open_calls.get(MAIN)) is None:
+            self.note = note
+        elif call.cells:
+            call.cells[-1].output = f"{call.cells[-1].output.rstrip()}\n{note}".lstrip()
+        else:
+            call.arguments = f"{call.arguments}\n{note}".lstrip()
+
+    def forget_children(self) -> None:
+        """The kernel was lost, so no history may speak of their variables any more."""
+        for child in self.main.family.descendants():
+            child.earlier_calls.clear()
+            child.suspended = None

@@ -2,11 +2,13 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any
 
-from repl_plan.errors import ReplPlanError
 from repl_plan.events import Origin
 from repl_plan.runtime.repls import OpenCall
+
+if TYPE_CHECKING:
+    from repl_plan.runtime.tree import Tree
 
 
 @dataclass(frozen=True)
@@ -18,22 +20,16 @@ class Draft:
     replayed: bool = False
 
 
-class Source(Protocol):
-    async def describe(self, name: str, arguments: str, caller: OpenCall) -> str:
+class Source:
+    """One link of a tree's chain. It returns None to leave the question to the links after it."""
+
+    async def describe(self, tree: "Tree", caller: OpenCall, name: str, arguments: str) -> str | None:
         """What a new child is for. The caller's last cell is the one that called it."""
+        return None
 
-    async def next_cell(self, call: OpenCall) -> Draft:
-        """The call's next cell, or raise `GiveUp`."""
-
-
-class NoSource:
-    """Stands in for the model in a run that has none."""
-
-    async def describe(self, name: str, arguments: str, caller: OpenCall) -> str:
-        return name
-
-    async def next_cell(self, call: OpenCall) -> Draft:
-        raise ReplPlanError(f"{call.repl} needs another cell, and this run has no model")
+    async def next_cell(self, tree: "Tree", call: OpenCall) -> Draft | None:
+        """The call's next cell. It may raise `GiveUp`."""
+        return None
 
 
 Gate = Callable[[str, str], Awaitable[bool]]

@@ -5,6 +5,7 @@ from typing import Any, Protocol
 
 from repl_plan import events
 from repl_plan._util.text import clip, well_formed
+from repl_plan.errors import ReplPlanError
 from repl_plan.runtime.sources import Gate
 
 
@@ -24,6 +25,8 @@ class Toolbox:
         self.names = list(self.tools)
 
     async def use(self, use: events.ToolStarted, gate: Gate | None, emit: events.Listener) -> events.ToolFinished:
+        if use.tool not in self.tools:  # Its name comes from the record.
+            raise ReplPlanError(f"the run needs its tool {use.tool}: give it again with --tools or --mcp")
         allowed = not gate or await gate(f"{use.repl}:{use.step}", as_code(use))
         emit(use)
         result, error = await self._call(use) if allowed else (None, "the user did not allow this tool call")

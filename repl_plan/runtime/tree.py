@@ -1,54 +1,48 @@
-"""The core loop: a call asks its source for a cell, runs it, and goes on until it has an answer."""
+"""The core loop: a call asks the sources for a cell, runs it, and goes on until it has an answer."""
 
 import asyncio
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 from repl_plan import events
+from repl_plan.errors import ReplPlanError
 from repl_plan.kernel import protocol
 from repl_plan.kernel.client import Kernel
 from repl_plan.kernel.protocol import MAIN, MAIN_TICKET, Answered, Ending, Failed, Finished, NeedsChild
-from repl_plan.prompt.history import Cell, lineage
+from repl_plan.prompt.history import REFUSED, REJECTED, Call, Cell, lineage
+from repl_plan.runtime.checkpoints import Checkpoints
 from repl_plan.runtime.effects import RunningCell
 from repl_plan.runtime.episode import Episode
-from repl_plan.runtime.repls import Family, OpenCall, Repl
+from repl_plan.runtime.repls import Family, OpenCall, Repl, Repls
 from repl_plan.runtime.sources import Draft, Gate, Review, Source
 from repl_plan.runtime.stops import Crash, EpisodeOver, GiveUp, LimitReached, OutOfTurns
 from repl_plan.runtime.toolbox import Toolbox
 from repl_plan.settings import Settings
 
-REJECTED = "Your answer was rejected: "
-REFUSED = "The user did not allow this cell to run."
+
+@dataclass(frozen=True)
+class Task:
+    text: str
+    inputs: bytes | None = None
+    """Pickled, if the kernel does not have them yet."""
 
 
-@dataclass(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Tree:
+    """One run's parts. The kernel, the REPLs and the episode are its session's, and outlast it."""
+
     kernel: Kernel
-    source: Source = field(init=False)
-    """Set once the tree exists, since a source may need it."""
+    repls: Repls
+    episode: Episode | None
+    sources: Sequence[Source]
+    toolbox: Toolbox
+    gate: Gate | None
+    review: Review | None
+    checkpoints: Checkpoints
     emit: events.Listener
     settings: Settings
     seed: int
-    episode: Episode | None = None
-    toolbox: Toolbox = field(default_factory=Toolbox)
-    gate: Gate | None = None
-    review: Review | None = None
-
-    main: Repl = field(default_factory=lambda: Repl(Family(MAIN), description=""))
-    repls: int = 1
-    skill_calls: int = 0
-    stepping: int = 0
-    """How many fibers are in the kernel, or queue for it."""
-    _inputs: str = ""
-    _descriptions: dict[tuple[str, ...], str] = field(default_factory=dict)
-    _describing: dict[tuple[str, ...], asyncio.Lock] = field(default_factory=dict)
-
-    async def set_up(self) -> None:
-        observation = self.episode.observation if self.episode else None
-        previews = await self.kernel.set_up(
-            protocol.Setup(observation, self.toolbox.names, self.settings.paper, self.seed)
-        )
-        self._inputs = "\n".join(f"{name} = {preview}" for name, preview in previews.items())
 
     async def call(self, call: OpenCall) -> Answered | Failed:
         """One call, from its arguments to its answer."""
@@ -57,114 +51,140 @@ class Tree:
             if call.owner.suspended:
                 ending = await self.run_cell(call, Draft("", "continued"))
             while isinstance(ending, Finished):
-                ending = await self.run_cell(call, await self.source.next_cell(call))
+                ending = await self.run_cell(call, await self.next_cell(call))
         except GiveUp as reason:
             if call.is_main and isinstance(reason, OutOfTurns):
                 raise LimitReached(f"main {reason}") from None
             ending = Failed(str(reason))
         except (EpisodeOver, Crash) as stop:
-            self._close(call, Failed(str(stop)) if isinstance(stop, Crash) else Answered(None))
+            self.close_call(call, Failed(str(stop)) if isinstance(stop, Crash) else Answered(None))
             raise
-        self._close(call, ending)
+        self.close_call(call, ending)
         return ending
+
+    async def next_cell(self, call: OpenCall, after: Source | None = None) -> Draft:
+        for source in self.sources[self.sources.index(after) + 1 :] if after else self.sources:
+            if draft := await source.next_cell(self, call):
+                return draft
+        raise ReplPlanError(f"{call.repl} needs another cell, and this run has no model")
 
     async def run_cell(self, call: OpenCall, draft: Draft) -> Ending:
         is_new = not draft.replayed and draft.origin != "continued"
         if is_new and self.gate and not await self.gate(f"{call.repl}:{call.next_step}", draft.code):
             draft = replace(draft, refusal=REFUSED)
-        cell = self._begin(call, draft)
-        running = RunningCell(self, call, cell)
+        running = RunningCell(self, call, self.begin_cell(call, draft))
         try:
             ending = Finished(draft.refusal) if draft.refusal else await running.run()
         except EpisodeOver:
-            self._finish(call, running, None)
+            self.finish_cell(call, None, running.figures)
             raise
         except Crash as crash:
             if not call.is_main:
-                self._finish(call, running, str(crash))
+                self.finish_cell(call, str(crash), running.figures)
                 raise
-            await self._replace_kernel()
+            await self.kernel.launch()
+            await self.set_up(keep_inputs=True)
+            self.repls.forget_children()
             ending = Finished(f"{crash}\nThis is a new kernel: your variables are gone, except the inputs.")
+        rejection = None
         if isinstance(ending, Answered) and call.is_main and self.review:
-            ending = Finished(f"{REJECTED}{reason}") if (reason := await self.review(call, ending.value)) else ending
-        self._finish(call, running, ending.error if isinstance(ending, Finished) else None)
+            ending = Finished(REJECTED + rejection) if (rejection := await self.review(call, ending.value)) else ending
+        self.finish_cell(call, ending.error if isinstance(ending, Finished) else None, running.figures, rejection)
         return ending
 
-    async def run_tasks(self, tasks: Sequence[str]) -> Answered | Failed:
-        """Each follow-up is one more call of `main`, with the variables of those before."""
-        *earlier, last = tasks
-        for task in earlier:
-            await self.call(self.open_main(task))
-        return await self.call(self.open_main(last))
-
-    def open_main(self, task: str) -> OpenCall:
-        self.main.description = task
-        return self._open(self.main, MAIN_TICKET, self._inputs, None)
+    async def run_tasks(self, tasks: Mapping[int, Task]) -> Call:
+        """Each task is the call of `main` with that number. Runs those that are not over, and returns the last."""
+        main = self.repls.main
+        while (call := self.repls.open_calls.get(MAIN)) or main.calls + 1 in tasks:
+            await self.call(call or await self.open_main(tasks[main.calls + 1]))
+        return main.earlier_calls[-1]
 
     async def call_child(self, caller: OpenCall, family: Family, need: NeedsChild) -> Answered | Failed:
-        depth = caller.owner.depth + 1
-        if depth > self.settings.max_depth:
+        if caller.owner.depth >= self.settings.max_depth:
             return Failed(f"children may nest only {self.settings.max_depth} deep (--max-depth); do it here")
         if need.name not in family.children:
-            path = f"{family.path}/{need.name}"
-            description = await self._describe(lineage(path), need, caller)
-            family.children[need.name] = Repl(Family(path), description, depth, caller.repl)
-            self.repls += 1
-        return await self.call(self._open(family.children[need.name], need.ticket, need.preview, need.arguments))
+            self.repls.add_child(caller, family, need.name, await self._describe(caller, need))
+        return await self.call(self.open_child(family.children[need.name], need))
 
-    async def _describe(self, names: tuple[str, ...], need: NeedsChild, caller: OpenCall) -> str:
+    async def _describe(self, caller: OpenCall, need: NeedsChild) -> str:
         """Once for all the items of a `parallel`."""
-        async with self._describing.setdefault(names, asyncio.Lock()):
-            if names not in self._descriptions:
-                self._descriptions[names] = await self.source.describe(need.name, need.preview, caller)
-        return self._descriptions[names]
+        names, known = (*lineage(caller.repl), need.name), self.repls.descriptions
+        async with self.repls.describing.setdefault(names, asyncio.Lock()):
+            for source in self.sources:
+                if names not in known and (text := await source.describe(self, caller, need.name, need.preview)):
+                    known[names] = text
+            return known.setdefault(names, need.name)
 
-    def _open(self, repl: Repl, ticket: int, arguments: str, values: object) -> OpenCall:
+    async def set_up(self, *, keep_inputs: bool = False) -> None:
+        setup = protocol.Setup(self.observation, self.toolbox.names, self.settings.paper, self.seed)
+        await self.kernel.set_up(setup, keep_inputs=keep_inputs)
+
+    async def restart(self) -> None:
+        """Back to the session's beginning."""
+        await self.kernel.launch()
+        if self.episode:
+            await self.episode.reset(self.seed)
+        vars(self.repls).update(vars(Repls()))
+        await self.set_up()
+
+    async def bind(self, inputs: bytes | None) -> None:
+        if inputs is not None:
+            self.repls.inputs |= await self.kernel.bind(inputs)
+
+    @property
+    def observation(self) -> str | None:
+        return self.episode.observation if self.episode else None
+
+    # What follows keeps the books, and runs nothing. It also serves to go through a record without its cells.
+
+    async def open_main(self, task: Task) -> OpenCall:
+        repls = self.repls
+        await self.bind(task.inputs)
+        lines = [*(f"{name} = {preview}" for name, preview in repls.inputs.items()), *filter(None, [repls.note])]
+        repls.main.description, repls.note, repls.skill_calls = task.text, "", 0
+        return self._open(repls.main, MAIN_TICKET, "\n".join(lines), values=None)
+
+    def open_child(self, repl: Repl, need: NeedsChild) -> OpenCall:
+        return self._open(repl, need.ticket, need.preview, need.digest, values=need.arguments, files=need.files)
+
+    def _open(self, repl: Repl, ticket: int, arguments: str, digest: str | None = None, **recorded: Any) -> OpenCall:
         repl.calls += 1
-        episode = self.episode
-        call = OpenCall(
-            repl=repl.path,
-            description=repl.description,
-            arguments=arguments,
-            observation=episode.observation if episode and episode.shows_observation else None,
-            owner=repl,
-            number=repl.calls,
-            ticket=ticket,
-        )
-        self.emit(
-            events.CallStarted(
-                repl=call.repl,
-                call=call.number,
-                caller=repl.caller,
-                description=call.description,
-                arguments=arguments,
-                values=values,
-                observation=call.observation,
-            )
-        )
+        observation = self.observation if self.episode and self.episode.shows_observation else None
+        shared: dict[str, Any] = {"repl": repl.path, "description": repl.description, "arguments": arguments}
+        shared |= {"observation": observation, "digest": digest}
+        call = self.repls.open_calls[repl.path] = OpenCall(**shared, owner=repl, number=repl.calls, ticket=ticket)
+        self.emit(events.CallStarted(**shared, **recorded, call=call.number, caller=repl.caller))
         return call
 
-    def _begin(self, call: OpenCall, draft: Draft) -> Cell:
+    def begin_cell(self, call: OpenCall, draft: Draft) -> Cell:
         call.owner.steps += 1
+        call.is_in_cell = True
         call.cells.append(cell := Cell(code=draft.code, origin=draft.origin, step=call.owner.steps))
         self.emit(events.CellStarted(**call.place, code=draft.code, origin=draft.origin, refusal=draft.refusal))
         return cell
 
-    def _finish(self, call: OpenCall, running: RunningCell, error: str | None) -> None:
+    def finish_cell(
+        self, call: OpenCall, error: str | None, figures: Sequence[str] = (), rejection: str | None = None
+    ) -> None:
         cell = call.cells[-1]
-        cell.error = error
-        self.emit(events.CellFinished(**call.place, output=cell.output, error=error, figures=tuple(running.figures)))
+        cell.error, call.is_in_cell = error, False
+        if call.is_main:  # A crash cancels the other items of a `parallel`, and they never close.
+            self.repls.open_calls = {MAIN: call}
+        self.emit(
+            events.CellFinished(
+                **call.place, output=cell.output, error=error, figures=tuple(figures), rejection=rejection
+            )
+        )
 
-    def _close(self, call: OpenCall, ending: Answered | Failed) -> None:
+    def close_call(self, call: OpenCall, ending: Answered | Failed) -> None:
         if isinstance(ending, Answered):
             call.answer = ending.value
-            self.skill_calls += call.cells[-1].origin == "skill"
+            self.repls.skill_calls += call.cells[-1].origin == "skill"
         else:
             call.error = ending.reason
         call.owner.remember(call)
-        self.emit(events.CallFinished(repl=call.repl, call=call.number, answer=call.answer, error=call.error))
-
-    async def _replace_kernel(self) -> None:
-        await self.kernel.launch()
-        await self.set_up()
-        self.main.family.forget()
+        del self.repls.open_calls[call.repl]
+        exact = isinstance(ending, Answered) and ending.exact
+        self.emit(
+            events.CallFinished(repl=call.repl, call=call.number, answer=call.answer, error=call.error, exact=exact)
+        )

@@ -28,7 +28,7 @@ async def run_in(tree: Tree, repl: str, call: OpenCall, code: str) -> str:
 
 
 async def _run(tree: Tree, repl: str, call: OpenCall, code: str) -> tuple[Ending, str]:
-    fiber = f"{call.repl}?aside"
+    fiber = f"{call.repl}?unrecorded"
     command: RunCell | Resume | Throw = RunCell(fiber, repl, call.ticket, code, 0)
     try:
         for _ in range(_EFFECTS_REFUSED):

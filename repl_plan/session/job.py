@@ -1,7 +1,7 @@
 """What to run."""
 
 import keyword
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,26 +10,20 @@ import cloudpickle
 
 from repl_plan.envs import domain_of
 from repl_plan.errors import UsageError
-from repl_plan.events import Listener, Replied, RunStarted
+from repl_plan.events import Listener
+from repl_plan.journal.reader import JournalEnd
+from repl_plan.journal.writer import JournalWriter
 from repl_plan.methods.procedure import Procedure
+from repl_plan.replay.past import PastRun
+from repl_plan.replay.rebuild import Rerun
 from repl_plan.runtime.acceptance import Acceptance
+from repl_plan.runtime.control import Control
 from repl_plan.runtime.episode import TextEnv
-from repl_plan.runtime.sources import Gate
-from repl_plan.runtime.tree import Tree
+from repl_plan.runtime.sources import Gate, Source
 from repl_plan.settings import GENERAL, EnvSpec, Settings
 
 MAX_INPUT_BYTES = 1024**3
 _SHORT_INPUTS = 20_000
-
-
-@dataclass(frozen=True)
-class Earlier:
-    """A run to go through again. Whoever asks for that also sees to the journal."""
-
-    header: RunStarted
-    inputs: bytes
-    tasks: Sequence[str]
-    replies: Sequence[Replied]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,15 +41,22 @@ class Job:
     listeners: Sequence[Listener] = ()
     gate: Gate | None = None
     stream: bool = False
-    adapters: Sequence[Callable[[Tree], None]] = ()
-    """Each may change the tree before it starts, usually to put its own source of cells in front."""
-    earlier: Earlier | None = None
-    needs_model: bool = True
-    """False if a person or a record gives every cell."""
+    person: Source | None = None
+    """Gives every cell, in place of a model."""
+    control: Control | None = None
+    like: PastRun | None = None
+    rerun: Rerun | None = None
+    """What comes before the new work, if the kernel has not been through it."""
+    journal: JournalWriter | None = None
+    """The run's, if it has begun already."""
+    after: JournalEnd | None = None
+    """The run that this one follows up."""
     home: Path | None = None
     """A folder with a pool, which gets the journal too. It stands in for the user's, as on another machine."""
 
     def __post_init__(self) -> None:
+        if not (self.task or "").strip() and self.after:
+            raise UsageError("the task is empty: say what to do next")
         if not (self.task or "").strip() and self.env is None:
             raise UsageError("the task is empty: say what to do, or give an environment")
         if self.settings.method == "react" and self.env is None:
@@ -74,9 +75,11 @@ class Job:
     def pool_domain(self) -> str:
         return self.settings.pool_domain(self.domain)
 
+    @property
+    def is_replay(self) -> bool:
+        return bool(self.rerun and not self.rerun.manner.goes_on)
+
     def pickled_inputs(self) -> bytes:
-        if self.earlier:
-            return self.earlier.inputs
         try:
             pickled = bytes(cloudpickle.dumps(dict(self.inputs)))
         except Exception as error:

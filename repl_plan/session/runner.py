@@ -1,220 +1,173 @@
-"""Where a run's parts are made and joined. Nothing else knows them all."""
+"""Running one task after another on the same kernel."""
 
-import asyncio
-import secrets
-from collections.abc import Sequence
-from contextlib import AsyncExitStack, suppress
+from collections.abc import Mapping
+from contextlib import AsyncExitStack, ExitStack, aclosing, closing
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from repl_plan import events
-from repl_plan._util.folders import POOL_FILE
-from repl_plan._util.text import well_formed
-from repl_plan.chat import Model
-from repl_plan.envs import make_env
 from repl_plan.errors import UsageError
+from repl_plan.journal.reader import JournalEnd
 from repl_plan.journal.writer import JournalWriter
-from repl_plan.kernel import packages
-from repl_plan.kernel.client import Kernel
-from repl_plan.kernel.process import Launch
-from repl_plan.kernel.protocol import MAIN
-from repl_plan.kernel.sandbox import Sandbox, plan_sandbox
-from repl_plan.learning.learner import Learner
-from repl_plan.learning.skill_source import PoolSource
+from repl_plan.kernel.protocol import MAIN, Failed
 from repl_plan.learning.skillbook import SkillBook
-from repl_plan.methods.plans.planner import Planner
-from repl_plan.methods.procedure import ProcedureSource
-from repl_plan.methods.react import ReactSource
-from repl_plan.methods.stored import dump_procedure
-from repl_plan.models.specs import load_model
-from repl_plan.pool.recording import Skill
-from repl_plan.pool.retrieval import Retrieval
-from repl_plan.pool.store import Store
-from repl_plan.prompt.builder import Prompter
+from repl_plan.prompt.history import STOPPED, Call
+from repl_plan.replay.recovery import recover
 from repl_plan.result import Result, Status
-from repl_plan.runtime import unrecorded
-from repl_plan.runtime.asking import Asker
-from repl_plan.runtime.episode import Episode
-from repl_plan.runtime.ledger import Ledger
-from repl_plan.runtime.model_source import ModelSource
-from repl_plan.runtime.outcome import conclude
-from repl_plan.runtime.sources import NoSource, Source
-from repl_plan.runtime.toolbox import Toolbox
-from repl_plan.runtime.tree import Tree
-from repl_plan.session.briefing import brief
-from repl_plan.session.confirming import TerminalGate
+from repl_plan.runtime.outcome import conclude, within
+from repl_plan.runtime.tree import Task, Tree
+from repl_plan.session.assembly import Assembly
+from repl_plan.session.headers import new_header, task_of
 from repl_plan.session.job import Job
-from repl_plan.settings import GENERAL, EnvSpec
-from repl_plan.tools import load_tools
+from repl_plan.session.resources import Resources, open_skills
+from repl_plan.session.stored_jobs import rerun_of
 
 
 async def run_job(job: Job) -> Result:
-    async with AsyncExitStack() as cleanup:
-        return await _Run(job, cleanup).run()
+    """A session of one task."""
+    async with aclosing(Runner()) as runner:
+        return await runner.run(job)
 
 
-def open_store(job: Job) -> Store:
-    path = job.home / POOL_FILE if job.home else job.settings.pool
-    return Store(Path(path) if path else None, create=job.settings.learn)
+class Runner:
+    """Its first job says what to open. Each later one is a follow-up."""
 
+    def __init__(self) -> None:
+        self._cleanup = AsyncExitStack()
+        self._resources: Resources | None = None
+        self._listeners: list[events.Listener] = []
+        self._last_run: Path | None = None
+        self._end: JournalEnd | None = None
+        """Of the last run, if the kernel is as that run left it."""
+        self._unanswered: list[events.Recorded] = []
+        """All that happened since `main` last answered."""
 
-def open_skills(job: Job, store: Store) -> SkillBook | None:
-    if job.settings.paper:
-        return None
-    env = job.env.name if isinstance(job.env, EnvSpec) else ""
-    return SkillBook(store, job.pool_domain, job.settings.withhold, inherits=job.pool_domain == job.domain, env=env)
+    @property
+    def has_run(self) -> bool:
+        return self._last_run is not None
 
+    async def aclose(self) -> None:
+        self._resources = self._end = None
+        await self._cleanup.aclose()
 
-class _Run:
-    def __init__(self, job: Job, cleanup: AsyncExitStack) -> None:
-        self._job = job
-        self._settings = job.settings
-        self._cleanup = cleanup
-        self._seed = secrets.randbelow(2**31) if job.settings.seed is None else job.settings.seed
-        recorded_folder = Path(job.earlier.header.folder) if job.earlier else None
-        self._folder = recorded_folder.absolute() if recorded_folder and recorded_folder.is_dir() else Path.cwd()
-        self._ledger = Ledger(job.settings)
+    async def run(self, job: Job) -> Result:
         self._listeners = list(job.listeners)
+        job = await self._as_follow_up(job) if self._last_run else job
+        inputs = job.pickled_inputs() if job.inputs or not (job.rerun or job.after) else None
+        try:
+            resources, book = await self._open(job)
+            with ExitStack() as cleanup:
+                return await self._run(job, resources, book, inputs, cleanup)
+        finally:
+            if self._end is None:
+                await self.aclose()
 
-    async def run(self) -> Result:
-        job, settings = self._job, self._settings
-        inputs = job.pickled_inputs()
-        store = self._cleanup.enter_context(open_store(job))
-        book = open_skills(job, store)
-        model = self._load_model(warm_up=not (book and book.find(MAIN, ""))) if job.needs_model else None
-        sandbox = plan_sandbox(settings, self._folder, self._notify)
-        own_tools = job.procedure.tools() if job.procedure else ()
-        tree = Tree(
-            kernel=await self._launch_kernel(inputs, sandbox),  # First: it boots while the rest is made.
-            episode=await self._begin_episode(),
-            toolbox=Toolbox(await load_tools([*job.tools, *own_tools], settings, self._cleanup)),
-            emit=self._emit,
-            settings=settings,
-            seed=self._seed,
-            gate=job.gate or (TerminalGate() if settings.confirm else None),
-            review=job.acceptance.review if job.acceptance else None,
-        )
-        tree.source = self._source(tree, model, store, book, sandbox)
-        for adapt in job.adapters:
-            adapt(tree)
-        await tree.set_up()
-        tasks = self._announce(tree, model.name if model else None, inputs)
-        return await conclude(self._started.run, tree.run_tasks(tasks), tree, self._ledger, self._judge)
+    async def _as_follow_up(self, job: Job) -> Job:
+        assert self._last_run
+        if self._resources and self._resources.episode and self._resources.episode.is_over:
+            raise UsageError("the episode is over, so the session cannot take another task")
+        if self._end and self._resources and self._resources.kernel.is_idle:
+            return replace(job, rerun=None, after=self._end)
+        await self.aclose()  # The kernel was lost between tasks, so the journal has to serve.
+        rerun, end = rerun_of(self._last_run)
+        return replace(job, rerun=rerun, after=end, settings=replace(job.settings, seed=end.header.seed))
 
-    def _announce(self, tree: Tree, model: str | None, inputs: bytes) -> Sequence[str]:
-        """Returns what `main` is to do."""
-        job = self._job
-        self._started = job.earlier.header if job.earlier else self._header(self._open_journal(inputs), model, tree)
-        self._emit(self._started)
-        if job.earlier:
-            self._emit(events.RunResumed(time=events.now(), model=model, settings=self._settings.without_secrets()))
-            return job.earlier.tasks
-        return [self._started.task + (job.acceptance.note if job.acceptance else "")]
+    async def _open(self, job: Job) -> tuple[Resources, SkillBook | None]:
+        if self._resources:
+            return self._resources, open_skills(job, self._resources.store)
+        resources = Resources(job, self._cleanup, self._notify)
+        await resources.start(book := open_skills(job, resources.store))
+        self._resources = resources
+        return resources, book
 
-    def _open_journal(self, inputs: bytes) -> str:
-        journal = JournalWriter.create(inputs, self._job.home)
-        self._cleanup.callback(journal.close)
-        self._listeners.insert(0, journal)
-        return journal.run
+    async def _run(
+        self, job: Job, resources: Resources, book: SkillBook | None, inputs: bytes | None, cleanup: ExitStack
+    ) -> Result:
+        past, tasks = (job.rerun.past, job.rerun.tasks) if job.rerun else (None, {})
+        is_new = past is None or job.after is not None
+        call = max(len(tasks), past.header.call) if past and not is_new else len(tasks) + resources.repls.main.calls + 1
+        if past:
+            self._unanswered = past.unanswered
+        if resources.episode:
+            earlier_actions = len(past.every(events.Acted)) if past else resources.episode.actions
+            resources.episode.allow(job.settings.max_actions, after=earlier_actions)
+        _require_tools_of_like(job, resources)
+        job = replace(job, listeners=[*job.listeners, self._note])
+        assembly = Assembly(job, resources, book, call, self._unanswered)
+        tree = assembly.tree
+        if self._end is None:
+            await tree.set_up()
+        if not past:
+            await tree.bind(inputs)
+        self._end = None
+        if past and not is_new:
+            header, assembly.journal = past.header, job.journal
+            assembly.begin(header, past.own_events)
+            _announce_resumption(header, job, resources, tree)
+        else:
+            journal = JournalWriter.create({} if inputs is None else {call: inputs}, job.home, job.after)
+            assembly.journal = cleanup.enter_context(closing(journal))
+            assembly.begin(header := new_header(journal.run, call, job, resources))
+            self._last_run = journal.folder
+        text = (task_of(job, resources) if is_new else header.task) + (job.acceptance.note if job.acceptance else "")
+        tasks.setdefault(call, Task(text, job.rerun.inputs.get(call, inputs) if job.rerun else None))
+        try:
+            work = self._work(assembly, tasks, job.settings.timeout)
+            return await conclude(header.run, work, tree, assembly.ledger, partial(_judge, job, header))
+        finally:
+            if assembly.journal and tree.repls.main.calls == call and tree.kernel.is_idle:
+                self._end = assembly.journal.end
 
-    def _emit(self, event: events.Event) -> None:
-        for listener in self._listeners:
-            listener(event)
+    async def _work(self, assembly: Assembly, tasks: Mapping[int, Task], timeout: float | None) -> Call:
+        tree, rebuild = assembly.tree, assembly.rebuild
+        try:
+            if not rebuild:
+                await self._end_stopped_task(tree)
+            call = await within(timeout, rebuild.run_tasks(tree, tasks) if rebuild else tree.run_tasks(tasks))
+        except BaseException:
+            await tree.kernel.stop_cell()
+            if tree.kernel.is_idle and not (tree.episode and tree.episode.is_over):
+                await tree.checkpoints.at_stop(tree)
+            raise
+        await tree.checkpoints.save(tree)
+        return call
+
+    async def _end_stopped_task(self, tree: Tree) -> None:
+        if main := tree.repls.open_calls.get(MAIN):
+            if main.is_in_cell:
+                await recover(tree, self._unanswered, main.owner.steps, moment="stop", lost={})
+            tree.close_call(main, Failed(STOPPED))
+
+    def _note(self, event: events.Event) -> None:
+        if isinstance(event, events.CallFinished) and event.repl == MAIN and event.error is None:
+            self._unanswered = []
+        elif isinstance(event, events.Recorded):
+            self._unanswered.append(event)
 
     def _notify(self, text: str) -> None:
-        self._emit(events.Notice(text=text))
-
-    def _load_model(self, *, warm_up: bool) -> Model:
-        settings = self._settings
-        model = load_model(self._job.model, base_url=settings.base_url, context=settings.context, notify=self._notify)
-        self._notify(f"model: {model.name}")
-        self._cleanup.push_async_callback(model.close)
-        if warm_up:
-            self._cleanup.callback(asyncio.create_task(_warm_up(model)).cancel)
-        return model
-
-    async def _launch_kernel(self, inputs: bytes, sandbox: Sandbox | None) -> Kernel:
-        settings = self._settings
-        extra = await packages.install(settings.packages, self._notify) if settings.packages else None
-        kernel = Kernel(Launch(self._seed % 2**32, self._folder, settings.max_memory, sandbox, extra), inputs)
-        self._cleanup.push_async_callback(kernel.close)
-        await kernel.launch()
-        return kernel
-
-    async def _begin_episode(self) -> Episode | None:
-        env = self._job.env
-        if env is None:
-            return None
-        episode = Episode(make_env(env), owned=True) if isinstance(env, EnvSpec) else Episode(env, owned=False)
-        self._cleanup.push_async_callback(episode.close)
-        await episode.reset(self._seed, self._settings.max_actions)
-        if not (episode.task or (self._job.task or "").strip()):
-            raise UsageError("this environment sets no task: give one to `solve`")
-        return episode
-
-    def _source(
-        self, tree: Tree, model: Model | None, store: Store, book: SkillBook | None, sandbox: Sandbox | None
-    ) -> Source:
-        job, settings = self._job, self._settings
-        if settings.learn and not job.procedure:
-            self._listeners.append(Learner(store, book, job.pool_domain, self._emit))
-        if model is None:
-            return NoSource()
-        asker = Asker(model, self._ledger, settings, self._emit, stream=job.stream)
-        asker.recall(job.earlier.replies if job.earlier else ())
-        if job.procedure:
-            return ProcedureSource(job.procedure, tree, asker, partial(self._pool_skill, store))
-        retrieval = Retrieval(store, job.domain, settings)
-        if settings.method == "react" and tree.episode:
-            return ReactSource(asker, retrieval, tree.episode)
-        briefing = brief(tree, sandbox, self._folder, book.ready_functions() if book else {})
-        from_model: Source = ModelSource(asker, Prompter(briefing), retrieval.demonstrations, settings.max_turns)
-        if settings.plan:
-            from_model = Planner(from_model, asker)
-        from_pool = PoolSource(from_model, retrieval, book, partial(unrecorded.trial, tree), self._emit)
-        self._listeners.append(from_pool)
-        return from_pool
-
-    def _pool_skill(self, store: Store, skill: Skill) -> bool:
-        if not self._settings.learn or store.is_temporary or self._job.domain == GENERAL:
-            return False
-        with store.transaction():
-            for old in store.skills(self._job.domain):
-                if (old.name, old.caller) == (skill.name, skill.caller) and old.runs:
-                    self._notify(f"this replaces the skill {old.name} from run {old.recording}, whatever that scored")
-            store.put_skill(self._job.domain, replace(skill, recording=self._started.run))
-        return True
-
-    def _judge(self, status: Status, answer: Any) -> bool | None:
-        if self._started.procedure:
-            return answer.get("success") if isinstance(answer, dict) else False
-        return status == "finished" if self._job.acceptance and self._job.acceptance.check else None
-
-    def _header(self, run: str, model: str | None, tree: Tree) -> events.RunStarted:
-        job, episode = self._job, tree.episode
-        return events.RunStarted(
-            run=run,
-            time=events.now(),
-            task=well_formed((job.task or "").strip()) or (episode.task if episode else ""),
-            domain=job.domain,
-            model=model,
-            settings=self._settings.without_secrets(),
-            seed=self._seed,
-            folder=str(self._folder),
-            input_names=tuple(job.inputs),
-            inputs=job.short_inputs(),
-            tools=tuple(tree.toolbox.names),
-            env=job.env.anchored() if isinstance(job.env, EnvSpec) else None,
-            observation=episode.observation if episode else None,
-            max_actions=episode.max_actions if episode else None,
-            kind=episode.kind if episode else None,
-            judged=episode.judges if episode else True,
-            procedure=dump_procedure(job.procedure) if job.procedure else None,
-        )
+        for listener in self._listeners:
+            listener(events.Notice(text=text))
 
 
-async def _warm_up(model: Model) -> None:
-    with suppress(Exception):  # The first request starts it again, and reports what is wrong.
-        await model.start()
+def _announce_resumption(header: events.RunStarted, job: Job, resources: Resources, tree: Tree) -> None:
+    model = resources.router.main.name if resources.router else None
+    tree.emit(events.RunResumed(time=events.now(), model=model, settings=job.settings.without_secrets()))
+    lacking = [name for name in header.requires if not (job.acceptance and name in job.acceptance.names)]
+    if lacking and not job.is_replay:
+        text = f"the run goes on without its {' and '.join(lacking)}; in Python, repl_plan.resume takes them"
+        tree.emit(events.Notice(text=text, is_warning=True))
+
+
+def _require_tools_of_like(job: Job, resources: Resources) -> None:
+    """Or the name would open a child."""
+    for use in job.like.every(events.ToolStarted) if job.like else ():
+        if all(tool.name != use.tool for tool in resources.tools):
+            raise UsageError(f"the run used the tool {use.tool}: give it again with --tools or --mcp")
+
+
+def _judge(job: Job, header: events.RunStarted, status: Status, answer: Any) -> bool | None:
+    if header.procedure:
+        return answer.get("success") if isinstance(answer, dict) else False
+    return status == "finished" if job.acceptance and job.acceptance.check else None

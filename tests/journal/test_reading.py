@@ -3,7 +3,8 @@ import json
 import pytest
 
 from repl_plan import events
-from repl_plan.journal.reader import JournalError, JournalReader
+from repl_plan.journal.files import JournalError
+from repl_plan.journal.reader import JournalReader
 from tests.support import play
 
 

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from repl_plan.pool.starter import starter_domains, starter_recordings
-from repl_plan.replay.jobs import Overrides, replay_demonstration
+from repl_plan.session.stored_jobs import Overrides, replay_demonstration
 from tests.replay.support import arun, differences
 
 AT_ONCE = 4

@@ -7,7 +7,7 @@ from dataclasses import replace
 from repl_plan import ScriptModel, events
 from repl_plan.journal.reader import JournalReader
 from repl_plan.journal.runs import find_run
-from repl_plan.replay import jobs
+from repl_plan.session import stored_jobs
 from repl_plan.session.runner import run_job
 from tests.support import Played, cli, replies
 
@@ -44,8 +44,14 @@ def recorded(played, kind):
 
 
 async def arun(job):
+    """The events of a run that goes on are those of its whole journal, with the notices."""
     seen = []
-    return Played(await run_job(replace(job, listeners=[*job.listeners, seen.append])), seen)
+    result = await run_job(replace(job, listeners=[*job.listeners, seen.append]))
+    if job.rerun and not job.is_replay:
+        notices = [event for event in seen if isinstance(event, events.Notice)]
+        known = len(job.rerun.past.history)
+        return Played(result, [*JournalReader(find_run(result.run)).read(), *notices], known)
+    return Played(result, seen)
 
 
 def run(job):
@@ -53,26 +59,25 @@ def run(job):
 
 
 def overrides(model=None, *, repeat_effects=False, **settings):
-    return jobs.Overrides(model=model, settings=settings, repeat_effects=repeat_effects)
+    return stored_jobs.Overrides(model=model, settings=settings, repeat_effects=repeat_effects)
 
 
 def replay(played, **options):
-    return run(jobs.replay_run(folder(played), overrides(**options)))
+    return run(stored_jobs.replay_run(folder(played), overrides(**options)))
 
 
 def resume(played, model, **options):
-    with jobs.resume(folder(played), overrides(model, **options)) as job:
+    with stored_jobs.resume(folder(played), overrides(model, **options)) as job:
         return run(job)
 
 
 def fork(played, at, model, *, code=None, hint="", **options):
-    with jobs.fork(folder(played), at, overrides(model, **options), code=code, hint=hint) as job:
+    with stored_jobs.fork(folder(played), at, overrides(model, **options), code=code, hint=hint) as job:
         return run(job)
 
 
 def follow_up(played, task, model, **options):
-    with jobs.follow_up(folder(played), task, overrides(model, **options)) as job:
-        return run(job)
+    return run(stored_jobs.follow_up(folder(played), task, overrides(model, **options)))
 
 
 def differences(played):

@@ -6,7 +6,8 @@ import pytest
 
 from repl_plan import events
 from repl_plan.errors import UsageError
-from repl_plan.journal.runs import list_runs, read_header
+from repl_plan.journal.reader import read_header
+from repl_plan.journal.runs import list_runs
 from tests.replay.support import assert_replays, folder, follow_up, fork, journal, script
 from tests.support import play
 

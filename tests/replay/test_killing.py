@@ -10,8 +10,8 @@ import pytest
 from repl_plan import ScriptModel
 from repl_plan.journal.reader import JournalReader
 from repl_plan.journal.runs import find_run, list_runs
-from repl_plan.replay import jobs
 from repl_plan.replay.past import key_of
+from repl_plan.session import stored_jobs
 from tests.fake_openai import FakeOpenAI
 from tests.replay.support import assert_replays, cli_json, differences, folder, journal, overrides, run
 from tests.support import Played, cell, replies, solve, start_cli, wait_until
@@ -23,7 +23,7 @@ CELLS = {
 }
 ANSWER = [0, [10, 20], 1]
 REPLIES = 6
-LINES = 28
+LINES = 29
 
 
 def model():
@@ -55,7 +55,7 @@ def test_a_journal_cut_at_any_line(whole, home, kept):
     (copy / "journal.jsonl").write_bytes(b"".join(lines[:kept]) + torn)
     paid = sum(json.loads(line)["type"] == "Replied" for line in lines[:kept])
 
-    with jobs.resume(copy, overrides(model())) as job:
+    with stored_jobs.resume(copy, overrides(model())) as job:
         resumed = run(job)
     assert (resumed.answer, resumed.result.model_calls, differences(resumed)) == (ANSWER, REPLIES - paid, [])
     assert story(copy) == story(original)

@@ -1,9 +1,9 @@
 import pytest
 
 from repl_plan.errors import UsageError
-from repl_plan.replay.like import like
 from repl_plan.replay.stated import until_stated_answer
 from repl_plan.session.job import Job
+from repl_plan.session.stored_jobs import like
 from tests.replay.support import folder, follow_up, run, script
 from tests.support import play
 

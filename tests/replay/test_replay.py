@@ -7,8 +7,8 @@ import pytest
 
 from repl_plan import ScriptModel, events
 from repl_plan.pool.recording import Recording
-from repl_plan.replay import jobs
 from repl_plan.runtime.control import Control
+from repl_plan.session import stored_jobs
 from repl_plan.session.job import Job
 from tests.replay.support import (
     COUNTING,
@@ -137,14 +137,14 @@ async def test_code_typed_into_another_repl_runs_again():
             control.pause()
 
     model = script("tick()", "answer(tick())", tick=["n = 0\nwhile True:\n    answer(n)"])
-    job = Job(task="Go.", model=model, adapters=[control.attach], listeners=[pause_after_the_first_cell])
+    job = Job(task="Go.", model=model, control=control, listeners=[pause_after_the_first_cell])
     running = asyncio.create_task(arun(job))
     while not (control.held or running.done()):
         await asyncio.sleep(0.01)
     await control.type_cell("main/tick", "n = 7")
     control.resume()
     played = await running
-    assert (await arun(jobs.replay_run(folder(played), overrides()))).answer == played.answer == 7
+    assert (await arun(stored_jobs.replay_run(folder(played), overrides()))).answer == played.answer == 7
 
 
 def test_a_refused_cell_stays_refused():
@@ -153,7 +153,9 @@ def test_a_refused_cell_stays_refused():
 
     played = run(Job(task="Go.", model=script("open('made', 'w')", "answer(1)"), gate=gate))
     assert_replays(played)
-    assert run(jobs.replay_demonstration(Recording.of(played.record), overrides(repeat_effects=True))).answer == 1
+    assert (
+        run(stored_jobs.replay_demonstration(Recording.of(played.record), overrides(repeat_effects=True))).answer == 1
+    )
     assert not Path("made").exists()
 
 
@@ -203,9 +205,9 @@ def sensitive(tmp_path_factory):
 )
 def test_a_difference_fails_it_and_names_the_cell(sensitive, change, cell, how):
     played, place = sensitive
-    job = jobs.replay_run(place, overrides())
+    job = stored_jobs.replay_run(place, overrides())
     inputs = pickle.dumps(played.record.header.inputs | change)
-    result = run(replace(job, earlier=replace(job.earlier, inputs=inputs))).result
+    result = run(replace(job, rerun=replace(job.rerun, inputs={1: inputs}))).result
     assert result.status == "failed"
     assert f"cell {cell} differs" in result.error
     assert how in result.error
@@ -214,4 +216,4 @@ def test_a_difference_fails_it_and_names_the_cell(sensitive, change, cell, how):
 def test_a_demonstration_that_leaves_out_a_call_fails(sensitive):
     recording = Recording.of(sensitive[0].record)
     changed = replace(recording, inputs=recording.inputs | {"times": ""})
-    assert "left out a call of main/echo" in run(jobs.replay_demonstration(changed, overrides())).result.error
+    assert "left out a call of main/echo" in run(stored_jobs.replay_demonstration(changed, overrides())).result.error

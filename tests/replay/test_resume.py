@@ -6,9 +6,9 @@ import pytest
 
 from repl_plan import ScriptModel, events
 from repl_plan.errors import UsageError
-from repl_plan.journal.reader import JournalError
+from repl_plan.journal.files import JournalError
 from repl_plan.journal.writer import JournalWriter
-from repl_plan.replay import jobs
+from repl_plan.session import stored_jobs
 from tests.fake_openai import FakeOpenAI, error, in_turn
 from tests.replay.support import COUNTING, assert_replays, folder, journal, overrides, recorded, resume, script
 from tests.support import Costly, cell, play, replies, solve
@@ -80,7 +80,7 @@ def test_a_resume_that_goes_astray_pays_and_writes_nothing():
 
 def test_two_resumes_cannot_both_write():
     stopped = play(max_calls=0)
-    with jobs.resume(folder(stopped), overrides(script())), pytest.raises(JournalError, match="another process"):
+    with stored_jobs.resume(folder(stopped), overrides(script())), pytest.raises(JournalError, match="another process"):
         resume(stopped, script("answer(1)"))
     assert resume(stopped, script("answer(2)")).answer == 2
 
@@ -94,7 +94,7 @@ def test_an_environment_object_cannot_go_on():
 
 def test_which_settings_carry_over():
     stopped = play(max_calls=0, max_depth=3, context=5000, seed=4)
-    with jobs.resume(folder(stopped), overrides("local", concurrency=2)) as job:
+    with stored_jobs.resume(folder(stopped), overrides("local", concurrency=2)) as job:
         settings = job.settings
     assert (settings.max_calls, settings.max_depth, settings.context) == (1000, 3, None)
     assert (settings.seed, settings.concurrency) == (4, 2)

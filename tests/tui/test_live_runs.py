@@ -8,7 +8,7 @@ from textual.events import Key
 from repl_plan import ScriptModel, events
 from repl_plan.journal.reader import JournalReader
 from repl_plan.journal.runs import list_runs
-from repl_plan.replay.jobs import Overrides
+from repl_plan.session.stored_jobs import Overrides
 from tests.support import is_gone, replies, script_file
 from tests.tui.driving import live, using
 

@@ -6,7 +6,7 @@ from repl_plan import events
 from repl_plan._util import folders
 from repl_plan.journal.reader import JOURNAL
 from repl_plan.journal.writer import JournalWriter
-from repl_plan.replay.jobs import Overrides
+from repl_plan.session.stored_jobs import Overrides
 from repl_plan.settings import EnvSpec
 from repl_plan_tui.feeds import Feed, JournalFeed
 from repl_plan_tui.story import Story
@@ -113,7 +113,7 @@ async def history():
 
 
 async def test_following_a_journal_to_its_damaged_end(history):
-    writer = JournalWriter.create(b"")
+    writer = JournalWriter.create({1: b""})
     for event in history[:4]:
         writer(event)
     async with using(JournalFeed(writer.folder)) as user:

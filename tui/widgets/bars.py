@@ -49,7 +49,7 @@ def budget(story: Story, moment: int) -> Text:
     ]
     if story.observation.latest is not None:
         usual = story.header.max_actions if story.header else None
-        parts.append(_gauge("actions", usage.actions, limits.get("max_actions") or usual))
+        parts.append(_gauge("actions", story.actions.at(moment), limits.get("max_actions") or usual))
     if result := story.result.at(moment):
         parts.append(Text(f"{result.seconds:.1f} s"))
     model = story.model.at(moment) or ""

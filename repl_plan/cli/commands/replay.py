@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 def replay(run: str, as_json: bool, **flags: Any) -> int:
     """Run a run, a pooled demonstration or a pool file again with no model, and check it against the record."""
     from repl_plan.journal.runs import find_run, is_run
-    from repl_plan.replay.jobs import replay_demonstration, replay_run
+    from repl_plan.session.stored_jobs import replay_demonstration, replay_run
 
     overrides = options.overrides(flags)
     if is_run(run):
@@ -62,17 +62,15 @@ def _only_last_line() -> Iterator[None]:
 @options.run_options_hiding("seed", "domain")
 def resume(run: str, as_json: bool, **flags: Any) -> int:
     """Go on with a run that stopped. No reply is paid for twice, and limits start afresh."""
-    from repl_plan.journal.reader import JournalReader
     from repl_plan.journal.runs import find_run
-    from repl_plan.replay import jobs
-    from repl_plan.replay.past import Past
+    from repl_plan.session import stored_jobs
 
-    folder = find_run(run)
-    if result := Past(JournalReader(folder).read()).final_result:
-        say(f"Run {folder.name} is already over.")
-        return report(result, as_json=as_json)
-    with jobs.resume(folder, options.overrides(flags)) as job:
-        return report(run_shown(job), as_json=as_json)
+    try:
+        with stored_jobs.resume(find_run(run), options.overrides(flags)) as job:
+            return report(run_shown(job), as_json=as_json)
+    except stored_jobs.AlreadyOver as over:
+        say(f"Run {over.result.run} is already over.")
+        return report(over.result, as_json=as_json)
 
 
 @click.command(cls=RunCommand, epilog='Example: repl-plan fork 3f2a --at main:2 --hint "Prices are in cents."')
@@ -86,13 +84,13 @@ def resume(run: str, as_json: bool, **flags: Any) -> int:
 def fork(run: str, cell: str, code: str | None, hint: str, as_json: bool, **flags: Any) -> int:
     """Start a new run that is the same up to a cell, and from there has new code, a hint or another model."""
     from repl_plan.journal.runs import find_run
-    from repl_plan.replay import jobs
+    from repl_plan.session import stored_jobs
 
     if code and hint:
         raise UsageError("give --code or --hint, not both")
     if code and code.startswith("@") and "\n" not in code:
         code = read_text(code[1:])
-    with jobs.fork(find_run(run), cell, options.overrides(flags), code=code, hint=hint) as job:
+    with stored_jobs.fork(find_run(run), cell, options.overrides(flags), code=code, hint=hint) as job:
         return report(run_shown(job), as_json=as_json)
 
 

@@ -45,8 +45,9 @@ def remove(prefixes: tuple[str, ...], pool: str | None) -> None:
     from repl_plan.pool.erasing import erase_run
 
     for folder in dict.fromkeys([find_run(prefix) for prefix in prefixes]):
-        erase_run(folder, pool)
-        say(f"Removed run {folder.name}.")
+        follower = erase_run(folder, pool)
+        rest = f" Run {follower} continues it, so its files stay until that is removed too." if follower else ""
+        say(f"Removed run {folder.name}.{rest}")
 
 
 @click.command()

@@ -1,7 +1,7 @@
 """`repl-plan solve`."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import nullcontext
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -10,6 +10,7 @@ from repl_plan.cli import options
 from repl_plan.cli.commands.tui import watch
 from repl_plan.cli.running import RunCommand, report, run_shown
 from repl_plan.errors import UsageError
+from repl_plan.inputs.bindings import read_inputs
 
 if TYPE_CHECKING:
     from repl_plan.session.job import Job
@@ -32,28 +33,22 @@ def solve(as_json: bool, tui: bool, **flags: Any) -> int:
       repl-plan solve "Which city has the most orders?" --input orders=orders.csv
       repl-plan solve --env minigrid:MiniGrid-DoorKey-8x8-v0 --seed 1
     """
-    if tui:
-        return report(watch(_job(flags), flags), as_json=as_json)
-    with _job(flags) as job:
-        return report(run_shown(job), as_json=as_json)
+    job = _job(flags)
+    return report(watch(nullcontext(job), flags) if tui else run_shown(job), as_json=as_json)
 
 
-@contextmanager
-def _job(flags: dict[str, Any]) -> Iterator["Job"]:
-    from repl_plan.journal.runs import find_run, read_header
+def _job(flags: dict[str, Any]) -> "Job":
+    from repl_plan.journal.reader import read_header
+    from repl_plan.journal.runs import find_run
+    from repl_plan.session.stored_jobs import follow_up, like
 
     if flags["earlier"]:
-        from repl_plan.replay.jobs import follow_up
-
-        if flags["like"] or flags["inputs"] or flags["env"] or flags["data"] or flags["env_option"]:
-            raise UsageError("--continue keeps the run's inputs and environment: drop --like, and the flags for those")
-        with follow_up(find_run(flags["earlier"]), flags["task"] or "", options.overrides(flags)) as job:
-            yield job
-    elif flags["like"]:
-        from repl_plan.replay.like import like
-
+        if flags["like"] or flags["env"] or flags["data"] or flags["env_option"]:
+            raise UsageError("--continue keeps the run's cells and environment: drop --like, and the flags for those")
+        job = follow_up(find_run(flags["earlier"]), flags["task"] or "", options.overrides(flags))
+        return replace(job, inputs=read_inputs(flags["inputs"], flags["encoding"]))
+    if flags["like"]:
         header = read_header(folder := find_run(flags["like"]))
         task = flags["task"] or (None if flags["env"] else header.task)
-        yield like(folder, options.job(flags | {"task": task}, domain=header.domain))
-    else:
-        yield options.job(flags)
+        return like(folder, options.job(flags | {"task": task}, domain=header.domain))
+    return options.job(flags)

@@ -2,16 +2,13 @@
 
 import sys
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from repl_plan._util.files import read_text
 from repl_plan.cli import options
 from repl_plan.cli.running import RunCommand, report, run_shown
-
-if TYPE_CHECKING:
-    from repl_plan.runtime.tree import Tree
 
 
 @click.command(cls=RunCommand)
@@ -30,14 +27,11 @@ def teach(cells: str | None, as_json: bool, **flags: Any) -> int:
     """
     from repl_plan.methods.teaching import CellFile
 
-    def let_person_write(tree: "Tree") -> None:
-        if cells or not sys.stdin.isatty():
-            tree.source = CellFile(read_text(cells or "/dev/stdin"), cells or "standard input")
-        else:
-            from repl_plan.cli.keyboard import Keyboard
+    job = options.job(flags)
+    if cells or not sys.stdin.isatty():
+        job = replace(job, person=CellFile(read_text(cells or "/dev/stdin"), cells or "standard input"))
+    else:
+        from repl_plan.cli.keyboard import Keyboard
 
-            tree.source = Keyboard(tree)
-
-    return report(
-        run_shown(replace(options.job(flags), adapters=[let_person_write], needs_model=False)), as_json=as_json
-    )
+        job = replace(job, person=Keyboard())
+    return report(run_shown(job), as_json=as_json)

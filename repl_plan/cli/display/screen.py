@@ -13,6 +13,7 @@ from repl_plan import events
 from repl_plan._util.text import counted, printable
 from repl_plan.cli.display.transcript import Line
 from repl_plan.prompt.history import name_of
+from repl_plan.runtime.usage import Usage
 
 _STYLES = {"call": "bold cyan", "code": "", "output": "", "error": "red", "answer": "bold green", "note": "dim"}
 
@@ -24,7 +25,7 @@ class Screen:
         self._spinner = Spinner("dots" if self._console.encoding.startswith("utf") else "line")
         self._live = Live(self._spinner, console=self._console, transient=True, redirect_stdout=False)
         self._guide = "│ " if self._console.encoding.startswith("utf") else "| "
-        self._calls = self._tokens = 0
+        self._usage = Usage()
         self._arriving = ""
 
     def show(self, lines: Iterable[Line]) -> None:
@@ -45,13 +46,12 @@ class Screen:
                 self._arriving = (self._arriving + event.text)[-60:]
             case events.Replied():
                 self._live.start()
-                self._calls += 1
-                self._tokens += event.prompt_tokens + event.completion_tokens
+                self._usage = self._usage.plus(event)
                 self._arriving = ""
             case events.RunFinished():
                 self.close()
         if repl := getattr(event, "repl", None):
-            spent = f"{counted(self._calls, 'call')}, {counted(self._tokens, 'token')}"
+            spent = f"{counted(self._usage.calls, 'call')}, {counted(self._usage.tokens, 'token')}"
             status = f"{name_of(repl)}  {spent}  {' '.join(printable(self._arriving).split())}"
             self._spinner.update(text=Text(status[: self._console.width - 3], "dim"))
 

@@ -1,6 +1,5 @@
 """A run's events as the lines of a tree."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
@@ -10,7 +9,7 @@ from repl_plan._util import folders
 from repl_plan._util.text import counted, one_line, printable
 from repl_plan.journal.writer import figure_paths
 from repl_plan.kernel.protocol import MAIN
-from repl_plan.prompt.history import lineage, name_of
+from repl_plan.prompt.history import item_root, lineage, name_of
 from repl_plan.result import Result
 from repl_plan.runtime.toolbox import as_code
 
@@ -18,7 +17,6 @@ Kind = Literal["call", "code", "output", "error", "answer", "note"]
 
 _BRIEF_LINES: dict[Kind, int] = {"code": 24, "output": 6, "error": 4}
 _BRIEF_WIDTH = 200
-_PARALLEL_ROOT = re.compile(r"[^.]*\.[\d./]*/[^/]+")  # Up to the first name under an item of `parallel`.
 
 
 @dataclass(frozen=True)
@@ -38,7 +36,7 @@ class Transcript:
     def __init__(self, *, full: bool) -> None:
         self._full = full
         self._run = ""
-        self._is_procedure = False
+        self._origin: events.Origin = "model"
         self._described: set[tuple[str, ...]] = set()
         self._held: dict[str, list[Line]] = {}
 
@@ -47,9 +45,8 @@ class Transcript:
         lines = list(self._lines(event))
         if isinstance(event, events.RunFinished):
             return [*self.rest(), *lines]
-        if not (root := _PARALLEL_ROOT.match(getattr(event, "repl", ""))):
+        if not (item := item_root(getattr(event, "repl", MAIN))):
             return lines
-        item = root[0]
         self._held.setdefault(item, []).extend(lines)
         return self._held.pop(item) if isinstance(event, events.CallFinished) and event.repl == item else []
 
@@ -61,8 +58,8 @@ class Transcript:
         names = lineage(getattr(event, "repl", MAIN))
         depth = len(names)
         match event:
-            case events.RunStarted():
-                self._run, self._is_procedure = event.run, bool(event.procedure)
+            case events.RunStarted(run=run) | events.RunResumed(run=str(run)):
+                self._run = run
             case events.CallStarted(repl="main"):
                 yield from self._block(0, "call", "main: ", event.description)
                 yield from self._block(1, "note", "", event.arguments)
@@ -72,6 +69,7 @@ class Transcript:
                     self._described.add(names)
                     yield from self._block(depth, "note", "# ", event.description)
             case events.CellStarted():
+                self._origin = event.origin
                 if self._full:
                     yield Line(depth, "note", "", f"[{event.repl}:{event.step}] {event.origin}")
                 elif event.origin in ("skill", "continued", "method"):
@@ -82,7 +80,7 @@ class Transcript:
                 yield from self._block(depth, "note", f"{event.subject}: ", event.text)
             case events.Acted():
                 yield from self._block(depth, "note", "act: ", event.action.action)
-            case events.ToolStarted() if self._full or not self._is_procedure:
+            case events.ToolStarted() if self._full or self._origin != "method":
                 yield from self._block(depth, "note", "tool: ", self._short(as_code(event)))
             case events.Interjected():
                 yield from self._block(depth, "note", f"typed into {event.into}: ", event.code)
@@ -95,6 +93,8 @@ class Transcript:
                 yield from self._block(depth, "error", "failed: ", reason)
             case events.CallFinished(answer=answer) if answer is not None:
                 yield from self._block(depth, "answer", "=> ", self._short(repr(answer)))
+            case events.Recovered():
+                yield from (Line(1, "note", "", row) for row in printable(event.note).splitlines())
             case events.RunFinished():
                 yield Line(0, "note", "", summary(event.result))
             case events.Notice():

@@ -17,9 +17,9 @@ class StepKernel(Kernel):
     machine: Machine
 
     def step_request(self, stream: Any, identity: Any, request: dict[str, Any]) -> None:
-        stop, output = self.machine.step(decode(request["content"]["command"]), request["buffers"])
+        stop, output, files = self.machine.step(decode(request["content"]["command"]), request["buffers"])
         assert self.session
-        self.session.send(stream, "step_reply", {"stop": encode(stop), "output": output}, request, identity)
+        self.session.send(stream, "step_reply", {"stop": encode(stop), "output": output}, request, identity, [*files])
 
     def pre_handler_hook(self) -> None:
         """The machine owns SIGINT."""

@@ -63,6 +63,8 @@ class Namespace:
         return self._await(value) if code.co_flags & inspect.CO_COROUTINE else value
 
     def _await(self, statement: Coroutine[Any, Any, Any]) -> Any:
+        if self._loop.is_running():  # In a cell that was stopped, and stays so.
+            del self._loop
         task = self._loop.create_task(statement)
         try:
             return self._loop.run_until_complete(task)

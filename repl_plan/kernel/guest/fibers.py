@@ -37,7 +37,7 @@ class Fiber:
         self.is_item = is_item
         self.verdict: Answered | Failed | None = None
         """The first `answer` or `fail`, which stands whatever happens while the cell unwinds."""
-        self.is_marked = False
+        self.marks: set[str] = set()
         self._greenlet = greenlet(lambda _: work())
         self._greenlet.gr_context = context
         self._greenlet.fiber = self

@@ -3,7 +3,6 @@
 import asyncio
 import gc
 import io
-import pickle
 import random
 import signal
 import sys
@@ -13,41 +12,44 @@ from functools import partial
 from typing import Any
 
 from repl_plan.kernel import protocol
-from repl_plan.kernel.guest import figures, hooks, ipython, marks, values
+from repl_plan.kernel.guest import figures, hooks, ipython, marks
 from repl_plan.kernel.guest.capture import Capture
 from repl_plan.kernel.guest.cells import Namespace
 from repl_plan.kernel.guest.fibers import Fiber, current_fiber, running_fiber
+from repl_plan.kernel.guest.namespaces import Namespaces
 from repl_plan.kernel.guest.primitives import Primitives, SubtaskError, ToolError, Unwind
 from repl_plan.kernel.guest.tracebacks import format_error, summary
-from repl_plan.kernel.protocol import MAIN, PRIMITIVES, Command, Ending, Finished, Ready, Stop
+from repl_plan.kernel.protocol import PRIMITIVES, Command, Ending, Finished, Stop, Variables
 
 _ERRORS = {error.__name__: error for error in (SubtaskError, ToolError, NameError, RuntimeError, KeyboardInterrupt)}
 
 
 class Machine:
     _primitives: Primitives
-    _given_names: dict[str, Any]
+    _namespaces: Namespaces
 
     def __init__(self) -> None:
         self._capture = Capture()
-        self._namespaces: dict[str, Namespace] = {}
         self._fibers: dict[str, Fiber] = {}
 
-    def step(self, command: Command, buffers: Sequence[memoryview]) -> tuple[Stop, str]:
-        signal.signal(signal.SIGINT, _interrupt_cell)
+    def step(self, command: Command, buffers: Sequence[memoryview]) -> tuple[Stop, str, list[bytes]]:
+        signal.signal(signal.SIGINT, partial(_raise_in_cell, KeyboardInterrupt))
+        signal.signal(protocol.STOP_SIGNAL, partial(_raise_in_cell, Unwind))
+        files: list[bytes] = []
         try:
-            stop = self._obey(command, buffers)
+            stop = self._obey(command, buffers, files)
         except BaseException as error:  # An input would not load, or an interrupt came as a cell ended.
             stop = Finished(summary(error))
-        return stop, self._capture.take()
+        return stop, self._capture.take(), files
 
-    def _obey(self, command: Command, buffers: Sequence[memoryview]) -> Stop:
+    def _obey(self, command: Command, buffers: Sequence[memoryview], files: list[bytes]) -> Stop:
         match command:
             case protocol.Setup():
-                return self._set_up(command, buffers[0])
+                self._set_up(command)
+                return Finished()
+            case protocol.Bind():
+                return Variables(self._namespaces.bind(buffers[0]))
             case protocol.RunCell(fiber, repl, ticket, code, step):
-                if repl not in self._namespaces:
-                    self._namespaces[repl] = Namespace(repl, self._given_names)
                 namespace = self._namespaces[repl]
                 work = partial(self._run_cell, namespace, code, step)
                 call = self._primitives.calls[ticket]
@@ -65,16 +67,21 @@ class Machine:
             case protocol.Flush():
                 _flush_open_files()
                 return Finished()
+            case protocol.Save(repls):
+                files[:], unsaved = self._namespaces.save(repls)
+                return Variables(unsaved)
+            case protocol.Restore(observation):
+                self._primitives.observation = observation
+                return Variables(self._namespaces.restore(buffers) if buffers else {})
 
-    def _set_up(self, setup: protocol.Setup, pickled_inputs: memoryview) -> Ready:
+    def _set_up(self, setup: protocol.Setup) -> None:
         sys.path.append("")  # Last, so that a user's `random.py` cannot shadow the library's.
         sys.argv = [""]
         sys.set_int_max_str_digits(0)
         asyncio.set_event_loop(asyncio.new_event_loop())  # Or `get_event_loop()` hands a cell the kernel's own.
-        inputs = pickle.loads(pickled_inputs)
         random.seed(setup.seed)
-        primitives = self._primitives = Primitives(inputs, setup.observation, paper=setup.paper)
-        self._given_names = {
+        primitives = self._primitives = Primitives(setup.observation, paper=setup.paper)
+        given_names = {
             **hooks.install(primitives),
             **{name: getattr(primitives, name) for name in PRIMITIVES},
             **{name: primitives.tool(name) for name in setup.tools},
@@ -83,17 +90,9 @@ class Machine:
             "get_ipython": ipython.get_ipython,
             "display": print,
             "__with_arguments__": primitives.with_arguments,
-            "__show_variables__": self._show_variables,
         }
-        self._namespaces[MAIN] = Namespace(MAIN, self._given_names)
-        vars(self._namespaces[MAIN].module).update(inputs)
+        self._namespaces = Namespaces(given_names, primitives.inputs)
         marks.watch()
-        return Ready({name: values.preview_input(value) for name, value in inputs.items()})
-
-    def _show_variables(self, variables: dict[str, Any]) -> None:
-        for name, value in list(variables.items()):
-            if not name.startswith("_") and value is not self._given_names.get(name, self):
-                print(f"{name} = {values.preview_input(value)}")
 
     def _advance(self, name: str, reply: Any = None) -> Stop:
         fiber = self._fibers[name]
@@ -122,9 +121,9 @@ class Machine:
         return fiber.verdict or Finished()
 
 
-def _interrupt_cell(*_: object) -> None:
+def _raise_in_cell(error: type[BaseException], *_: object) -> None:
     if running_fiber():
-        raise KeyboardInterrupt
+        raise error
 
 
 def _flush_open_files() -> None:

@@ -1,7 +1,6 @@
 """Telling the host, beforehand, that a cell is about to change the world. An audit hook is a best effort."""
 
 import os
-import re
 import sys
 import tempfile
 from pathlib import Path
@@ -9,6 +8,7 @@ from types import FrameType
 from typing import Any
 
 from repl_plan._util.text import one_line, well_formed
+from repl_plan.kernel.guest import sqlite_marks
 from repl_plan.kernel.guest.fibers import running_fiber
 from repl_plan.kernel.protocol import NeedsMark
 
@@ -17,15 +17,14 @@ _CHANGES_PATH = {
     **dict.fromkeys(("os.mkdir", "os.remove", "os.rmdir", "os.truncate", "os.chmod", "shutil.rmtree"), (0,)),
     **dict.fromkeys(("os.link", "os.symlink"), (1,)),
     "os.rename": (0, 1),
-    "sqlite3.connect": (0,),
     "open": (0,),
 }
 """For each event, which of its arguments are paths that it changes."""
-_NO_FILE_TO_CHANGE = re.compile(r"$|(file:)?:memory:|file:.*[?&]mode=(ro|memory)\b")
-"""SQLite's names for a database that is temporary or read-only."""
 _STARTS_PROCESS = {"subprocess.Popen", "os.system", "os.exec", "os.posix_spawn", "os.spawn", "os.fork", "os.forkpty"}
 _CONNECTS = {"socket.connect", "socket.sendto"}
 _WATCHED = {*_CHANGES_PATH, *_STARTS_PROCESS, *_CONNECTS}
+
+_MOST_MARKS = 1_000
 
 _from_threads: list[str] = []
 
@@ -38,6 +37,7 @@ def watch() -> None:
             _mark(well_formed(what))
 
     sys.addaudithook(audit)
+    sqlite_marks.watch(lambda path: audit("open", (path, None, os.O_WRONLY)))
 
 
 def report_threads() -> None:
@@ -50,9 +50,12 @@ def _mark(what: str) -> None:
     fiber = running_fiber()
     if fiber is None:
         _from_threads[:] = [what]
-    elif not fiber.is_marked:
+        return
+    if len(fiber.marks) >= _MOST_MARKS:
+        what = f"had more than {_MOST_MARKS:,} effects"
+    if what not in fiber.marks:
         fiber.ask(NeedsMark(what))
-        fiber.is_marked = True
+        fiber.marks.add(what)
 
 
 def _describe(event: str, arguments: tuple[Any, ...], harmless: tuple[str, ...]) -> str | None:
@@ -65,7 +68,7 @@ def _describe(event: str, arguments: tuple[Any, ...], harmless: tuple[str, ...])
     if event in ("os.remove", "os.rmdir") and arguments[1] not in (None, -1):
         return None  # Relative to an open folder: part of an `rmtree`, which has an event of its own.
     for path in (arguments[index] for index in _CHANGES_PATH[event]):
-        if not isinstance(path, int) and not _NO_FILE_TO_CHANGE.match(name := os.fsdecode(path)):
+        if not isinstance(path, int) and (name := os.fsdecode(path)):
             absolute = Path(os.path.normpath(Path(name).absolute()))
             is_no_change = event == "os.mkdir" and absolute.is_dir()
             if not (is_no_change or any(map(absolute.is_relative_to, harmless))):

@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 
 from repl_plan._util.text import clip, well_formed
 from repl_plan.kernel.guest import values
+from repl_plan.kernel.guest.digests import digest_arguments
 from repl_plan.kernel.guest.fibers import Call, Fiber, current_fiber
 from repl_plan.kernel.guest.tracebacks import summary
 from repl_plan.kernel.protocol import (
@@ -57,8 +58,9 @@ class Batch:
 
 
 class Primitives:
-    def __init__(self, inputs: dict[str, Any], observation: str | None, *, paper: bool) -> None:
-        self.calls = {MAIN_TICKET: Call(kwargs=inputs)}
+    def __init__(self, observation: str | None, *, paper: bool) -> None:
+        self.inputs: dict[str, Any] = {}
+        self.calls = {MAIN_TICKET: Call(kwargs=self.inputs)}
         self.batches: dict[int, Batch] = {}
         self.observation = observation
         self._paper = paper
@@ -91,12 +93,13 @@ class Primitives:
         fiber.call.answer = value
         if fiber.call is self.calls[MAIN_TICKET]:
             fiber.verdict = Answered(values.to_json(value))
-        elif suspend:
-            fiber.call = self.calls[fiber.ask(Answered(values.to_bounded_json(value), suspended=True))]
-            return
-        else:
-            fiber.verdict = Answered(values.to_bounded_json(value))
-        raise Unwind
+            raise Unwind
+        shown = values.to_bounded_json(value)
+        answered = Answered(shown, suspend, values.is_exact(value, shown))
+        if not suspend:
+            fiber.verdict = answered
+            raise Unwind
+        fiber.call = self.calls[fiber.ask(answered)]
 
     def fail(self, reason: object = "no reason given") -> NoReturn:
         fiber = current_fiber("fail()")
@@ -141,8 +144,8 @@ class Primitives:
         ticket = next(self._tickets)
         call = self.calls[ticket] = Call(args, kwargs)
         try:
-            preview = values.preview_arguments(args, kwargs)
-            fiber.ask(NeedsChild(name, ticket, preview, values.to_bounded_json(_packed(call))))
+            preview, shown = values.preview_arguments(args, kwargs), values.to_bounded_json(_packed(call))
+            fiber.ask(NeedsChild(name, ticket, preview, shown, *digest_arguments(args, kwargs)))
         finally:
             del self.calls[ticket]
         return call.answer

@@ -27,6 +27,17 @@ def to_bounded_json(value: Any) -> Any:
     return _Converter(values=200, characters=2_000).convert(value)
 
 
+def is_exact(value: Any, converted: Any) -> bool:
+    """Whether converting left the value as it was, types included."""
+    if type(value) is not type(converted):
+        return False
+    if isinstance(value, dict):
+        return list(value) == list(converted) and all(map(is_exact, value.values(), converted.values()))
+    if isinstance(value, list):
+        return len(value) == len(converted) and all(map(is_exact, value, converted))
+    return bool(value == converted)
+
+
 class _Converter:
     def __init__(self, values: int, characters: int) -> None:
         self._values_left = values

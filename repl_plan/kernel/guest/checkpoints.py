@@ -1,0 +1,125 @@
+"""Saving variables as pickles, and loading them in another kernel.
+
+Each variable is pickled alone, so that one that fails costs no other, and an unchanged one is stored only once.
+Variables that share an object are pickled together, so that they still do.
+"""
+
+import pickle
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from types import BuiltinFunctionType, FunctionType, ModuleType
+from typing import Any
+
+from repl_plan._util.importing import collector_paused
+from repl_plan._util.text import one_line
+from repl_plan.kernel.guest import pickling
+from repl_plan.kernel.guest.tracebacks import summary
+
+_LARGEST_IN_INDEX = 64 * 1024
+
+Place = tuple[str, str]
+"""A variable's scope, such as a REPL's path, and its name."""
+
+
+@dataclass(eq=False)
+class _Group:
+    values: dict[Place, Any]
+    pickled: bytes | None = None
+    merged_into: "_Group | None" = None
+
+    @property
+    def root(self) -> "_Group":
+        group = self
+        while group.merged_into:
+            group = group.merged_into
+        return group
+
+    def absorb(self, other: "_Group") -> None:
+        self.values |= other.values
+        self.pickled, other.merged_into = None, self
+
+
+def save(variables: Mapping[Place, Any], anchors: Mapping[object, Any]) -> tuple[list[bytes], dict[Place, str]]:
+    """The files of a checkpoint, its index first; and why each variable that is left out is."""
+    sys.modules["__main__"] = ModuleType("__main__")  # Nothing of a cell's may be saved as a mere name.
+    keys = {id(value): key for key, value in anchors.items()}
+    index: list[tuple[list[Place], bytes | int]] = []
+    files: list[bytes] = []
+    unsaved: dict[Place, str] = {}
+    with collector_paused():
+        for group in _groups(variables, keys, unsaved):
+            try:
+                pickled = group.pickled or _dump(group.values, keys)[0]
+            except Exception as error:
+                unsaved |= dict.fromkeys(group.values, _reason(error))
+                continue
+            if len(pickled) > _LARGEST_IN_INDEX:
+                files.append(pickled)
+            index.append((list(group.values), len(files) if len(pickled) > _LARGEST_IN_INDEX else pickled))
+    return [pickle.dumps(index), *files], unsaved
+
+
+def load(files: Sequence[memoryview], anchor: Callable[[Any], Any]) -> tuple[dict[Place, Any], dict[Place, str]]:
+    """The variables, and why each one that is missing is. A damaged file comes empty."""
+    variables: dict[Place, Any] = {}
+    lost: dict[Place, str] = {}
+    pickling.find_anchor.set(anchor)
+    for places, content in pickle.loads(files[0]):
+        if not (pickled := files[content] if isinstance(content, int) else content):
+            lost |= dict.fromkeys(places, "its file in the checkpoint is damaged")
+            continue
+        try:
+            with collector_paused():
+                variables |= pickle.loads(pickled)
+        except Exception as error:
+            lost |= dict.fromkeys(places, _reason(error))
+    return variables, lost
+
+
+def _groups(variables: Mapping[Place, Any], keys: Mapping[int, object], unsaved: dict[Place, str]) -> Iterator[_Group]:
+    aliases: defaultdict[int, dict[Place, Any]] = defaultdict(dict)
+    for place, value in variables.items():
+        aliases[id(value)][place] = value
+    groups: list[_Group] = []
+    owners: dict[int, _Group] = {}
+    alive: list[object] = []  # Or a temporary object's id could come up again.
+    for values in aliases.values():
+        try:
+            pickled, pickler = _dump(values, keys)
+        except Exception as error:
+            unsaved |= dict.fromkeys(values, _reason(error))
+            continue
+        groups.append(group := _Group(values, pickled))
+        alive.append(held := [each for _, each in pickler.memo.copy().values() if _has_identity(each)])
+        ids = set(map(id, held)).difference(keys)
+        for other in dict.fromkeys(owners[shared].root for shared in ids & owners.keys()):
+            group.absorb(other)
+        owners |= dict.fromkeys(ids, group)
+    return (group for group in groups if not group.merged_into)
+
+
+def _dump(values: Mapping[Place, Any], keys: Mapping[int, object]) -> tuple[bytes, pickling.Pickler]:
+    pickler = pickling.Pickler(buffer := pickling.LimitedBuffer(), keys)
+    pickler.dump({place: pickling.stand_in(value, keys) for place, value in values.items()})
+    return buffer.getvalue(), pickler
+
+
+def _has_identity(value: object) -> bool:
+    """False for a value such as a text or a date, and for what an import gives again."""
+    kind: Any = type(value)
+    if not _may_change(kind):
+        return False
+    is_code = isinstance(value, type | FunctionType | BuiltinFunctionType | ModuleType)
+    return not is_code or getattr(value, "__module__", None) == "__main__"
+
+
+@cache
+def _may_change(kind: Any) -> bool:
+    return kind.__hash__ in (None, object.__hash__) or kind.__module__ == "__main__"
+
+
+def _reason(error: Exception) -> str:
+    return one_line(str(error) if isinstance(error, TypeError | pickling.TooLarge) else summary(error), 120)

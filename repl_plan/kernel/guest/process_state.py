@@ -1,0 +1,62 @@
+"""What cells change in the process, beside their variables, and a checkpoint must bring back."""
+
+import decimal
+import os
+import random
+import sys
+import tempfile
+from contextlib import suppress
+from contextvars import Context
+from pathlib import Path
+from typing import Any
+
+_LIBRARIES_FOLDERS = {"cache", "ipython", "matplotlib"}
+
+
+class ProcessState:
+    """Each part is named as the user is told of it, should it be lost."""
+
+    def __init__(self) -> None:
+        self._first_environment = dict(os.environ)
+        self._first_path = list(sys.path)
+        self._first_folder = Path.cwd()
+
+    def capture(self, context: Context) -> dict[str, Any]:
+        parts: dict[str, Any] = {
+            "the state of random": random.getstate(),
+            "os.environ": dict(os.environ.items() - self._first_environment.items()),
+            "sys.path": [path for path in sys.path if path not in self._first_path],
+            "the decimal context": context.run(decimal.getcontext),
+        }
+        with suppress(FileNotFoundError):  # A cell removed it.
+            parts["the current folder"] = os.path.relpath(Path.cwd(), self._first_folder)
+        if numpy_random := sys.modules.get("numpy.random"):
+            parts["the state of numpy.random"] = numpy_random.get_state()
+        if registry := sys.modules.get("matplotlib._pylab_helpers"):
+            parts["the open figures"] = [manager.canvas.figure for manager in registry.Gcf.get_all_fig_managers()]
+        return parts
+
+    def restore(self, part: str, value: Any, context: Context) -> None:
+        match part:
+            case "the state of random":
+                random.setstate(value)
+            case "os.environ":
+                os.environ.update(value)
+            case "sys.path":
+                sys.path[:] = [*value, *self._first_path]
+            case "the decimal context":
+                context.run(decimal.setcontext, value)
+            case "the current folder":
+                with suppress(OSError):
+                    os.chdir(self._first_folder / value)
+            case "the state of numpy.random":
+                __import__("numpy").random.set_state(value)
+            case "the open figures":  # Unpickling has opened them, and they were shown before.
+                for figure in value:
+                    figure.stale = False
+
+
+def has_temporary_files() -> bool:
+    """They go with the kernel."""
+    entries = (entry for entry in Path(tempfile.gettempdir()).iterdir() if entry.name not in _LIBRARIES_FOLDERS)
+    return any(entry.is_file() or any(entry.glob("*")) for entry in entries)

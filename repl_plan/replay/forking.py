@@ -1,0 +1,78 @@
+"""What a fork shares with its parent, and what it does differently."""
+
+from dataclasses import dataclass, replace
+
+from repl_plan import events
+from repl_plan.errors import UsageError
+from repl_plan.kernel.protocol import MAIN
+from repl_plan.prompt.history import lineage
+from repl_plan.replay.past import PastRun
+from repl_plan.runtime.repls import OpenCall
+from repl_plan.runtime.sources import Draft, Source
+from repl_plan.runtime.tree import Tree
+
+
+def find_cell(past: PastRun, reference: str) -> events.CellStarted:
+    """By `PATH:STEP` as `show` prints it, by the end of that path, or by a step of `main`."""
+    repl, _, step = reference.rpartition(":")
+    cells = [cell for cell in past.every(events.CellStarted) if str(cell.step) == step]
+    found = [cell for cell in cells if cell.repl == (repl or MAIN)] or [c for c in cells if c.repl.endswith(f"/{repl}")]
+    if len(found) != 1:
+        problem = f"{len(found)} cells fit" if found else "no cell"
+        raise UsageError(f"{problem} {reference!r}; `repl-plan show {past.header.run}` gives ids such as main:1")
+    if found[0].origin == "continued":
+        raise UsageError(f"cell {reference} only continues an earlier one; fork at that one")
+    return found[0]
+
+
+def shared_history(parent: PastRun, cell: events.CellStarted, run: str) -> PastRun:
+    """Without the reply that became the cell, and with what the cells that were open went on to do outside."""
+    position = parent.position(cell)
+    earlier = PastRun(
+        event
+        for event in parent.history[:position]
+        if not isinstance(event, events.RunFinished)
+        and not (isinstance(event, events.Replied) and (event.repl, event.step) == (cell.repl, cell.step))
+    )
+    later = [
+        event
+        for event in parent.history[position:]
+        if (isinstance(event, events.ToolFinished) and earlier.find(events.ToolStarted, event.key))
+        or (isinstance(event, events.Marked) and earlier.find(events.CellStarted, event.repl, event.step))
+    ]
+    header, call = parent.header, len(earlier.tasks)
+    if call < len(parent.tasks):
+        header = replace(header, task=earlier.tasks[-1], requires=())
+    header = replace(header, run=run, time=events.now(), call=call, parent=header.run, parent_bytes=None)
+    return PastRun([header, *earlier.history[1:], *later])
+
+
+@dataclass
+class Change(Source):
+    call: events.CallStarted
+    earlier_cells: int
+    code: str | None = None
+    hint: str = ""
+    is_made: bool = False
+
+    @classmethod
+    def at(cls, cell: events.CellStarted, shared: PastRun, code: str | None, hint: str) -> "Change":
+        call = shared.find(events.CallStarted, cell.repl, cell.call)
+        assert call
+        cells = [each for each in shared.every(events.CellStarted) if (each.repl, each.call) == (cell.repl, cell.call)]
+        return cls(call, len(cells), code, hint)
+
+    async def next_cell(self, tree: Tree, call: OpenCall) -> Draft | None:
+        if self.is_made or len(call.cells) != self.earlier_cells or not self._is_for(tree, call):
+            return None
+        self.is_made = True
+        if self.code:
+            return Draft(self.code, "person")
+        call.hint = self.hint
+        return None
+
+    def _is_for(self, tree: Tree, call: OpenCall) -> bool:
+        """If the caller's cell had effects, it is not run again, and the next call with these arguments is meant."""
+        if (own := tree.repls.open_calls.get(self.call.repl)) and own.number == self.call.call:
+            return call is own
+        return (lineage(call.repl), call.digest) == (lineage(self.call.repl), self.call.digest)

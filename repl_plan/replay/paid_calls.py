@@ -1,0 +1,97 @@
+"""Children's answers from cells that were left as they stood, served again to calls with the same arguments."""
+
+from collections import defaultdict, deque
+from dataclasses import dataclass, field
+
+from repl_plan import events
+from repl_plan.chat import Reply
+from repl_plan.kernel.protocol import MAIN
+from repl_plan.prompt.history import lineage
+from repl_plan.prompt.rendering import render
+from repl_plan.prompt.replies import read_code
+from repl_plan.replay.comparison import changed_files
+from repl_plan.replay.recovery import effects_in
+from repl_plan.runtime.repls import OpenCall
+from repl_plan.runtime.sources import Draft, Source
+from repl_plan.runtime.tree import Tree
+
+
+@dataclass
+class _Call:
+    started: events.CallStarted
+    main_step: int
+    earlier: "_Call | None"
+    """The call that this one repeats."""
+    cells: list[str] = field(default_factory=list)
+    unused_reply: events.Replied | None = None
+    effects: list[events.Recorded] = field(default_factory=list)
+    ending: events.CallFinished | None = None
+
+    @property
+    def paid_cells(self) -> list[str]:
+        code = self.unused_reply and read_code(Reply(self.unused_reply.text, self.unused_reply.cut_off))
+        return [*self.cells, code] if code else self.cells
+
+    @property
+    def fullest(self) -> "_Call":
+        """A repeat that was stopped early knows less than the call that it repeats."""
+        earlier = self.earlier
+        if earlier is None or self.ending or self.effects:
+            return self
+        return earlier if earlier.effects or len(self.paid_cells) <= len(earlier.paid_cells) else self
+
+
+class PaidCalls(Source):
+    """Also a listener, which must first hear all that happened since `main` last answered."""
+
+    def __init__(self) -> None:
+        self._main_step = 0
+        self._calls: list[_Call] = []
+        self._open: dict[str, _Call] = {}
+        self._waiting: defaultdict[object, deque[_Call]] = defaultdict(deque)
+        self._effects: set[str] = set()
+
+    def __call__(self, event: events.Event) -> None:
+        call = self._open.get(getattr(event, "repl", MAIN))
+        if isinstance(event, events.Marked):
+            self._effects.add(event.what)
+        match event:
+            case events.CellStarted(repl=repl) if repl == MAIN:
+                self._main_step = event.step
+            case events.CallStarted(digest=str()):
+                waiting = self._waiting.get(_key(event))
+                self._open[event.repl] = _Call(event, self._main_step, waiting.popleft() if waiting else None)
+                self._calls.append(self._open[event.repl])
+            case events.Recovered():
+                self._open.clear()
+                while self._calls and self._calls[-1].main_step >= event.step:
+                    left = self._calls.pop()
+                    self._waiting[_key(left.started)].appendleft(left.fullest)
+            case events.Replied(purpose="cell") if call:
+                call.unused_reply = event
+            case events.CellStarted() if call and event.origin != "continued" and not event.refusal:
+                call.cells.append(event.code)
+                call.unused_reply = None
+            case events.Marked() | events.Acted() | events.ToolStarted() | events.ToolFinished() if call:
+                call.effects.append(event)
+            case events.CallFinished() if call:
+                call.ending = event
+                del self._open[event.repl]
+
+    async def next_cell(self, tree: Tree, call: OpenCall) -> Draft | None:
+        now = self._open.get(call.repl)
+        if now is None or (earlier := now.earlier) is None or call.hint is not None:
+            return None
+        is_stale = bool(changed_files(earlier.started, now.started, self._effects))
+        cells, ending = earlier.paid_cells, earlier.ending
+        if cells and not earlier.effects:  # Running them again gives the very objects, whatever they are.
+            return Draft(cells[len(now.cells)], "recalled") if len(now.cells) < len(cells) and not is_stale else None
+        if ending and ending.exact and not is_stale and not now.cells:
+            return Draft(f"answer({ending.answer!r})", "recalled")
+        if earlier.effects:
+            call.hint = render("repeated_call", effects=effects_in(earlier.effects), ending=ending, is_stale=is_stale)
+        return None
+
+
+def _key(call: events.CallStarted) -> object:
+    return lineage(call.repl), call.digest

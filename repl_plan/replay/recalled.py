@@ -1,0 +1,44 @@
+"""Cells of `main` that were paid for earlier, on data that has changed since."""
+
+from collections import deque
+from collections.abc import Iterable, Mapping
+
+from repl_plan import events
+from repl_plan.journal.record import RunRecord
+from repl_plan.kernel.protocol import MAIN
+from repl_plan.prompt.history import Cell, lineage
+from repl_plan.replay.past import PastRun
+from repl_plan.replay.stated import until_stated_answer
+from repl_plan.runtime.repls import OpenCall
+from repl_plan.runtime.sources import Draft, Source
+from repl_plan.runtime.tree import Tree
+
+
+class RecalledCells(Source):
+    """The model takes over at the first error."""
+
+    def __init__(self, descriptions: Mapping[tuple[str, ...], str] | None = None) -> None:
+        self._descriptions = descriptions or {}
+        self._cells: deque[str] = deque()
+        self._has_begun = False
+
+    @classmethod
+    def like(cls, past: PastRun) -> "RecalledCells":
+        recalled = cls(past.descriptions)
+        if past.every(events.CallStarted):
+            recalled.add(RunRecord(past.history).repls[MAIN].cells.values(), past.header.input_names)
+        return recalled
+
+    def add(self, cells: Iterable[Cell], inputs: Iterable[str]) -> None:
+        self._cells += until_stated_answer((cell.code for cell in cells if not cell.error), inputs)
+
+    async def describe(self, tree: Tree, caller: OpenCall, name: str, arguments: str) -> str | None:
+        return self._descriptions.get((*lineage(caller.repl), name))
+
+    async def next_cell(self, tree: Tree, call: OpenCall) -> Draft | None:
+        if call.is_main and self._has_begun and call.cells[-1].error:
+            self._cells.clear()
+        if not (call.is_main and self._cells):
+            return None
+        self._has_begun = True
+        return Draft(self._cells.popleft(), "recalled")

@@ -1,0 +1,64 @@
+"""Going through part of a record without running its cells. Only the environment is driven again."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from repl_plan import events
+from repl_plan.kernel.protocol import MAIN, Answered, Failed, NeedsChild
+from repl_plan.prompt.history import lineage
+from repl_plan.runtime.repls import Family
+from repl_plan.runtime.sources import Draft
+from repl_plan.runtime.tree import Task, Tree
+
+_NO_TICKET = -1
+
+
+async def take_as_read(tree: Tree, history: Iterable[events.Recorded], tasks: Mapping[int, Task]) -> None:
+    repls = tree.repls
+    items: dict[str, Family] = {}
+    for event in history:
+        match event:
+            case events.CallStarted(repl=repl) if repl == MAIN:
+                await tree.open_main(tasks[event.call])
+            case events.CallStarted():
+                _open_child(tree, event, items)
+            case events.CellStarted():
+                tree.begin_cell(repls.open_calls[event.repl], Draft(event.code, event.origin, event.refusal))
+            case events.Acted() if tree.episode:
+                repls.open_calls[event.repl].cells[-1].actions.append(
+                    taken := await tree.episode.step(event.action.action)
+                )
+                tree.emit(replace(event, action=taken))
+            case events.CellFinished():
+                call = repls.open_calls[event.repl]
+                note, call.cells[-1].output = call.cells[-1].output, event.output
+                tree.finish_cell(call, event.error, event.figures, event.rejection)
+                if note:
+                    repls.tell_main(note)
+            case events.CallFinished():
+                ending = Answered(event.answer, exact=event.exact) if event.error is None else Failed(event.error)
+                tree.close_call(repls.open_calls[event.repl], ending)
+            case events.Interjected():
+                repls.open_calls[event.repl].interjections[event.step] = event.number
+                tree.emit(event)
+            case events.ToolStarted() | events.ToolFinished():
+                tree.emit(event)
+            case events.Recovered():
+                repls.tell_main(event.note)
+            case events.Checkpointed():
+                for each in repls.lasting:
+                    each.family.batches = event.batches.get(each.path, 0)
+
+
+def _open_child(tree: Tree, call: events.CallStarted, items: dict[str, Family]) -> None:
+    caller = tree.repls.open_calls[call.caller or MAIN]
+    path, _, name = call.repl.rpartition("/")
+    family = caller.owner.family
+    if path != family.path:
+        family.batches = max(family.batches, int(path.removeprefix(f"{family.path}/").partition(".")[0]))
+        family = items.setdefault(path, Family(path, in_parallel=True))
+    if name not in family.children:
+        tree.repls.add_child(caller, family, name, call.description)
+        tree.repls.descriptions[lineage(call.repl)] = call.description
+    need = NeedsChild(name, _NO_TICKET, call.arguments, call.values, call.digest, call.files)
+    tree.open_child(family.children[name], need)

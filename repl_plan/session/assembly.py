@@ -1,0 +1,141 @@
+"""Where a run's parts are made and joined. Nothing else knows them all."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from repl_plan import events
+from repl_plan.journal.files import JournalError
+from repl_plan.journal.writer import JournalWriter
+from repl_plan.learning.learner import Learner
+from repl_plan.learning.skill_source import PoolSource
+from repl_plan.learning.skillbook import SkillBook
+from repl_plan.methods.plans.planner import Planner
+from repl_plan.methods.procedure import ProcedureSource
+from repl_plan.methods.react import ReactSource
+from repl_plan.pool.recording import Skill
+from repl_plan.pool.retrieval import Retrieval
+from repl_plan.prompt.builder import Prompter
+from repl_plan.replay.paid_calls import PaidCalls
+from repl_plan.replay.playback import RecordedTools
+from repl_plan.replay.rebuild import Rebuild
+from repl_plan.replay.recalled import RecalledCells
+from repl_plan.runtime.asking import Asker
+from repl_plan.runtime.checkpoints import Checkpoints
+from repl_plan.runtime.ledger import Ledger
+from repl_plan.runtime.model_source import ModelSource
+from repl_plan.runtime.paid_replies import PaidReplies
+from repl_plan.runtime.sources import Source
+from repl_plan.runtime.toolbox import Toolbox
+from repl_plan.runtime.tree import Tree
+from repl_plan.session.briefing import brief
+from repl_plan.session.confirming import TerminalGate
+from repl_plan.session.job import Job
+from repl_plan.session.resources import Resources
+from repl_plan.settings import GENERAL
+
+
+class Assembly:
+    """One run's tree, with its chain of sources and its listeners."""
+
+    def __init__(
+        self, job: Job, resources: Resources, book: SkillBook | None, call: int, unanswered: Sequence[events.Recorded]
+    ) -> None:
+        """`call` is the run's call of `main`, and `unanswered` all that happened since `main` last answered."""
+        self._job = job
+        self._resources = resources
+        self._book = book
+        self.journal: JournalWriter | None = None
+        """Set once the kernel has taken the inputs, so that a run which cannot begin leaves nothing."""
+        self.ledger = Ledger(job.settings)
+        self.rebuild = Rebuild(job.rerun, resources.kernel, self.emit, call) if job.rerun else None
+        self._checkpoints = Checkpoints(None if job.procedure or job.is_replay else self._store_checkpoint)
+        self._paid_calls = PaidCalls()
+        for event in unanswered:
+            self._paid_calls(event)
+        self._retrieval = Retrieval(resources.store, job.domain, job.settings)
+        self._pool = PoolSource(self._retrieval, book, self.emit)
+        self._learner = Learner(resources.store, book, job.pool_domain, self.emit)
+        self._listeners: list[events.Listener] = [self.ledger, self._write, *job.listeners]
+        self._listeners += [self._checkpoints, self._paid_calls, self._pool]
+        if job.settings.learn and not job.procedure:
+            self._listeners.append(self._learner)
+        review = job.acceptance.review if job.acceptance else None
+        playback = self.rebuild.playback if self.rebuild else None
+        self.tree = Tree(
+            kernel=resources.kernel,
+            repls=resources.repls,
+            episode=resources.episode,
+            sources=[source for source in self._chain() if source],
+            toolbox=RecordedTools(resources.tools, playback) if playback else Toolbox(resources.tools),
+            gate=job.gate or (TerminalGate() if job.settings.confirm else None),
+            review=playback.review(review) if playback else review,
+            checkpoints=self._checkpoints,
+            emit=self.emit,
+            settings=job.settings,
+            seed=resources.seed,
+        )
+
+    def _chain(self) -> Iterator[Source | None]:
+        """The first that has a cell gives it."""
+        job, resources, settings = self._job, self._resources, self._job.settings
+        yield self.rebuild.playback if self.rebuild else None
+        yield self._checkpoints
+        yield job.rerun.change if job.rerun else None
+        yield job.control
+        yield self.rebuild.recalled if self.rebuild else None
+        yield RecalledCells.like(job.like) if job.like else None
+        yield self._paid_calls
+        yield job.person
+        if resources.router is None:
+            return
+        paid = PaidReplies(job.rerun.past.every(events.Replied) if job.rerun else ())
+        asker = Asker(resources.router, self.ledger, paid, settings, self.emit, stream=job.stream)
+        if job.procedure:
+            yield ProcedureSource(job.procedure, asker, self._pool_skill)
+        elif settings.method == "react" and resources.episode:
+            yield ReactSource(asker, self._retrieval, resources.episode)
+        else:
+            yield self._pool
+            yield Planner(asker) if settings.plan else None
+            prompter = Prompter(brief(resources, settings, self._book.ready_functions() if self._book else {}))
+            yield ModelSource(asker, prompter, self._retrieval.demonstrations, settings.max_turns)
+
+    def begin(self, header: events.RunStarted, earlier: Sequence[events.Recorded] = ()) -> None:
+        """`earlier` are the run's own events from earlier invocations, which only the pool needs again."""
+        self._run = header.run
+        self._tell(header)
+        for event in earlier if self._learner in self._listeners else ():
+            if not isinstance(event, events.RunFinished):
+                self._learner(event)
+
+    def emit(self, event: events.Event) -> None:
+        if not self.rebuild or self.rebuild.is_news(event):
+            self._tell(event)
+
+    def _tell(self, event: events.Event) -> None:
+        for listener in self._listeners:
+            listener(event)
+
+    def _write(self, event: events.Event) -> None:
+        try:
+            if self.journal:
+                self.journal(event)
+        except JournalError:
+            if not isinstance(event, events.RunFinished):  # The others must still hear how the run ended.
+                raise
+
+    def _store_checkpoint(self, files: Sequence[bytes]) -> tuple[str, ...]:
+        assert self.journal
+        return self.journal.files.write_checkpoint(files)
+
+    def _pool_skill(self, skill: Skill) -> bool:
+        store, domain = self._resources.store, self._job.domain
+        if not self._job.settings.learn or store.is_temporary or domain == GENERAL:
+            return False
+        with store.transaction():
+            for old in store.skills(domain):
+                if (old.name, old.caller) == (skill.name, skill.caller) and old.runs:
+                    text = f"this replaces the skill {old.name} from run {old.recording}, whatever that scored"
+                    self.emit(events.Notice(text=text))
+            store.put_skill(domain, replace(skill, recording=self._run))
+        return True

@@ -1,0 +1,51 @@
+"""The first event of a run."""
+
+from dataclasses import replace
+
+from repl_plan import events
+from repl_plan._util.text import well_formed
+from repl_plan.methods.stored import dump_procedure
+from repl_plan.session.job import Job
+from repl_plan.session.resources import Resources
+from repl_plan.settings import EnvSpec
+
+
+def task_of(job: Job, resources: Resources) -> str:
+    return well_formed((job.task or "").strip()) or (resources.episode.task if resources.episode else "")
+
+
+def new_header(run: str, call: int, job: Job, resources: Resources) -> events.RunStarted:
+    episode = resources.episode
+    header = events.RunStarted(
+        run=run,
+        time=events.now(),
+        task=task_of(job, resources),
+        domain=job.domain,
+        model=resources.router.main.name if resources.router else None,
+        settings=job.settings.without_secrets(),
+        seed=resources.seed,
+        folder=str(resources.folder),
+        input_names=tuple(job.inputs),
+        inputs=job.short_inputs(),
+        tools=tuple(tool.name for tool in resources.tools),
+        env=job.env.anchored() if isinstance(job.env, EnvSpec) else None,
+        observation=episode.observation if episode else None,
+        max_actions=episode.max_actions if episode else None,
+        kind=episode.kind if episode else None,
+        judged=episode.judges if episode else True,
+        procedure=dump_procedure(job.procedure) if job.procedure else None,
+        call=call,
+        requires=job.acceptance.names if job.acceptance else (),
+    )
+    if job.after is None:
+        return header
+    parent = job.after.header
+    return replace(
+        header,
+        input_names=tuple(dict.fromkeys([*parent.input_names, *job.inputs])),
+        inputs=None,  # A follow-up cannot run on its inputs alone.
+        tools=tuple(dict.fromkeys([*parent.tools, *header.tools])),
+        observation=parent.observation,
+        parent=parent.run,
+        parent_bytes=job.after.size,
+    )

@@ -1,0 +1,96 @@
+"""What a session opens once, and all its tasks share."""
+
+import asyncio
+import secrets
+from collections.abc import Callable, Sequence
+from contextlib import AsyncExitStack, suppress
+from pathlib import Path
+
+from repl_plan._util.folders import POOL_FILE
+from repl_plan.chat import Model
+from repl_plan.envs import make_env
+from repl_plan.errors import UsageError
+from repl_plan.kernel import packages
+from repl_plan.kernel.client import Kernel
+from repl_plan.kernel.process import Launch
+from repl_plan.kernel.protocol import MAIN
+from repl_plan.kernel.sandbox import plan_sandbox
+from repl_plan.learning.skillbook import SkillBook
+from repl_plan.models.specs import load_model
+from repl_plan.pool.store import Store
+from repl_plan.runtime.episode import Episode
+from repl_plan.runtime.repls import Repls
+from repl_plan.runtime.router import Router
+from repl_plan.runtime.toolbox import Tool
+from repl_plan.session.job import Job
+from repl_plan.settings import EnvSpec
+from repl_plan.tools import load_tools
+
+
+def open_store(job: Job) -> Store:
+    path = job.home / POOL_FILE if job.home else job.settings.pool
+    return Store(Path(path) if path else None, create=job.settings.learn)
+
+
+def open_skills(job: Job, store: Store) -> SkillBook | None:
+    if job.settings.paper:
+        return None
+    env = job.env.name if isinstance(job.env, EnvSpec) else ""
+    return SkillBook(store, job.pool_domain, job.settings.withhold, inherits=job.pool_domain == job.domain, env=env)
+
+
+class Resources:
+    """What is quick opens at once, and the rest in `start`. `cleanup` closes it all."""
+
+    kernel: Kernel
+
+    def __init__(self, job: Job, cleanup: AsyncExitStack, notify: Callable[[str], None]) -> None:
+        self._job = job
+        self._cleanup = cleanup
+        self._notify = notify
+        self.seed = secrets.randbelow(2**31) if job.settings.seed is None else job.settings.seed
+        recorded = Path(job.rerun.past.header.folder) if job.rerun else None
+        self.folder = recorded.absolute() if recorded and recorded.is_dir() else Path.cwd()
+        self.store = cleanup.enter_context(open_store(job))
+        self.router = None if job.person or job.is_replay else self._open_router()
+        self.sandbox = plan_sandbox(job.settings, self.folder, notify)
+        self.repls = Repls()
+        self.episode: Episode | None = None
+        self.tools: Sequence[Tool] = ()
+
+    async def start(self, book: SkillBook | None) -> None:
+        job = self._job
+        if self.router and not (book and book.find(MAIN, "")):
+            self._cleanup.callback(asyncio.create_task(_warm_up(self.router.main)).cancel)
+        await self._launch_kernel()  # First: it boots while the rest is made.
+        await self._begin_episode()
+        own_tools = job.procedure.tools() if job.procedure else ()
+        self.tools = await load_tools([*job.tools, *own_tools], job.settings, self._cleanup)
+
+    def _open_router(self) -> Router:
+        settings = self._job.settings
+        model = load_model(self._job.model, base_url=settings.base_url, context=settings.context, notify=self._notify)
+        self._notify(f"model: {model.name}")
+        self._cleanup.push_async_callback((router := Router(model)).close)
+        return router
+
+    async def _launch_kernel(self) -> None:
+        settings = self._job.settings
+        extra = await packages.install(settings.packages, self._notify) if settings.packages else None
+        self.kernel = Kernel(Launch(self.seed % 2**32, self.folder, settings.max_memory, self.sandbox, extra))
+        self._cleanup.push_async_callback(self.kernel.close)
+        await self.kernel.launch()
+
+    async def _begin_episode(self) -> None:
+        if (env := self._job.env) is None:
+            return
+        self.episode = Episode(make_env(env), owned=True) if isinstance(env, EnvSpec) else Episode(env, owned=False)
+        self._cleanup.push_async_callback(self.episode.close)
+        await self.episode.reset(self.seed)
+        if not (self.episode.task or (self._job.task or "").strip()):
+            raise UsageError("this environment sets no task: give one to `solve`")
+
+
+async def _warm_up(model: Model) -> None:
+    with suppress(Exception):  # The first request starts it again, and reports what is wrong.
+        await model.start()

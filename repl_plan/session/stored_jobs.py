@@ -1,0 +1,170 @@
+"""Jobs that start from a stored run. One that writes on in a journal holds its lock while the job runs."""
+
+import pickle
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from repl_plan import events
+from repl_plan._util.text import well_formed
+from repl_plan.errors import UsageError
+from repl_plan.journal.files import RunFiles
+from repl_plan.journal.reader import JournalEnd, JournalReader
+from repl_plan.journal.writer import JournalWriter
+from repl_plan.methods.stored import load_procedure
+from repl_plan.pool.recording import Recording
+from repl_plan.replay import consent
+from repl_plan.replay.forking import Change, find_cell, shared_history
+from repl_plan.replay.past import PastRun, events_of
+from repl_plan.replay.playback import Manner
+from repl_plan.replay.rebuild import Rerun
+from repl_plan.replay.recorded_env import RecordedEnv
+from repl_plan.result import Result
+from repl_plan.runtime.episode import TextEnv
+from repl_plan.session.job import Job
+from repl_plan.settings import Settings
+
+_BUDGETS = ("max_calls", "max_tokens", "max_turns", "max_actions", "timeout")
+"""These count per invocation. Every other setting carries over."""
+FIXED = ("seed", "domain")
+_OF_THE_MODEL = ("base_url", "context")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Overrides:
+    """What the user wants different this time."""
+
+    model: object = None
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    repeat_effects: bool = False
+    env: TextEnv | None = None
+    """For a run whose environment was a Python object."""
+
+
+class AlreadyOver(UsageError):
+    def __init__(self, result: Result) -> None:
+        super().__init__(f"run {result.run} is already over")
+        self.result = result
+
+
+def replay_run(folder: Path, overrides: Overrides) -> Job:
+    return _replay(rerun_of(folder, Manner(False, overrides.repeat_effects))[0], overrides)
+
+
+def replay_demonstration(recording: Recording, overrides: Overrides) -> Job:
+    if recording.inputs is None or not recording.calls:
+        problem = "it holds no calls, it is a follow-up, or its inputs were too large to keep"
+        raise UsageError(f"{recording.id} cannot be replayed: {problem}")
+    past, manner = PastRun(events_of(recording)), Manner(False, overrides.repeat_effects)
+    return _replay(replace(_rerun(past, RunFiles(), manner), inputs={1: pickle.dumps(recording.inputs)}), overrides)
+
+
+@contextmanager
+def resume(folder: Path, overrides: Overrides) -> Iterator[Job]:
+    with closing(JournalWriter(folder)) as journal:
+        past = PastRun(journal.take_up())
+        if result := past.final_result:
+            raise AlreadyOver(result)
+        yield replace(
+            _go_on(_rerun(past, journal.files, Manner(True, overrides.repeat_effects)), overrides), journal=journal
+        )
+
+
+@contextmanager
+def fork(folder: Path, at: str, overrides: Overrides, *, code: str | None = None, hint: str = "") -> Iterator[Job]:
+    """A new run that shares the record up to that cell. One that never began is not kept."""
+    reader = JournalReader(folder)
+    parent = PastRun(reader.read())
+    cell = find_cell(parent, at)
+    with closing(JournalWriter.create({})) as journal:
+        try:
+            shared = shared_history(parent, cell, journal.run)
+            journal.copy(shared.history, reader.end.files, len(shared.tasks))
+            rerun = _rerun(shared, journal.files, Manner(True, overrides.repeat_effects))
+            change = Change.at(cell, shared, code and well_formed(code), well_formed(hint))
+            yield replace(_go_on(replace(rerun, change=change), overrides), journal=journal)
+        finally:
+            if not journal.has_news:
+                journal.discard()
+
+
+def follow_up(folder: Path, task: str, overrides: Overrides) -> Job:
+    """A new run in which `main` gets one more task, and keeps its variables."""
+    rerun, end = rerun_of(folder, Manner(True, overrides.repeat_effects))
+    job = replace(_go_on(rerun, overrides), task=task, after=end)
+    if rerun.past.header.procedure:
+        raise UsageError(f"run {folder.name} is a method's, so it cannot take another task")
+    if not rerun.past.is_over:
+        raise UsageError(f"run {folder.name} has not finished; `repl-plan resume` goes on with it")
+    if any(acted.action.terminated or acted.action.truncated for acted in rerun.past.every(events.Acted)):
+        raise UsageError(f"the episode of run {folder.name} is over, so it cannot take another task")
+    return job
+
+
+def like(folder: Path, job: Job) -> Job:
+    """The job, with that run's cells of `main` before the model's."""
+    past = PastRun(JournalReader(folder).read())
+    if missing := [name for name in past.header.input_names if name not in job.inputs]:
+        raise UsageError(f"run {folder.name} had the input {missing[0]}: give a new one with --input {missing[0]}=FILE")
+    if len(past.tasks) > 1:
+        raise UsageError(f"run {folder.name} holds {len(past.tasks)} tasks, and --like repeats a run of one")
+    if past.header.observation is not None and job.env is None:
+        raise UsageError(f"run {folder.name} had an environment: name one with --env")
+    return replace(job, like=past)
+
+
+def rerun_of(folder: Path, manner: Manner | None = None) -> tuple[Rerun, JournalEnd]:
+    reader = JournalReader(folder)
+    past, end = PastRun(reader.read()), reader.end
+    return _rerun(past, end.files, manner or Manner()), end
+
+
+def _rerun(past: PastRun, files: RunFiles, manner: Manner) -> Rerun:
+    if not manner.repeats_effects:
+        consent.refuse_marked_cells(past, goes_on=manner.goes_on)
+    calls = range(1, max(len(past.tasks), past.header.call) + 1) if files.folders else ()
+    return Rerun(past=past, inputs={call: files.read_inputs(call) for call in calls}, files=files, manner=manner)
+
+
+def _replay(rerun: Rerun, overrides: Overrides) -> Job:
+    offline: dict[str, Any] = {"learn": False, "pool": None, "tools": (), "mcp": None, "confirm": False}
+    offline["max_actions"] = int(rerun.past.is_over)  # One action more than the record has lets the comparison name it.
+    header = rerun.past.header
+    return Job(
+        task=header.task,
+        env=header.env or (None if header.observation is None else RecordedEnv(rerun.past)),
+        settings=_settings(rerun.past, replace(overrides, settings={**overrides.settings, **offline})),
+        rerun=rerun,
+    )
+
+
+def _go_on(rerun: Rerun, overrides: Overrides) -> Job:
+    header = rerun.past.header
+    if header.observation is not None and not (header.env or overrides.env):
+        raise UsageError("the run's environment was a Python object, so it goes on only from Python, given that again")
+    if not (model := overrides.model or rerun.past.latest.model):
+        raise UsageError("the run had no model: name one with --model")
+    return Job(
+        task=header.task,
+        model=model,
+        env=header.env or (None if header.observation is None else overrides.env),
+        settings=_settings(rerun.past, overrides),
+        procedure=load_procedure(header.procedure) if header.procedure else None,
+        rerun=rerun,
+    )
+
+
+def _settings(past: PastRun, overrides: Overrides) -> Settings:
+    header, latest = past.header, past.latest
+    is_same_kind = (
+        overrides.model is None or str(overrides.model).partition(":")[0] == str(latest.model).partition(":")[0]
+    )
+    dropped = _BUDGETS if is_same_kind else _BUDGETS + _OF_THE_MODEL
+    kept = {name: value for name, value in latest.settings.items() if name not in dropped}
+    fixed = {name: getattr(header, name) for name in FIXED}
+    for name, value in fixed.items():
+        if overrides.settings.get(name, value) != value:
+            raise UsageError(f"--{name} cannot change: the run's is {value}")
+    return Settings.from_keywords({**kept, **overrides.settings, **fixed})
