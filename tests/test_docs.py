@@ -59,6 +59,8 @@ API_EXAMPLES = {
     ("README.md", "solve("): ("answer(orders.split()[1][2:])", "Lyon 1\n"),
     ("docs/python.md", "max_calls=50"): ("answer(orders)", "Graz\n"),
     ("docs/python.md", "on_event"): ("answer(129)", "main answer(129)\n"),
+    ("docs/python.md", "Session("): ("answer(orders)", ""),
+    ("docs/python.md", "resume("): ("answer(129)", ""),
     ("docs/python.md", "Coins"): ("answer({'twos': 4, 'fives': 3})", ""),
     ("docs/python.md", "as_runnable"): ("answer(population('Eastwick'))", ""),
     ("docs/tools.md", "price_of"): ("answer(2 * price_of('mug'))", ""),

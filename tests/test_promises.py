@@ -1,4 +1,4 @@
-"""What a release may not break: the public names, and files of format 1. Never record the fixtures again."""
+"""What a release may not break: the public names, and files of each released format. Never record the fixtures again."""
 
 import inspect
 import json
@@ -7,14 +7,18 @@ import subprocess
 import sys
 from dataclasses import fields, is_dataclass
 from functools import cache
+from pathlib import Path
 
 import click
 import pytest
 
 import repl_plan
 from repl_plan.cli import cli as root
+from repl_plan.journal.reader import read_header
+from repl_plan.journal.runs import find_run, list_runs
 from repl_plan.methods.guest import functions, policies
 from repl_plan.settings import Settings
+from tests.replay.support import script
 from tests.support import ROOT, cli, play
 
 
@@ -66,6 +70,32 @@ def test_journals_of_format_1_open_and_replay(version_1):
     assert "answer(len(get_args().split()))" in cli("show", runs["Count the words."]).stdout
     assert cli("replay", runs["Count the words."]).stdout == "[1, 2, 3, 4]\n"
     assert json.loads(cli("replay", runs["Write twice (Double it.)."], "--json").stdout)["success"] is True
+
+
+def test_a_run_of_format_1_takes_a_follow_up(version_1):
+    run = next(each.run for each in list_runs() if each.task == "Count the words.")
+    with repl_plan.Session(after=run, model=script("answer(size(notes))", size="answer(10)")) as session:
+        assert session.solve("And in all?").answer == 10
+
+
+@pytest.mark.parametrize("fixture", ["stopped-1", "home-2"])
+def test_stopped_runs_of_each_format_resume(home, fixture):
+    shutil.copytree(ROOT / "tests/fixtures" / fixture, home)
+    runs = {each.task: each.run for each in list_runs()}
+    assert repl_plan.resume(runs["Find the total."], model=script("answer(total)")).answer == 6
+    assert cli("replay", runs["Find the total."]).stdout == "6\n"
+    assert repl_plan.resume(runs["Log the sizes."], model=script("answer(sizes)")).answer == [1, 2, 3]
+    assert not Path("log").exists()
+    assert read_header(find_run(runs["Log the sizes."])).version == repl_plan.events.FORMAT_VERSION
+
+
+@pytest.mark.skipif(sys.version_info[:2] != (3, 11), reason="a checkpoint loads only in the Python that saved it")
+def test_a_session_of_format_2_goes_on_from_its_checkpoint(home):
+    shutil.copytree(ROOT / "tests/fixtures/home-2", home)
+    run = next(each.run for each in list_runs() if each.task == "Add one.")
+    with repl_plan.Session(after=run, model=script("answer([rows, more])")) as session:
+        result = session.solve("Again.")
+    assert (result.answer, result.warnings, Path("note").exists()) == ([[1, 2, 3], 3], [], False)
 
 
 def test_a_pool_of_format_1_opens_whole(version_1):

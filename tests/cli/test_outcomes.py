@@ -8,7 +8,7 @@ from tests.support import cli, script_file
 
 FIELDS = {
     *("run", "status", "answer", "success", "reward", "error", "repls", "model_calls", "skill_calls", "actions"),
-    *("prompt_tokens", "completion_tokens", "seconds"),
+    *("prompt_tokens", "completion_tokens", "seconds", "warnings"),
 }
 
 

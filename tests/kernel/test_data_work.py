@@ -88,7 +88,7 @@ def test_figures_are_saved_and_exported(home):
     finished = played.of(events.CellFinished)
     assert [(len(cell.figures), cell.error) for cell in finished] == [(count, None) for count in figures_from.values()]
     assert "cannot be drawn" in finished[4].output and not finished[5].output
-    assert [mark.what for mark in played.of(events.Marked)] == ["wrote chart.png", "wrote 1.png"]
+    assert [mark.what for mark in played.of(events.Marked)] == ["wrote chart.png", "wrote 1.png", "wrote 2.png"]
 
     assert cli("export", played.result.run, "-o", "run.ipynb").returncode == 0
     outputs = [output for cell in nbformat.read("run.ipynb", 4).cells for output in cell.get("outputs", ())]

@@ -10,6 +10,7 @@ from repl_plan.session.stored_jobs import Overrides
 from repl_plan.settings import EnvSpec
 from repl_plan_tui.feeds import Feed, JournalFeed
 from repl_plan_tui.story import Story
+from tests.replay.support import COUNTING
 from tests.support import Costly, replies, script_file
 from tests.tui.driving import recorded, using
 
@@ -94,15 +95,23 @@ async def test_forks_with_code_a_hint_and_another_model():
         assert "Try nine." in paid.prompt[-1].content
 
 
-async def test_a_follow_up_asks_before_it_repeats_side_effects():
+async def test_a_follow_up_repeats_no_side_effect():
     feed = await recorded("x = 5\nwith open('log', 'a') as log: log.write('.')\nanswer(x)")
     async with using(feed, Overrides(settings={"domain": "for-new-tasks"})) as user:
-        for key, log in (("n", "."), ("y", "..")):
-            await user.submits("t", task="Double it.", model=script_file(["answer(x * 2)"]))
+        await user.submits("t", task="Double it.", model=script_file(["answer(x * 2)"]))
+        assert ((await user.result()).answer, Path("log").read_text()) == (10, ".")
+        await user.sees("side effect: wrote log", "Double it.")
+
+
+async def test_a_follow_up_asks_before_it_acts_again_in_a_live_environment():
+    Path("live.py").write_text(COUNTING.replace('"max_actions": 3', '"live": True'))
+    feed = await recorded("answer(act(1))", env=EnvSpec("live.py:Counting"))
+    async with using(feed) as user:
+        for key in "ny":
+            await user.submits("t", task="Once more.", model=script_file(["answer(act(2))"]))
             await user.sees("Repeat side effects?", "cell main:1")
             await user.press(key)
-            await user.until(lambda log=log: Path("log").read_text() == log)
-        assert (await user.result()).answer == 10
+        assert (await user.result()).answer == "heard 2"
         assert len(user.app.runs) == 1
 
 
