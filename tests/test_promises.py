@@ -1,4 +1,4 @@
-"""What a release may not break: the public names, and files of each released format. Never record the fixtures again."""
+"""What a release may not break: the public names, and files of each format. Never record the fixtures again."""
 
 import inspect
 import json
