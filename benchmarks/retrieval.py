@@ -50,7 +50,7 @@ def grow(store: Store, calls: Iterator[Call], start: int, size: int) -> None:
 
 
 def milliseconds(store: Store) -> list[float]:
-    retrieval, times = Retrieval(store, GENERAL, Settings()), []
+    retrieval, times = Retrieval(store, GENERAL, Settings(), Path()), []
     for call in islice(varied_calls(seed=2), QUERIES + 1):
         started = time.process_time()
         assert len(retrieval.demonstrations(call)) == SHOWN

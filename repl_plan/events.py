@@ -23,6 +23,7 @@ __all__ = [
     "Interjected",
     "Marked",
     "Notice",
+    "Progressed",
     "Recovered",
     "Replied",
     "RunFinished",
@@ -91,6 +92,8 @@ class RunStarted:
     """Which of its session's tasks this is, and so which call of `main`."""
     requires: tuple[str, ...] = ()
     """Whether it had a `check` or an `output_type`, which a journal cannot hold."""
+    output_limit: int = 8_000
+    """The most characters of output that a cell keeps."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -118,6 +121,10 @@ class CallStarted:
     """Of a child's whole arguments, unless one of them has no value to compare, as a connection has not."""
     files: dict[str, str] = field(default_factory=dict)
     """A digest of each file that the arguments name."""
+    returns: str | None = None
+    """The type of a function's answers. Any other child has none."""
+    contract: str | None = None
+    """A digest of a function's name, description, type and task. What is learned about it holds only for that."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -150,6 +157,10 @@ class CellStarted:
     origin: Origin
     refusal: str | None = None
     """Why the cell was not run, if it was not."""
+    prose: str = ""
+    """What the model said beside the code."""
+    rules: int = 1
+    """The version of the language that the cell runs under."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -263,6 +274,20 @@ class Streamed:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Progressed:
+    """How far a `parallel` is. It comes as the batch begins, and as each item ends."""
+
+    repl: str
+    batch: str
+    """How the paths of its items begin, such as `main/1` for `main/1.7/is_spam`."""
+    done: int
+    """Those that failed included."""
+    failed: int
+    total: int
+    seconds_left: float | None
+
+
+@dataclass(frozen=True, kw_only=True)
 class Notice:
     """A line for the user, such as the size of a download."""
 
@@ -288,7 +313,7 @@ Recorded = (
     | Checkpointed
     | Recovered
 )
-Event = Recorded | Streamed | Notice
+Event = Recorded | Streamed | Progressed | Notice
 
 Listener = Callable[[Event], None]
 

@@ -133,6 +133,8 @@ class Story:
         match event:
             case events.Streamed():
                 self.streaming[event.repl] = self.streaming.get(event.repl, "") + event.text
+            case events.Progressed():
+                pass
             case events.Notice():
                 self.notice = event.text
             case _:

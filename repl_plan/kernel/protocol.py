@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
 MAIN = "main"
+RULES = 2
+"""The language's version. Under 1, no child can be declared, and fewer names count as mistakes."""
 PRIMITIVES = ("get_args", "answer", "fail", "act", "get_obs", "parallel")
 STOP_SIGNAL = signal.SIGUSR1
 """Ends the running cell. Unlike an interrupt, no `except` in the cell can catch it."""
@@ -49,6 +51,8 @@ class RunItem:
     fiber: str
     ticket: int
     index: int
+    spent: list[str]
+    """REPLs of earlier items, which can go."""
 
 
 @dataclass

@@ -38,7 +38,7 @@ class PoolSource(Source):
     async def describe(self, tree: Tree, caller: OpenCall, name: str, arguments: str) -> str | None:
         if self._book and (skill := self._book.find(name, caller.name)):
             return skill.description or name
-        return self._retrieval.description(name)
+        return earlier[0].description if (earlier := self._retrieval.earlier_call(name)) else None
 
     async def next_cell(self, tree: Tree, call: OpenCall) -> Draft | None:
         is_fresh = call.hint is None and all(cell.origin == "continued" and not cell.error for cell in call.cells)

@@ -1,6 +1,7 @@
 """The demonstrations that one run may see: the user's and the starter pool's, less any ablation."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
 from repl_plan.pool.bugs import with_planted_bug
 from repl_plan.pool.recording import Recording
@@ -17,13 +18,14 @@ SHOWN = 3
 class Retrieval:
     """Chooses the demonstrations and descriptions for the calls of one run."""
 
-    def __init__(self, store: Store, domain: str, settings: Settings) -> None:
+    def __init__(self, store: Store, domain: str, settings: Settings, folder: Path) -> None:
         self._store = store
         own_domain = settings.pool_domain(domain)
         self._domain = own_domain if settings.method == "repl-plan" or starter_recordings(own_domain) else domain
         self._settings = settings
+        self._folder = folder
 
-    def demonstrations(self, call: Call) -> list[Demonstration]:
+    def demonstrations(self, call: Call, *, full: bool = False) -> list[Demonstration]:
         """The nearest last."""
         entries = self._own(call)
         same_name = [entry for entry in entries if entry.call.name == call.name]
@@ -44,12 +46,13 @@ class Retrieval:
         chosen = [entry.recording for entry in nearest(call, self._own(call), count)]
         return [recording for key in chosen if (recording := starter.get(key) or self._store.get(key))]
 
-    def description(self, name: str) -> str | None:
-        """In `general`, one name means different things in different tasks."""
+    def earlier_call(self, name: str) -> tuple[Call, str] | None:
+        """The latest of that name, and its run's task. In `general`, one name means many things."""
         if self._domain == GENERAL:
             return None
         entries = [*starter_entries(self._domain), *self._store.named(self._domain, name, 1)]
-        return next((each.call.description for each in entries if each.call.name == name and self._shows(each)), None)
+        found = next((each for each in entries if each.call.name == name and self._shows(each)), None)
+        return (found.call, self._store.task_of(found.recording)) if found else None
 
     def _own(self, like: Call) -> list[Entry]:
         return self._allowed([*starter_entries(self._domain), *self._store.candidates(self._domain, like)], like)

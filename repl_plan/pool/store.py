@@ -75,6 +75,9 @@ class Store:
             return Recording(**self._loads(header) | {"calls": [_call(self._loads(body)) for (body,) in bodies]})
         return None
 
+    def task_of(self, recording: str) -> str:
+        return "".join(task for (task,) in self._db.rows("SELECT task FROM recordings WHERE id = ?", recording))
+
     def listings(self) -> list[Listing]:
         rows = self._db.rows("SELECT id, domain, verified, failed, task FROM recordings ORDER BY rowid")
         return [

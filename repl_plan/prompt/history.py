@@ -13,6 +13,8 @@ STOPPED = "The run was stopped here."
 @dataclass(kw_only=True)
 class Cell:
     code: str
+    prose: str = ""
+    """What the model said beside it."""
     output: str = ""
     error: str | None = None
     origin: Origin = "model"

@@ -14,6 +14,8 @@ STOP_SEQUENCES = ("```\nOutput:", "```\n\nOutput:")
 
 _OPENING = re.compile(r"(?P<before>[^`]*?)(?P<ticks>`{3,}) *(?P<language>[\w+-]*)[ \t]*")
 _PYTHON = {"", "py", "python", "python3", "ipython", "pycon"}
+_SHELL = {"bash", "sh", "shell", "zsh", "console"}
+_LONGEST_PROSE = 4_000
 _INVENTED = re.compile(r"^\W*(?:outputs?|observation|result|stdout|out\[\d+\])\W*(?::|$)", re.I | re.M)
 _ONE_LINE_BLOCK = re.compile(r"```(?:python|py) +(.+?) *```")
 _THOUGHT = re.compile(r"\s*<(think|thinking|reasoning)>.*?(?:</\1>|\Z)", re.S)
@@ -34,21 +36,46 @@ class _Block:
 
 
 def read_code(reply: Reply) -> str | None:
-    """The reply's Python blocks, joined, up to where the model starts to invent their output."""
+    """Its Python blocks, joined, up to where the model starts to invent their output; or else its shell blocks."""
     if reply.cut_off:
         return None
     text = _without_reasoning(reply.text)
     if _is_program(bare := _without_prompts(text)):
         return bare
+    blocks = list(_blocks(text))
+    if python := _before_invented_output(blocks, _PYTHON):
+        return "\n".join(filter(None, (_without_prompts(block.body) for block in python))) or None
+    script = "\n".join(filter(None, (_commands(block.body) for block in _before_invented_output(blocks, _SHELL))))
+    return f"%%bash\n{script}" if script else None
+
+
+def read_prose_beside_code(text: str) -> str:
+    """What is said outside the fences, up to where the model starts to invent their output."""
+    text = _without_reasoning(text)
+    if _is_program(_without_prompts(text)):
+        return ""
+    parts = [block.prose_before for block in _blocks(text + "\n```")]  # The added fence catches what comes last.
+    said = "\n".join(parts)
+    invented = _INVENTED.search(said, len(parts[0]))
+    return clip(re.sub(r"\n\s*\n\s*", "\n\n", said[: invented.start() if invented else None]).strip(), _LONGEST_PROSE)
+
+
+def _before_invented_output(blocks: list[_Block], languages: set[str]) -> list[_Block]:
     kept: list[_Block] = []
-    for block in _blocks(text):
+    for block in blocks:
         is_output = block.language == "output" or _INVENTED.search(block.prose_before)
         unlabelled_after_labelled = kept and kept[-1].language and not block.language
         if kept and (is_output or (unlabelled_after_labelled and not _is_program(block.body))):
             break
-        if block.language in _PYTHON:
+        if block.language in languages:
             kept.append(block)
-    return "\n".join(filter(None, (_without_prompts(block.body) for block in kept))) or None
+    return kept
+
+
+def _commands(script: str) -> str:
+    """In a transcript, only the lines after a `$` are commands."""
+    lines = textwrap.dedent(script).strip().split("\n")
+    return "\n".join([line[2:] for line in lines if line.startswith("$ ")] if lines[0].startswith("$ ") else lines)
 
 
 def read_blocks(reply: Reply) -> list[str]:

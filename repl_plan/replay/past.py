@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TypeVar, cast
 
 from repl_plan import events
-from repl_plan.kernel.protocol import MAIN
+from repl_plan.kernel.protocol import MAIN, RULES
 from repl_plan.pool.recording import Recording
 from repl_plan.prompt.history import REFUSED, lineage, rejection_in
 from repl_plan.result import Result
@@ -132,7 +132,14 @@ def events_of(recording: Recording) -> Iterator[events.Recorded]:
             step = steps[repl] = steps.get(repl, 0) + 1
             refusal = REFUSED if cell.error == REFUSED else None
             yield events.CellStarted(
-                repl=repl, call=number, step=step, code=cell.code, origin=cell.origin, refusal=refusal
+                repl=repl,
+                call=number,
+                step=step,
+                code=cell.code,
+                origin=cell.origin,
+                refusal=refusal,
+                prose=cell.prose,
+                rules=RULES,
             )
             yield from (events.Acted(repl=repl, call=number, step=step, action=action) for action in cell.actions)
             yield events.CellFinished(

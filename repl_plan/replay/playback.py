@@ -73,7 +73,7 @@ class Playback(Source):
         match recorded:
             case events.CellStarted():
                 await self._order.wait_for(recorded)
-                return Draft(recorded.code, recorded.origin, recorded.refusal, replayed=True)
+                return Draft.recorded(recorded)
             case events.CallFinished(error=str(reason)):
                 await self._order.wait_for(recorded)
                 raise GiveUp(reason)

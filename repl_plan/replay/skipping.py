@@ -23,7 +23,7 @@ async def take_as_read(tree: Tree, history: Iterable[events.Recorded], tasks: Ma
             case events.CallStarted():
                 _open_child(tree, event, items)
             case events.CellStarted():
-                tree.begin_cell(repls.open_calls[event.repl], Draft(event.code, event.origin, event.refusal))
+                tree.begin_cell(repls.open_calls[event.repl], Draft.recorded(event))
             case events.Acted() if tree.episode:
                 repls.open_calls[event.repl].cells[-1].actions.append(
                     taken := await tree.episode.step(event.action.action)

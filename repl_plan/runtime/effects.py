@@ -1,5 +1,6 @@
 """Stepping one cell through the kernel, and serving what it asks for on the way."""
 
+import time
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -8,7 +9,7 @@ from repl_plan._util.concurrency import together
 from repl_plan._util.text import clip, one_line
 from repl_plan.kernel import protocol
 from repl_plan.kernel.client import KernelLost
-from repl_plan.kernel.protocol import MAX_OUTPUT, Answered, Command, Effect, Ending, Finished, Resume, Throw
+from repl_plan.kernel.protocol import MAX_OUTPUT, Answered, Command, Effect, Ending, Failed, Finished, Resume, Throw
 from repl_plan.prompt.history import Cell
 from repl_plan.runtime.repls import Family, OpenCall
 from repl_plan.runtime.stops import Crash, EpisodeOver
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 ACTED_LIVE = "acted in a live environment"
 
 _INTERRUPTS_BEFORE_KILL = 20
+_ITEMS_KEPT = 1_000
+"""In a larger `parallel`, an item's REPLs go when it ends. In a smaller one, a person may still look into them."""
 
 
 @dataclass
@@ -133,18 +136,30 @@ class RunningCell:
     async def _run_items(self, fiber: Fiber, ticket: int, count: int) -> None:
         fiber.family.batches += 1
         batch = f"{fiber.family.path}/{fiber.family.batches}"
-        indices = iter(range(count))
+        indices, started, done, failed = iter(range(count)), time.monotonic(), 0, 0
         outputs: dict[int, str] = {}
 
+        def report() -> None:
+            left = (time.monotonic() - started) / done * (count - done) if done else None
+            counts = {"done": done, "failed": failed, "total": count}
+            self._tree.emit(events.Progressed(repl=self._call.repl, batch=batch, **counts, seconds_left=left))
+
         async def work() -> None:
+            nonlocal done, failed
+            spent: list[str] = []
             for index in indices:
                 if self._seconds_left <= 0:
                     return
                 item = Fiber(f"{batch}.{index}", Family(f"{batch}.{index}", in_parallel=True))
-                await self._drive(item, protocol.RunItem(item.name, ticket, index))
-                outputs[index] = item.output
+                ending = await self._drive(item, protocol.RunItem(item.name, ticket, index, spent))
+                if item.output:
+                    outputs[index] = item.output
+                if count > _ITEMS_KEPT:
+                    spent = [repl.path for repl in item.family.descendants()]
+                done, failed = done + 1, failed + isinstance(ending, Failed)
+                report()
 
+        report()
         # Twice as many as may ask the model, so that a request is ready whenever one lands.
         await together(work() for _ in range(min(count, 2 * self._tree.settings.concurrency)))
-        for index in sorted(outputs):
-            fiber.write(outputs[index])
+        fiber.write("".join(outputs[index] for index in sorted(outputs)))

@@ -7,7 +7,7 @@ from functools import partial
 from repl_plan._util.text import counted, one_line
 from repl_plan.prompt.builder import Demonstration, Prompter, Rejected
 from repl_plan.prompt.history import Call
-from repl_plan.prompt.replies import STOP_SEQUENCES, read_code, read_description
+from repl_plan.prompt.replies import STOP_SEQUENCES, read_code, read_description, read_prose_beside_code
 from repl_plan.runtime.asking import Asker, Question
 from repl_plan.runtime.repls import OpenCall
 from repl_plan.runtime.sources import Draft, Source
@@ -43,7 +43,7 @@ class ModelSource(Source):
         while call.turns < self._max_turns:
             reply = await self._asker.ask(question)
             if code := read_code(reply):
-                return Draft(code, "model")
+                return Draft(code, "model", prose=read_prose_beside_code(reply.text))
             rejected.append(Rejected(reply.text, reply.cut_off))
         raise OutOfTurns(f"gave no answer within the limit of {counted(self._max_turns, 'turn')} (--max-turns)")
 

@@ -4,7 +4,8 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from repl_plan.events import Origin
+from repl_plan.events import CellStarted, Origin
+from repl_plan.kernel.protocol import RULES
 from repl_plan.runtime.repls import OpenCall
 
 if TYPE_CHECKING:
@@ -18,6 +19,12 @@ class Draft:
     refusal: str | None = None
     """Record the cell with this as its error, and do not run it."""
     replayed: bool = False
+    prose: str = ""
+    rules: int = RULES
+
+    @classmethod
+    def recorded(cls, cell: CellStarted) -> "Draft":
+        return cls(cell.code, cell.origin, cell.refusal, replayed=True, prose=cell.prose, rules=cell.rules)
 
 
 class Source:

@@ -159,8 +159,9 @@ class Tree:
     def begin_cell(self, call: OpenCall, draft: Draft) -> Cell:
         call.owner.steps += 1
         call.is_in_cell = True
-        call.cells.append(cell := Cell(code=draft.code, origin=draft.origin, step=call.owner.steps))
-        self.emit(events.CellStarted(**call.place, code=draft.code, origin=draft.origin, refusal=draft.refusal))
+        shared: dict[str, Any] = {"code": draft.code, "prose": draft.prose, "origin": draft.origin}
+        call.cells.append(cell := Cell(**shared, step=call.owner.steps))
+        self.emit(events.CellStarted(**call.place, **shared, refusal=draft.refusal, rules=draft.rules))
         return cell
 
     def finish_cell(

@@ -52,7 +52,7 @@ class Assembly:
         self._paid_calls = PaidCalls()
         for event in unanswered:
             self._paid_calls(event)
-        self._retrieval = Retrieval(resources.store, job.domain, job.settings)
+        self._retrieval = Retrieval(resources.store, job.domain, job.settings, resources.folder)
         self._pool = PoolSource(self._retrieval, book, self.emit)
         self._learner = Learner(resources.store, book, job.pool_domain, self.emit)
         self._listeners: list[events.Listener] = [self.ledger, self._write, *job.listeners]

@@ -16,7 +16,8 @@ def shown(pool, call=MAIN, domain="shop", **settings):
     """The nearest first."""
     with Store(pool) as store:
         return {
-            each.id: each.call for each in Retrieval(store, domain, Settings(**settings)).demonstrations(call)[::-1]
+            each.id: each.call
+            for each in Retrieval(store, domain, Settings(**settings), Path()).demonstrations(call)[::-1]
         }
 
 

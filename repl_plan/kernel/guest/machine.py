@@ -55,7 +55,9 @@ class Machine:
                 call = self._primitives.calls[ticket]
                 self._fibers[fiber] = Fiber(work, namespace.module, namespace.context, call, is_item=False)
                 return self._advance(fiber)
-            case protocol.RunItem(fiber, ticket, index):
+            case protocol.RunItem(fiber, ticket, index, spent):
+                for repl in spent:
+                    self._namespaces.pop(repl, None)
                 batch = self._primitives.batches[ticket]
                 owner, item = batch.owner, partial(batch.run_item, index)
                 self._fibers[fiber] = Fiber(item, owner.module, owner.context.copy(), owner.call, is_item=True)

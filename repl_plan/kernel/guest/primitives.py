@@ -49,11 +49,12 @@ class Batch:
     results: dict[int, Any] = field(default_factory=dict)
     errors: dict[int, BaseException] = field(default_factory=dict)
 
-    def run_item(self, index: int) -> Finished:
+    def run_item(self, index: int) -> Finished | Failed:
         try:
             self.results[index] = self.function(self.items[index])
         except BaseException as error:
             self.errors[index] = error
+            return Failed(summary(error))
         return Finished()
 
 
