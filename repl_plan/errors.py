@@ -13,5 +13,9 @@ class ModelError(ReplPlanError):
     """The model gave no reply, and asking again will not help."""
 
 
+class Refusal(ModelError):
+    """The provider will not answer this prompt, though it may answer others."""
+
+
 class ContextOverflow(ModelError):
     """The prompt is too long for the model. A shorter one may work."""

@@ -92,8 +92,6 @@ class RunStarted:
     """Which of its session's tasks this is, and so which call of `main`."""
     requires: tuple[str, ...] = ()
     """Whether it had a `check` or an `output_type`, which a journal cannot hold."""
-    output_limit: int = 8_000
-    """The most characters of output that a cell keeps."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -161,6 +159,8 @@ class CellStarted:
     """What the model said beside the code."""
     rules: int = 1
     """The version of the language that the cell runs under."""
+    output_limit: int = 8_000
+    """The most characters of output that it keeps."""
 
 
 @dataclass(frozen=True, kw_only=True)

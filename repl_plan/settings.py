@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 GENERAL = "general"
 GROUPS = ("Model", "Limits", "Pool", "Tools", "Sandbox", "Experiments")
+_ADDED_LATER = ("instructions", "prompt")
 _PATHS = ("pool", "tools", "mcp", "allow_read", "allow_write")
 
 
@@ -71,6 +72,9 @@ class Settings:
     timeout: float | None = _limit(None, "Seconds for the whole run.", ge=0.01)
     concurrency: int = _limit(8, "Most model requests at once.", ge=1)
 
+    instructions: str | None = _model(None, "Standing instructions for every REPL. @FILE reads a file.", "TEXT")
+    prompt: Literal["brief", "full"] | None = _model(None, "brief or full.  [default: by the model's context]", "SIZE")
+
     def __post_init__(self) -> None:
         from pydantic import ValidationError  # Not for `--help`.
 
@@ -91,6 +95,11 @@ class Settings:
         url = urlsplit(self.base_url or "")
         public_url = url._replace(netloc=url.netloc.rpartition("@")[2], query="").geturl()
         return asdict(self) | {"base_url": public_url or None}
+
+    def for_evaluation(self) -> dict[str, Any]:
+        """Without the seed, and the later settings that are not in use, so that an older evaluation still matches."""
+        values = self.without_secrets() | {"seed": None}
+        return {name: value for name, value in values.items() if value is not None or name not in _ADDED_LATER}
 
     @classmethod
     def from_keywords(cls, keywords: dict[str, Any]) -> "Settings":

@@ -3,17 +3,22 @@
 import re
 from collections.abc import Sequence
 
-CUT = "\n[... cut ...]\n"
+CUT = re.compile(r"\n\[\.\.\. (?:([\d,]+) characters )?cut \.\.\.\]\n")
+"""The note of a cut. Journals of format 1 have it without the size."""
 
+_ROOM_FOR_CUT = 15
+_MOST_RECOUNTED = 4_000_000
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def clip(text: str, limit: int) -> str:
-    """At most `limit` characters: the head, a note of the cut, and the tail."""
+    """About `limit` characters at most: the head, the size of the cut, and the tail. It adds up earlier cuts."""
     if len(text) <= limit:
         return text
-    half = max(limit - len(CUT), 2) // 2
-    return text[:half] + CUT + text[-half:]
+    half = max(limit - _ROOM_FOR_CUT, 2) // 2
+    earlier = CUT.finditer(text, half, len(text) - half) if len(text) < _MOST_RECOUNTED else ()
+    size = len(text) - 2 * half + sum(int(cut[1].replace(",", "")) - len(cut[0]) for cut in earlier if cut[1])
+    return f"{text[:half]}\n[... {size:,} characters cut ...]\n{text[-half:]}"
 
 
 def well_formed(text: str) -> str:

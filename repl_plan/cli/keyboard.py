@@ -21,6 +21,7 @@ from pygments.lexers.python import PythonLexer
 
 from repl_plan._util import folders
 from repl_plan.cli.display.terminal import say
+from repl_plan.prompt.history import Description
 from repl_plan.runtime import unrecorded
 from repl_plan.runtime.repls import OpenCall
 from repl_plan.runtime.sources import Draft, Source
@@ -46,10 +47,11 @@ class Keyboard(Source):
         )
         self._turn = asyncio.Lock()  # The children of a `parallel` take turns.
 
-    async def describe(self, tree: Tree, caller: OpenCall, name: str, arguments: str) -> str:
+    async def describe(self, tree: Tree, caller: OpenCall, name: str, arguments: str) -> Description:
         async with self._turn:
             question = f"What should {name} do and return? "
-            return (await self._read(PromptSession(output=self._output, erase_when_done=True), question)).strip()
+            typed = await self._read(PromptSession(output=self._output, erase_when_done=True), question)
+            return Description(typed.strip() or name)
 
     async def next_cell(self, tree: Tree, call: OpenCall) -> Draft:
         self._run = self._run or asyncio.current_task()  # The first to ask is `main`.

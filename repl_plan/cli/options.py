@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Any, TypeVar, get_args, get_origin
 import click
 
 from repl_plan._util import folders
+from repl_plan._util.files import read_text
+from repl_plan._util.text import well_formed
 from repl_plan.cli.help import GroupedOption
 from repl_plan.errors import UsageError
 from repl_plan.inputs.bindings import pairs, read_inputs
@@ -64,11 +66,11 @@ def _options_for(*names: str) -> Decorator:
 _SETTINGS = {setting.name: setting for setting in fields(Settings)}
 _MODEL_SETTINGS = {
     *("base_url", "temperature", "max_reply_tokens", "context", "max_calls", "max_tokens", "max_turns"),
-    *("method", "plan", "withhold", "plant_bugs"),
+    *("method", "plan", "withhold", "plant_bugs", "instructions", "prompt"),
 }
 IGNORED_BY_METHODS = (
     *("max_turns", "max_depth", "max_actions", "tools", "mcp"),
-    *("paper", "method", "plan", "children", "withhold", "plant_bugs"),
+    *("paper", "method", "plan", "children", "withhold", "plant_bugs", "instructions", "prompt"),
 )
 """A method writes the cells of `main` itself, with no child, demonstration or episode."""
 
@@ -151,7 +153,12 @@ def overrides(flags: dict[str, Any]) -> "Overrides":
 
 
 def given_settings(flags: dict[str, Any]) -> dict[str, Any]:
-    return {name: flags[name] for name in _SETTINGS if flags.get(name) not in (None, ())}
+    given = {name: flags[name] for name in _SETTINGS if flags.get(name) not in (None, ())}
+    return given | {"instructions": text_or_file(given["instructions"])} if "instructions" in given else given
+
+
+def text_or_file(text: str) -> str:
+    return read_text(text[1:]) if text.startswith("@") and "\n" not in text else well_formed(text)
 
 
 def _env_spec(flags: dict[str, Any]) -> EnvSpec | None:

@@ -4,7 +4,6 @@ import hashlib
 import sys
 from collections.abc import Sequence
 from contextlib import ExitStack, redirect_stdout, suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -22,7 +21,7 @@ class Scoring:
     """Plays the seeds that the results file lacks, and shows the progress."""
 
     def __init__(self, job: "Job", setup: dict[str, Any], seeds: range, out: Path | None) -> None:
-        self.setup = {**setup, "model": job.model, **replace(job.settings, seed=None).without_secrets()}
+        self.setup = {**setup, "model": job.model, **job.settings.for_evaluation()}
         name = hashlib.sha256(repr((self.setup, seeds)).encode()).hexdigest()[:10]
         self.path = out or folders.home() / "evals" / f"{name}.jsonl"
         self._is_named = out is not None

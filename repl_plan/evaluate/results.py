@@ -86,5 +86,7 @@ class ResultsFile:
             raise UsageError(f"{self.path} has format {header['version']}, which is newer: upgrade repl-plan")
         if not header.keys() & self._setup.keys():
             raise ValueError("some other JSON")
-        if differing := [key for key, value in header.items() if key != "version" and self._setup.get(key) != value]:
+        if differing := [
+            key for key in header | self._setup if key != "version" and self._setup.get(key) != header.get(key)
+        ]:
             raise UsageError(f"{self.path} holds an evaluation with another {differing[0]}; choose another --out")

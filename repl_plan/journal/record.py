@@ -39,6 +39,7 @@ class RunRecord:
                     repl=event.repl,
                     description=event.description,
                     arguments=event.arguments,
+                    returns=event.returns,
                     observation=event.observation,
                 )
                 self.repls.setdefault(event.repl, ReplRecord(event.repl)).calls.append(call)

@@ -27,6 +27,8 @@ class Step:
     stop: Stop
     output: str
     files: list[bytes]
+    own_seconds: float
+    """Of the cell's own code."""
     seconds: float
     interrupted: bool
 
@@ -84,6 +86,15 @@ class Kernel:
         """Returns why each variable that did not load did not."""
         return (await self._ask(protocol.Restore(observation), files))[0]
 
+    async def show(self, ticket: int, limit: int) -> protocol.View | None:
+        """None if an argument cannot be shown, or the kernel is lost; the next cell finds that out too."""
+        with suppress(KernelLost):
+            if isinstance(
+                stop := (await self.step(protocol.Show(ticket, limit), _LOADING_SECONDS)).stop, protocol.View
+            ):
+                return stop
+        return None
+
     async def step(self, command: Command, seconds: float, buffers: Sequence[bytes] = ()) -> Step:
         """Run one command. After `seconds` its code is interrupted; if that fails, the kernel is lost."""
         assert self._process
@@ -140,7 +151,7 @@ class Kernel:
         request = session.send(socket, "step_request", {"command": encode(command)}, buffers=list(buffers))
         self._unanswered = str(request["msg_id"])
 
-    async def _reply(self, seconds: float) -> tuple[Stop, str, list[bytes]] | None:
+    async def _reply(self, seconds: float) -> tuple[Stop, str, list[bytes], float] | None:
         assert self._process
         deadline = time.monotonic() + seconds
         while True:
@@ -154,4 +165,5 @@ class Kernel:
                 continue
             if reply["parent_header"].get("msg_id") == self._unanswered:
                 self._unanswered = None
-                return decode(reply["content"]["stop"]), str(reply["content"]["output"]), reply["buffers"]
+                content = reply["content"]
+                return decode(content["stop"]), str(content["output"]), reply["buffers"], float(content["seconds"])

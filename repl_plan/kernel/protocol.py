@@ -6,7 +6,7 @@ A *ticket* stands for live objects that stay in the kernel: a call's arguments a
 
 import json
 import signal
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
 MAIN = "main"
@@ -16,8 +16,8 @@ PRIMITIVES = ("get_args", "answer", "fail", "act", "get_obs", "parallel")
 STOP_SIGNAL = signal.SIGUSR1
 """Ends the running cell. Unlike an interrupt, no `except` in the cell can catch it."""
 BOUNDS_FILE = "bounds.json"
-MAX_OUTPUT = 8_000
-"""The most characters of output that a cell keeps."""
+MAX_OUTPUT = 400_000
+"""The most characters of output that one step gives."""
 MAX_VARIABLE_BYTES = 256 * 1024**2
 """The largest pickle that a checkpoint keeps."""
 
@@ -44,6 +44,11 @@ class RunCell:
     ticket: int
     code: str
     step: int
+    rules: int = RULES
+    is_fresh: bool = False
+    """The cell begins a call of a function, which has no memory."""
+    returns: str | None = None
+    """The type that an undeclared child's description gave it."""
 
 
 @dataclass
@@ -71,6 +76,14 @@ class Throw:
 
 
 @dataclass
+class Show:
+    """Give a call's arguments as a model should read them, in at most about this many characters."""
+
+    ticket: int
+    limit: int
+
+
+@dataclass
 class Flush:
     """Write out the files that cells left open."""
 
@@ -89,7 +102,7 @@ class Restore:
     observation: str | None
 
 
-Command = Setup | Bind | RunCell | RunItem | Resume | Throw | Flush | Save | Restore
+Command = Setup | Bind | RunCell | RunItem | Resume | Throw | Show | Flush | Save | Restore
 
 
 @dataclass
@@ -97,6 +110,12 @@ class Variables:
     """Something about each of some variables: after `Bind` a preview, and otherwise why it is left out."""
 
     notes: dict[str, str]
+
+
+@dataclass
+class View:
+    text: str
+    is_whole: bool
 
 
 @dataclass
@@ -111,6 +130,8 @@ class Answered:
     suspended: bool = False
     exact: bool = False
     """A child's answer is that very JSON, with nothing converted or cut."""
+    has_read: bool = False
+    """The call's code has touched its arguments."""
 
 
 @dataclass
@@ -123,10 +144,15 @@ class NeedsChild:
     name: str
     ticket: int
     preview: str
-    arguments: Any
+    arguments: Any = None
     """What `get_args()` gives, as bounded JSON."""
-    digest: str | None
-    files: dict[str, str]
+    digest: str | None = None
+    files: dict[str, str] = field(default_factory=dict)
+    is_plain: bool = True
+    """The preview is short, and leaves nothing out."""
+    description: str | None = None
+    """A declared child has this, and `returns`."""
+    returns: str | None = None
 
 
 @dataclass
@@ -162,7 +188,7 @@ class NeedsFigure:
 
 Ending = Finished | Answered | Failed
 Effect = NeedsChild | NeedsAction | NeedsTool | NeedsParallel | NeedsMark | NeedsFigure
-Stop = Variables | Ending | Effect
+Stop = Variables | View | Ending | Effect
 
 MAIN_TICKET = 0
 

@@ -1,7 +1,6 @@
 """Feeding the pool from a run's events."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from repl_plan import events
 from repl_plan.journal.record import RunRecord
@@ -17,7 +16,7 @@ from repl_plan.prompt.history import Call, caller_name, name_of
 class _Effects:
     """Of one open call, and of the children below it."""
 
-    inputs: Any
+    started: events.CallStarted
     actions: list[str] = field(default_factory=list)
     used_tools: bool = False
 
@@ -39,8 +38,8 @@ class Learner:
         self._record(event)
         match event:
             case events.CallStarted():
-                self._open[event.repl] = _Effects(event.values)
-                if self._book and self._book.find(name_of(event.repl), caller_name(event.repl)):
+                self._open[event.repl] = _Effects(event)
+                if self._book and self._book.find(name_of(event.repl), _scope(event)):
                     self._with_skill.add(event.repl)
             case events.Acted():
                 for effects in self._open.values():  # Nothing acts in parallel, so these are its callers.
@@ -63,13 +62,19 @@ class Learner:
             return
         first = call.cells[0]
         is_clean = len(call.cells) == 1 and first.origin != "continued" and not (first.error or call.error)
-        sample = Sample(shape=shape(first.code) if is_clean else None, result=call.answer, **vars(effects))
+        sample = Sample(
+            shape=shape(first.code) if is_clean else None,
+            inputs=effects.started.values,
+            result=call.answer,
+            actions=effects.actions,
+            used_tools=effects.used_tools,
+        )
         candidate = Skill(
             name=call.name,
             description=call.description,
             code=first.code,
             state="learned",
-            caller=caller_name(call.repl),
+            caller=_scope(effects.started),
             recording=self._record.header.run,
         )
         match self._book.observe(candidate, sample):
@@ -89,3 +94,8 @@ class Learner:
                     self._book.save(recording.id, run_failed=recording.failed)
         except PoolError as error:  # The answer matters more than the lesson.
             self._emit(events.Notice(text=f"the run was not added to the pool: {error}"))
+
+
+def _scope(call: events.CallStarted) -> str:
+    """Where a skill that is learned from this call may serve."""
+    return call.contract or caller_name(call.repl)

@@ -8,7 +8,7 @@ from repl_plan.learning.shapes import shape
 from repl_plan.learning.skillbook import SkillBook
 from repl_plan.pool.recording import Skill
 from repl_plan.pool.retrieval import Retrieval
-from repl_plan.prompt.history import caller_name
+from repl_plan.prompt.history import Description, caller_name
 from repl_plan.runtime import unrecorded
 from repl_plan.runtime.repls import OpenCall
 from repl_plan.runtime.sources import Draft, Source
@@ -35,15 +35,21 @@ class PoolSource(Source):
         self._emit = emit
         self._served: dict[str, _Served] = {}
 
-    async def describe(self, tree: Tree, caller: OpenCall, name: str, arguments: str) -> str | None:
+    async def describe(self, tree: Tree, caller: OpenCall, name: str, arguments: str) -> Description | None:
+        skill = self._book.find(name, caller.name) if self._book else None
+        return Description(skill.description or name) if skill and skill.state != "learned" else None
+
+    def earlier_description(self, caller: OpenCall, name: str) -> tuple[Description, str] | None:
+        """With the task that it was for, since it may not hold for this one."""
+        earlier = self._retrieval.earlier_call(name)
         if self._book and (skill := self._book.find(name, caller.name)):
-            return skill.description or name
-        return earlier[0].description if (earlier := self._retrieval.earlier_call(name)) else None
+            return Description(skill.description), earlier[1] if earlier else ""
+        return (Description(earlier[0].description, earlier[0].returns), earlier[1]) if earlier else None
 
     async def next_cell(self, tree: Tree, call: OpenCall) -> Draft | None:
         is_fresh = call.hint is None and all(cell.origin == "continued" and not cell.error for cell in call.cells)
-        skill = self._book.find(call.name, caller_name(call.repl)) if self._book and is_fresh else None
-        if skill is None:
+        skill = self._book.find(call.name, call.contract or caller_name(call.repl)) if self._book and is_fresh else None
+        if skill is None or not _holds_for(skill, call):
             return None
         skill.calls += 1
         if skill.state == "learned" and skill.pure and skill.calls % CHECK_EVERY == 0:
@@ -72,3 +78,8 @@ class PoolSource(Source):
         if skill.runs:
             skill.state = "demoted"
             self._emit(events.Notice(text=f"demoted the skill {skill.name}: {reason}"))
+
+
+def _holds_for(skill: Skill, call: OpenCall) -> bool:
+    """A name alone says little: a declared child, or one that is described anew, may mean something else by it."""
+    return skill.description == call.description if skill.state == "learned" else not call.is_declared

@@ -86,7 +86,7 @@ def _masked(case: Case) -> Any:
         return _COPY if is_copy else leaf
     texts = [str(each) for each in inputs]
     core = _TRIMMINGS.sub("", leaf) or leaf
-    if any(core in text or core in repr(text) or CUT in text for text in texts):
+    if any(core in text or core in repr(text) or CUT.search(text) for text in texts):
         return _COPY
     for text in sorted(filter(None, texts), key=len, reverse=True):
         leaf = leaf.replace(text, "\0")

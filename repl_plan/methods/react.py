@@ -24,10 +24,12 @@ EPISODES_SHOWN = 2
 class ReactSource(Source):
     """Its demonstrations are the actions of the pool's nearest runs, so both methods start from the same ones."""
 
-    def __init__(self, asker: Asker, retrieval: Retrieval, episode: Episode) -> None:
+    def __init__(self, asker: Asker, retrieval: Retrieval, episode: Episode, instructions: str | None) -> None:
         self._asker = asker
         self._retrieval = retrieval
-        self._rules = Message("system", render("react_rules", environment=episode.instructions))
+        background = render("background", instructions=instructions, tasks=(), limit=len(instructions or ""))
+        rules = render("react_rules", environment=episode.instructions)
+        self._rules = Message("system", f"{rules}\n\n{background}".strip())
         self._first_observation = episode.observation
         self._examples: Sequence[Recording] | None = None
 

@@ -5,6 +5,7 @@ from collections import deque
 from dataclasses import dataclass
 
 from repl_plan.errors import ReplPlanError, UsageError
+from repl_plan.prompt.history import Description
 from repl_plan.runtime.repls import OpenCall
 from repl_plan.runtime.sources import Draft, Source
 from repl_plan.runtime.tree import Tree
@@ -36,8 +37,8 @@ class CellFile(Source):
         if not self._lessons:
             raise UsageError(f"{filename} holds no cell")
 
-    async def describe(self, tree: Tree, caller: OpenCall, name: str, arguments: str) -> str:
-        return self._next_for(name).description
+    async def describe(self, tree: Tree, caller: OpenCall, name: str, arguments: str) -> Description:
+        return Description(self._next_for(name).description or name)
 
     async def next_cell(self, tree: Tree, call: OpenCall) -> Draft:
         self._next_for(call.name)

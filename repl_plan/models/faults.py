@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from typing import Self
 
-from repl_plan.errors import ContextOverflow, ModelError
+from repl_plan.errors import ContextOverflow, ModelError, Refusal
 from repl_plan.models.redaction import safe_line
 from repl_plan.models.retry import TransientError
 
@@ -17,6 +17,10 @@ _OVERFLOW_WORDING = re.compile(
     r"maximum (context|model) length|context length is only|exceeds? .{0,30}context (length|size|window)"
     r"|(prompt|input) (is )?too long|request too large",
     re.IGNORECASE,
+)
+_REFUSAL_LABELS = {"content_filter", "content_policy_violation", "invalid_prompt", "data_inspection_failed"}
+_REFUSAL_WORDING = re.compile(
+    r"content[ _](filter|management polic|polic|exists risk)|usage polic|flagged", re.IGNORECASE
 )
 # An error inside a stream or a 200 response has no status of its own.
 _STATUS_OF_LABEL = {"invalid_api_key": 401, "model_not_found": 404, "invalid_request_error": 400}
@@ -66,6 +70,8 @@ class Fault(Exception):
         said = safe_line(self.message, secrets)
         if self.is_overflow:
             return ContextOverflow(f"the prompt is too long for {model}: {said}")
+        if self.labels & _REFUSAL_LABELS or (self.status in (400, 403) and _REFUSAL_WORDING.search(self.message)):
+            return Refusal(f"{model} refused: {said}")
         if "insufficient_quota" in self.labels:
             return ModelError(f"the quota for {model} is used up: {said}")
         if self.status is None:

@@ -26,6 +26,8 @@ _CUT_OFF_REASONS = {"length", "max_tokens", "model_context_window_exceeded", "co
 
 
 class LangChainModel:
+    is_built_in = True
+
     def __init__(
         self,
         name: str,

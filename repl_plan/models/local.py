@@ -15,6 +15,8 @@ _SECONDS_BEFORE_RETRY = 10
 class LocalModel:
     """`source` is a Hugging Face ID or a folder of safetensors. The context is exact only after `start`."""
 
+    is_built_in = True
+
     def __init__(self, source: str, *, context: int | None, notify: Callable[[str], None]) -> None:
         folder = absolute(source)
         source = str(folder.resolve()) if folder.is_dir() else source

@@ -30,6 +30,8 @@ _DISPENSABLE = ("stop", "temperature", "max_tokens", "stream_options", "stream")
 
 
 class OpenAIModel:
+    is_built_in = True
+
     def __init__(self, model: str, *, base_url: str | None, context: int | None, notify: Callable[[str], None]) -> None:
         self._url = _checked_url(base_url or os.environ.get("OPENAI_BASE_URL") or OPENAI_URL)
         is_openai = f".{urlsplit(self._url).hostname}".endswith(".api.openai.com")

@@ -10,6 +10,17 @@ REFUSED = "The user did not allow this cell to run."
 STOPPED = "The run was stopped here."
 
 
+@dataclass(frozen=True)
+class Description:
+    """What a child is for."""
+
+    text: str
+    returns: str | None = None
+    """A type makes the child a function, which has no memory between calls."""
+    mistake: str | None = None
+    """The name is no child's, but a forgotten import or a typo; and what to write in its place."""
+
+
 @dataclass(kw_only=True)
 class Cell:
     code: str
@@ -31,6 +42,8 @@ class Call:
     """For `main`, the task."""
     arguments: str = ""
     """A preview; for `main`, of the inputs."""
+    returns: str | None = None
+    """A function's type."""
     observation: str | None = None
     cells: list[Cell] = field(default_factory=list)
     answer: Any = None

@@ -7,7 +7,7 @@ from typing import Any
 import jinja2
 import yaml
 
-from repl_plan._util.text import clip
+from repl_plan._util.text import clip, counted
 
 _FOLDER = Path(__file__).with_name("templates")
 
@@ -37,7 +37,9 @@ def _templates() -> jinja2.Environment:
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        keep_trailing_newline=True,
         auto_reload=False,
     )
     templates.filters["clip"] = clip
+    templates.globals["counted"] = counted
     return templates

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from repl_plan._util.syntax import parse
 from repl_plan._util.text import clip
 from repl_plan.chat import Reply
+from repl_plan.prompt.history import Description
 
 STOP_SEQUENCES = ("```\nOutput:", "```\n\nOutput:")
 
@@ -17,6 +18,8 @@ _PYTHON = {"", "py", "python", "python3", "ipython", "pycon"}
 _SHELL = {"bash", "sh", "shell", "zsh", "console"}
 _LONGEST_PROSE = 4_000
 _INVENTED = re.compile(r"^\W*(?:outputs?|observation|result|stdout|out\[\d+\])\W*(?::|$)", re.I | re.M)
+_LABELLED = re.compile(r"^[*`]*(?P<label>Returns|Mistake):[* ]*(?P<value>.+)$", re.M)
+_TYPE = re.compile(r"(?:bool|int|float|str|list|dict|tuple|set|Literal|Optional)\b.*")
 _ONE_LINE_BLOCK = re.compile(r"```(?:python|py) +(.+?) *```")
 _THOUGHT = re.compile(r"\s*<(think|thinking|reasoning)>.*?(?:</\1>|\Z)", re.S)
 _END_OF_THOUGHT = re.compile(r".*?</think>[ \t]*(?:\n|$|(?=```))")
@@ -89,11 +92,19 @@ def read_blocks(reply: Reply) -> list[str]:
 
 def read_action(reply: Reply) -> str:
     """A reply that is one bare action, as the cell that takes it."""
-    action = read_description(reply.text).partition("\n")[0].removeprefix("Action:").strip("> `")
+    action = _before_code(reply.text).partition("\n")[0].removeprefix("Action:").strip("> `")
     return f"act({action!r})"
 
 
-def read_description(text: str) -> str:
+def read_description(text: str) -> Description:
+    said = _before_code(text)
+    labelled = {match["label"].lower(): match["value"].strip("`. ") for match in _LABELLED.finditer(said)}
+    is_a_type = (returns := labelled.get("returns")) and _TYPE.fullmatch(returns) and parse(returns)
+    mistake = labelled.get("mistake") if _LABELLED.match(said) else None
+    return Description(_LABELLED.sub("", said).strip() if is_a_type else said, returns if is_a_type else None, mistake)
+
+
+def _before_code(text: str) -> str:
     return clip(_without_reasoning(text).partition("```")[0].strip(), 1_000)
 
 

@@ -12,8 +12,9 @@ from repl_plan.errors import ReplPlanError
 from repl_plan.kernel.protocol import MAIN
 from repl_plan.replay.past import PastRun
 
-_INCIDENTAL = re.compile(r"(?<= at )0x[0-9a-f]+|(?<=/repl-plan-)\w+|^line \d+: .*\n", re.M)
-"""Addresses, the scratch folder's name, and where an interrupt happened to land."""
+_SIZE_OF_CUT = re.compile(r"(?<=\[\.\.\. )[\d,]+ characters ")
+_INCIDENTAL = re.compile(rf"(?<= at )0x[0-9a-f]+|(?<=/repl-plan-)\w+|^line \d+: .*\n|{_SIZE_OF_CUT.pattern}", re.M)
+"""Addresses, the scratch folder's name, where an interrupt happened to land, and what format 1 did not state."""
 
 _DIFFERENCES_REPORTED = 10
 
@@ -120,7 +121,7 @@ class Comparison:
             raise Diverged(self._cell(repl), _contrast(what, recorded, now))
 
     def _report(self, repl: str, what: str, recorded: str, now: str) -> None:
-        if recorded != now:
+        if recorded != now and recorded != _SIZE_OF_CUT.sub("", now):
             self._tell(repl, _contrast(what, recorded, now))
 
     def _tell(self, repl: str, how: str) -> None:

@@ -94,4 +94,4 @@ class PaidCalls(Source):
 
 
 def _key(call: events.CallStarted) -> object:
-    return lineage(call.repl), call.digest
+    return lineage(call.repl), call.digest, call.description, call.returns

@@ -7,7 +7,8 @@ from typing import TypeVar, cast
 from repl_plan import events
 from repl_plan.kernel.protocol import MAIN, RULES
 from repl_plan.pool.recording import Recording
-from repl_plan.prompt.history import REFUSED, lineage, rejection_in
+from repl_plan.prompt.history import REFUSED, Description, lineage, rejection_in
+from repl_plan.prompt.replies import read_description
 from repl_plan.result import Result
 from repl_plan.settings import Settings
 
@@ -41,10 +42,19 @@ class PastRun:
         self._positions: dict[object, int] = {
             (type(event), key_of(event)): position for position, event in enumerate(self.history)
         }
-        calls = self.every(events.CallStarted)
-        self.descriptions = {lineage(call.repl): call.description for call in calls}
-        self.tasks = [call.description for call in calls if call.repl == MAIN]
+        self.tasks: list[str] = []
         """Those that `main` began."""
+        self.descriptions: dict[tuple[int, tuple[str, ...]], Description] = {}
+        """By the task's number and the lineage."""
+        for event in self.history:
+            match event:
+                case events.CallStarted(repl=repl) if repl == MAIN:
+                    self.tasks.append(event.description)
+                case events.CallStarted():
+                    description = Description(event.description, event.returns)
+                    self.descriptions[len(self.tasks), lineage(event.repl)] = description
+                case events.Replied(purpose="description") if (said := read_description(event.text)).mistake:
+                    self.descriptions[len(self.tasks), (*lineage(event.repl), event.subject)] = said
 
     def every(self, kind: type[E]) -> list[E]:
         return [event for event in self.history if isinstance(event, kind)]
@@ -126,6 +136,7 @@ def events_of(recording: Recording) -> Iterator[events.Recorded]:
             description=call.description,
             arguments=call.arguments,
             values=None,
+            returns=call.returns,
             observation=call.observation,
         )
         for cell in call.cells:

@@ -2,18 +2,18 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
 from repl_plan import events
 from repl_plan.kernel.client import Kernel
-from repl_plan.prompt.history import STOPPED, lineage
+from repl_plan.kernel.protocol import Answered
+from repl_plan.prompt.history import STOPPED, Description, lineage
 from repl_plan.replay import consent
 from repl_plan.replay.comparison import Comparison, Diverged
 from repl_plan.replay.order import RecordedOrder
 from repl_plan.replay.past import PastRun
 from repl_plan.runtime import unrecorded
 from repl_plan.runtime.repls import OpenCall
-from repl_plan.runtime.sources import Draft, Gate, Review, Source
+from repl_plan.runtime.sources import Draft, Gate, Source
 from repl_plan.runtime.stops import GiveUp, LimitReached
 from repl_plan.runtime.toolbox import Tool, Toolbox
 from repl_plan.runtime.tree import Tree
@@ -55,8 +55,8 @@ class Playback(Source):
             consent.refuse_unforeseen_mark(self.past, event)
         self._order(event)
 
-    async def describe(self, tree: Tree, caller: OpenCall, name: str, arguments: str) -> str | None:
-        if known := self.past.descriptions.get((*lineage(caller.repl), name)):
+    async def describe(self, tree: Tree, caller: OpenCall, name: str, arguments: str) -> Description | None:
+        if known := self.past.descriptions.get((tree.repls.main.calls, (*lineage(caller.repl), name))):
             return known
         if self.past.find(events.CellFinished, caller.repl, caller.owner.steps):
             raise Diverged(f"{caller.repl}:{caller.owner.steps}", f"it now calls {name}")
@@ -84,13 +84,9 @@ class Playback(Source):
             raise GiveUp(STOPPED)
         return None
 
-    def review(self, live: Review | None) -> Review:
-        async def recorded_or_live(call: OpenCall, answer: Any) -> str | None:
-            if cell := self.past.find(events.CellFinished, call.repl, call.owner.steps):
-                return cell.rejection
-            return await live(call, answer) if live and call.number == self._last_call else None
-
-        return recorded_or_live
+    async def review(self, tree: Tree, call: OpenCall, answered: Answered) -> str | None:
+        cell = self.past.find(events.CellFinished, call.repl, call.owner.steps)
+        return (cell.rejection or "") if cell else None
 
     async def recall_tool_call(self, use: events.ToolStarted) -> events.ToolFinished | None:
         if outcome := self.past.find(events.ToolFinished, use.key):

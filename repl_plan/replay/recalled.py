@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from repl_plan import events
 from repl_plan.journal.record import RunRecord
 from repl_plan.kernel.protocol import MAIN
-from repl_plan.prompt.history import Cell, lineage
+from repl_plan.prompt.history import Cell, Description, lineage
 from repl_plan.replay.past import PastRun
 from repl_plan.replay.stated import until_stated_answer
 from repl_plan.runtime.repls import OpenCall
@@ -17,7 +17,7 @@ from repl_plan.runtime.tree import Tree
 class RecalledCells(Source):
     """The model takes over at the first error."""
 
-    def __init__(self, descriptions: Mapping[tuple[str, ...], str] | None = None) -> None:
+    def __init__(self, descriptions: Mapping[tuple[int, tuple[str, ...]], Description] | None = None) -> None:
         self._descriptions = descriptions or {}
         self._cells: deque[str] = deque()
         self._has_begun = False
@@ -32,8 +32,8 @@ class RecalledCells(Source):
     def add(self, cells: Iterable[Cell], inputs: Iterable[str]) -> None:
         self._cells += until_stated_answer((cell.code for cell in cells if not cell.error), inputs)
 
-    async def describe(self, tree: Tree, caller: OpenCall, name: str, arguments: str) -> str | None:
-        return self._descriptions.get((*lineage(caller.repl), name))
+    async def describe(self, tree: Tree, caller: OpenCall, name: str, arguments: str) -> Description | None:
+        return self._descriptions.get((1, (*lineage(caller.repl), name)))
 
     async def next_cell(self, tree: Tree, call: OpenCall) -> Draft | None:
         if call.is_main and self._has_begun and call.cells[-1].error:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from repl_plan import events
 from repl_plan.kernel.protocol import MAIN, Answered, Failed, NeedsChild
-from repl_plan.prompt.history import lineage
+from repl_plan.prompt.history import Description, lineage
 from repl_plan.runtime.repls import Family
 from repl_plan.runtime.sources import Draft
 from repl_plan.runtime.tree import Task, Tree
@@ -57,8 +57,6 @@ def _open_child(tree: Tree, call: events.CallStarted, items: dict[str, Family]) 
     if path != family.path:
         family.batches = max(family.batches, int(path.removeprefix(f"{family.path}/").partition(".")[0]))
         family = items.setdefault(path, Family(path, in_parallel=True))
-    if name not in family.children:
-        tree.repls.add_child(caller, family, name, call.description)
-        tree.repls.descriptions[lineage(call.repl)] = call.description
+    description = tree.repls.descriptions[lineage(call.repl)] = Description(call.description, call.returns)
     need = NeedsChild(name, _NO_TICKET, call.arguments, call.values, call.digest, call.files)
-    tree.open_child(family.children[name], need)
+    tree.open_child(caller, family, need, description)

@@ -7,12 +7,15 @@ from typing import Any
 from repl_plan._util.concurrency import call_off_loop
 from repl_plan._util.text import clip, one_line, well_formed
 from repl_plan.errors import UsageError
+from repl_plan.kernel.protocol import Answered
+from repl_plan.runtime.repls import OpenCall
+from repl_plan.runtime.sources import Source
 
 _PROBLEMS_TOLD = 5
 _LONGEST_REASON = 2_000
 
 
-class Acceptance:
+class Acceptance(Source):
     def __init__(self, output_type: Any = None, check: Callable[[Any], Any] | None = None) -> None:
         if check is not None and not callable(check):
             raise UsageError(f"check takes a function, not {type(check).__name__}")
@@ -36,10 +39,11 @@ class Acceptance:
     def convert(self, answer: Any) -> Any:
         return self._adapter.validate_json(json.dumps(answer)) if self._adapter else answer
 
-    async def review(self, call: object, answer: Any) -> str | None:
-        """Why the answer is rejected, or None."""
+    async def review(self, tree: object, call: OpenCall, answered: Answered) -> str | None:
+        if not call.is_main:
+            return None
         try:
-            converted = self.convert(answer)
+            converted = self.convert(answered.value)
             reason = _objection(await call_off_loop(self.check, converted)) if self.check else None
         except Exception as error:
             reason = _reason(error)

@@ -11,6 +11,7 @@ from repl_plan.chat import Purpose, Reply, Request
 from repl_plan.errors import ContextOverflow
 from repl_plan.prompt.builder import Prompt
 from repl_plan.prompt.dialogues import prompt_for
+from repl_plan.prompt.sizes import reply_limit
 from repl_plan.prompt.tokens import estimate_tokens
 from repl_plan.runtime.ledger import Ledger
 from repl_plan.runtime.paid_replies import PaidReplies
@@ -18,10 +19,6 @@ from repl_plan.runtime.repls import OpenCall
 from repl_plan.runtime.router import Router
 from repl_plan.settings import Settings
 
-# Caps grow with the context: large models may reason at length, and small ones may never stop.
-_CONTEXT_PER_REPLY = {"cell": 8, "method": 4, "description": 64}
-_SHORTEST_DEFAULT_REPLY = 128
-_LONGEST_DEFAULT_REPLY = 8_192
 _SHRINK = 0.75
 
 
@@ -52,7 +49,7 @@ class Asker:
         *,
         stream: bool,
     ) -> None:
-        self._router = router
+        self.router = router
         self._ledger = ledger
         self._paid = paid
         self._settings = settings
@@ -62,16 +59,26 @@ class Asker:
 
     @property
     def model_name(self) -> str:
-        return self._router.main.name
+        return self.router.main.name
+
+    async def context(self, call: OpenCall) -> int:
+        model = self.router.choose(call)
+        await model.start()  # A local model knows its context only once it is loaded.
+        return model.context
+
+    def budget(self, call: OpenCall, purpose: Purpose = "cell") -> int:
+        """The most tokens of a prompt, once `context` has been awaited."""
+        model = self.router.choose(call)
+        return self._most_that_fits.get(model.name, model.context - self._reply_limit(model.context, purpose))
+
+    def _reply_limit(self, context: int, purpose: Purpose) -> int:
+        return self._settings.max_reply_tokens or reply_limit(context, purpose)
 
     async def ask(self, question: Question) -> Reply:
-        call, model = question.call, self._router.choose(question.call)
-        await model.start()  # A local model knows its context only once it is loaded.
-        context = model.context
-        default = max(context // _CONTEXT_PER_REPLY[question.purpose], min(context // 8, _SHORTEST_DEFAULT_REPLY))
-        max_tokens = self._settings.max_reply_tokens or min(default, _LONGEST_DEFAULT_REPLY)
+        call, model = question.call, self.router.choose(question.call)
+        max_tokens = self._reply_limit(await self.context(call), question.purpose)
         while True:
-            prompt = question.prompt(self._most_that_fits.get(model.name, context - max_tokens))
+            prompt = question.prompt(self.budget(call, question.purpose))
             place = call.repl, call.number, question.step
             paid = self._paid.take(question.purpose, *place, question.subject, prompt.messages)
             if paid and (call.hint is None or question.purpose != "cell"):

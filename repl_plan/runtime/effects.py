@@ -9,9 +9,10 @@ from repl_plan._util.concurrency import together
 from repl_plan._util.text import clip, one_line
 from repl_plan.kernel import protocol
 from repl_plan.kernel.client import KernelLost
-from repl_plan.kernel.protocol import MAX_OUTPUT, Answered, Command, Effect, Ending, Failed, Finished, Resume, Throw
-from repl_plan.prompt.history import Cell
+from repl_plan.kernel.protocol import Answered, Command, Effect, Ending, Failed, Finished, Resume, Throw
+from repl_plan.prompt.history import REFUSED, Cell
 from repl_plan.runtime.repls import Family, OpenCall
+from repl_plan.runtime.sources import Draft
 from repl_plan.runtime.stops import Crash, EpisodeOver
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 ACTED_LIVE = "acted in a live environment"
 
 _INTERRUPTS_BEFORE_KILL = 20
+_SECONDS_PER_FREE_CALL = 0.001
 _ITEMS_KEPT = 1_000
 """In a larger `parallel`, an item's REPLs go when it ends. In a smaller one, a person may still look into them."""
 
@@ -30,20 +32,23 @@ class Fiber:
 
     name: str
     family: Family
+    output_limit: int
+    is_item: bool = False
     output: str = ""
     interrupts: int = 0
     tool_calls: int = 0
 
     def write(self, text: str) -> None:
-        self.output = clip(self.output + text, MAX_OUTPUT)
+        self.output = clip(self.output + text, self.output_limit) if text else self.output
 
 
 class RunningCell:
-    def __init__(self, tree: "Tree", call: OpenCall, cell: Cell) -> None:
+    def __init__(self, tree: "Tree", call: OpenCall, cell: Cell, draft: Draft) -> None:
         self.figures: list[str] = []
         self._tree = tree
         self._call = call
         self._cell = cell
+        self._draft = draft
         self._seconds_left = tree.settings.cell_timeout
 
     async def run(self) -> Ending:
@@ -53,7 +58,9 @@ class RunningCell:
             command, repl.suspended = Resume(repl.suspended, call.ticket), None
         else:
             command = protocol.RunCell(f"{call.repl}:{cell.step}", call.repl, call.ticket, cell.code, cell.step)
-        fiber = Fiber(command.fiber, repl.family)
+            command.rules, command.returns = self._draft.rules, call.returns
+            command.is_fresh = bool(call.returns) and sum(each.error != REFUSED for each in call.cells) == 1
+        fiber = Fiber(command.fiber, repl.family, self._draft.output_limit)
         try:
             ending = await self._drive(fiber, command)
         except KernelLost as reason:
@@ -72,7 +79,9 @@ class RunningCell:
     async def _drive(self, fiber: Fiber, command: Command) -> Ending:
         while True:
             step = await self._tree.kernel.step(command, self._seconds_left)
-            self._seconds_left -= step.seconds
+            # Elsewhere the round trip counts too, or an endless loop over a tool would take hours to time out.
+            is_for_child = fiber.is_item or isinstance(step.stop, protocol.NeedsChild)
+            self._seconds_left -= step.own_seconds if is_for_child else step.seconds
             fiber.write(step.output)
             fiber.interrupts += step.interrupted
             if not isinstance(step.stop, Effect):
@@ -91,10 +100,7 @@ class RunningCell:
             case protocol.NeedsChild(name) if not self._tree.settings.children:
                 return Throw(fiber.name, "NameError", f"name {name!r} is not defined")
             case protocol.NeedsChild():
-                ending = await self._tree.call_child(self._call, fiber.family, effect)
-                if isinstance(ending, Answered):
-                    return Resume(fiber.name)
-                return Throw(fiber.name, "SubtaskError", f"{effect.name} failed: {ending.reason}")
+                return await self._call_child(fiber, effect)
             case protocol.NeedsAction(action):
                 return await self._act(fiber, action)
             case protocol.NeedsParallel(ticket, count):
@@ -109,6 +115,22 @@ class RunningCell:
             case protocol.NeedsFigure(png):
                 self.figures.append(png)
                 return Resume(fiber.name)
+
+    async def _call_child(self, fiber: Fiber, need: protocol.NeedsChild) -> Resume | Throw:
+        tree = self._tree
+        if self._call.owner.depth >= tree.settings.max_depth:
+            reason = f"children may nest only {tree.settings.max_depth} deep (--max-depth); do it here"
+            return Throw(fiber.name, "SubtaskError", f"{need.name} failed: {reason}")
+        description = await tree.describe(self._call, need)
+        if description.mistake:
+            return Throw(fiber.name, "NameError", f"name {need.name!r} is not defined; {description.mistake}")
+        ending = await tree.call(call := tree.open_child(self._call, fiber.family, need, description))
+        if not fiber.is_item and all(cell.origin in ("skill", "continued") for cell in call.cells):
+            # No limit on model calls would end a loop over this child.
+            self._seconds_left -= _SECONDS_PER_FREE_CALL
+        if isinstance(ending, Answered):
+            return Resume(fiber.name)
+        return Throw(fiber.name, "SubtaskError", f"{need.name} failed: {ending.reason}")
 
     async def _use_tool(self, fiber: Fiber, need: protocol.NeedsTool) -> Resume | Throw:
         fiber.tool_calls += 1
@@ -150,7 +172,8 @@ class RunningCell:
             for index in indices:
                 if self._seconds_left <= 0:
                     return
-                item = Fiber(f"{batch}.{index}", Family(f"{batch}.{index}", in_parallel=True))
+                name = f"{batch}.{index}"
+                item = Fiber(name, Family(name, in_parallel=True), fiber.output_limit, is_item=True)
                 ending = await self._drive(item, protocol.RunItem(item.name, ticket, index, spent))
                 if item.output:
                     outputs[index] = item.output

@@ -4,9 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
+from repl_plan import events
 from repl_plan._util.text import counted, one_line
-from repl_plan.prompt.builder import Demonstration, Prompter, Rejected
-from repl_plan.prompt.history import Call
+from repl_plan.errors import ContextOverflow, Refusal
+from repl_plan.kernel.protocol import Answered
+from repl_plan.prompt import sizes
+from repl_plan.prompt.builder import ArgumentsView, Demonstration, Prompt, Prompter, Rejected, Situation
+from repl_plan.prompt.history import Call, Description, lineage
 from repl_plan.prompt.replies import STOP_SEQUENCES, read_code, read_description, read_prose_beside_code
 from repl_plan.runtime.asking import Asker, Question
 from repl_plan.runtime.repls import OpenCall
@@ -14,45 +18,121 @@ from repl_plan.runtime.sources import Draft, Source
 from repl_plan.runtime.stops import GiveUp, OutOfTurns
 from repl_plan.runtime.tree import Tree
 
-Retrieve = Callable[[Call], Sequence[Demonstration]]
-"""The demonstrations for a call, the nearest last."""
+Retrieve = Callable[[Call, bool], Sequence[Demonstration]]
+"""The demonstrations for a call, the nearest last, given whether the prompt is the full one."""
+FindEarlier = Callable[[OpenCall, str], tuple[Description, str] | None]
+"""How an earlier run described a caller's child of that name, and that run's task."""
 
 _SAME_ERROR_LIMIT = 3
+_DEMONSTRATIONS_IN_FULL = 2
+_MOST_CHARACTERS_PER_TOKEN = 4
+_UNREAD = "you have seen only part of your arguments. Take them with get_args(), and work through all of them."
 
 
 class ModelSource(Source):
-    def __init__(self, asker: Asker, prompter: Prompter, retrieve: Retrieve, max_turns: int) -> None:
+    def __init__(self, asker: Asker, prompter: Prompter, retrieve: Retrieve, find_earlier: FindEarlier) -> None:
         self._asker = asker
         self._prompter = prompter
         self._retrieve = retrieve
-        self._max_turns = max_turns
+        self._find_earlier = find_earlier
         self._demonstrations: dict[tuple[str, str], Sequence[Demonstration]] = {}
+        self._warnings: set[str] = set()
 
-    async def describe(self, tree: Tree, caller: OpenCall, name: str, arguments: str) -> str:
-        prompt = partial(self._prompter.for_description, name, arguments, caller)
+    async def describe(self, tree: Tree, caller: OpenCall, name: str, arguments: str) -> Description | None:
+        found = tree.repls.earlier_descriptions.get((*lineage(caller.repl), name)) or self._find_earlier(caller, name)
+        earlier, its_task = found if found and not found[0].mistake else (None, None)
+        if earlier and (tree.episode or its_task == tree.repls.tasks[-1]):
+            return earlier
+        if earlier and not self._asker.router.may_ask_again(caller):
+            if earlier.text != name:
+                self._warn(tree, f"{name} kept its description from another task: {one_line(earlier.text)}")
+            return earlier
+        is_full = await self._is_full(tree, caller)
+        prompt = partial(
+            self._prompter.for_description, name, arguments, caller, earlier.text if earlier else None, is_full
+        )
         question = Question(call=caller, step=caller.owner.steps, subject=name, prompt=prompt, purpose="description")
-        return read_description((await self._asker.ask(question)).text)
+        try:
+            said = read_description((await self._asker.ask(question)).text)
+        except Refusal:  # It quotes one item's arguments, and the other items should not fail with that one.
+            return None
+        return earlier if earlier and said.text.lower().strip(".") == "same" else said if said.text else None
 
     async def next_cell(self, tree: Tree, call: OpenCall) -> Draft:
         _give_up_if_stuck(call)
+        max_turns, is_full = tree.settings.max_turns, await self._is_full(tree, call)
         rejected: list[Rejected] = []
-        prompt = partial(
-            self._prompter.for_cell, _with_advice(call), call.owner.earlier_calls, self._examples(call), rejected
+        situation = Situation(
+            is_full=is_full,
+            tasks=() if call.is_main or tree.settings.paper else tree.repls.tasks,
+            earlier_calls=call.owner.earlier_calls,
+            demonstrations=self._examples(call, is_full),
+            rejected=rejected,
+            views=await self._views(tree, call),
         )
-        question = Question(call=call, step=call.next_step, subject=call.name, prompt=prompt, stop=STOP_SEQUENCES)
-        while call.turns < self._max_turns:
-            reply = await self._asker.ask(question)
-            if code := read_code(reply):
-                return Draft(code, "model", prose=read_prose_beside_code(reply.text))
-            rejected.append(Rejected(reply.text, reply.cut_off))
-        raise OutOfTurns(f"gave no answer within the limit of {counted(self._max_turns, 'turn')} (--max-turns)")
 
-    def _examples(self, call: OpenCall) -> Sequence[Demonstration]:
+        def prompt(budget: int) -> Prompt:
+            now = replace(situation, turns_left=max_turns - call.turns)
+            built = self._prompter.for_cell(_with_advice(call), now, budget)
+            call.has_hidden_arguments = built.hides_arguments
+            return built
+
+        question = Question(call=call, step=call.next_step, subject=call.name, prompt=prompt, stop=STOP_SEQUENCES)
+        while call.turns < max_turns:
+            try:
+                reply = await self._asker.ask(question)
+            except (Refusal, ContextOverflow) as error:
+                if call.is_main:
+                    raise
+                raise GiveUp(str(error)) from None
+            if code := read_code(reply):
+                limit = sizes.output_limit(self._asker.budget(call))
+                return Draft(code, "model", prose=read_prose_beside_code(reply.text), output_limit=limit)
+            rejected.append(Rejected(reply.text, reply.cut_off))
+        raise OutOfTurns(f"gave no answer within the limit of {counted(max_turns, 'turn')} (--max-turns)")
+
+    async def review(self, tree: Tree, call: OpenCall, answered: Answered) -> str | None:
+        if call.is_main and call.turns >= tree.settings.max_turns > 1:
+            missing = one_line(call.cells[-1].prose, 500) or "it may be incomplete"
+            self._warn(tree, f"the answer came on the last turn (--max-turns): {missing}")
+        if call.has_hidden_arguments and not answered.has_read:
+            may_ask = call.is_declared or self._asker.router.may_ask_again(call)
+            if may_ask and not (call.was_sent_back or answered.suspended):
+                call.was_sent_back = True
+                return _UNREAD
+            self._warn(
+                tree, f"{call.name} answered without reading all of its arguments, which did not fit its context"
+            )
+        return None
+
+    async def _is_full(self, tree: Tree, call: OpenCall) -> bool:
+        """The full prompt is about files and data. An environment has its own instructions."""
+        suits_model = sizes.suits_full_prompt(await self._asker.context(call)) and not tree.settings.paper
+        return not tree.episode and (tree.settings.prompt == "full" if tree.settings.prompt else suits_model)
+
+    async def _views(self, tree: Tree, call: OpenCall) -> list[ArgumentsView]:
+        """All of the arguments, and their beginning in case that does not fit."""
+        if call.is_plain:
+            return []
+        budget = self._asker.budget(call)
+        limits = budget * _MOST_CHARACTERS_PER_TOKEN, min(budget // 2, sizes.SMALLEST_OUTPUT_LIMIT)
+        whole, beginning = [await tree.kernel.show(call.ticket, limit) for limit in limits]
+        views = [whole if whole and whole.is_whole else None, beginning]
+        return [ArgumentsView(each.text, each.is_whole) for each in views if each] or [
+            ArgumentsView(call.arguments, False)
+        ]
+
+    def _examples(self, call: OpenCall, is_full: bool) -> Sequence[Demonstration]:
         """Chosen at a function's first call and then kept, so that its prompts share a prefix."""
         key = call.name, call.description
         if key not in self._demonstrations:
-            self._demonstrations[key] = self._retrieve(call)
+            self._demonstrations[key] = self._retrieve(call, is_full)[-_DEMONSTRATIONS_IN_FULL if is_full else 0 :]
         return self._demonstrations[key]
+
+    def _warn(self, tree: Tree, text: str) -> None:
+        if text not in self._warnings:
+            self._warnings.add(text)
+            tree.emit(events.Notice(text=text, is_warning=True))
 
 
 def _with_advice(call: OpenCall) -> Call:

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from repl_plan import events
-from repl_plan.errors import ContextOverflow, ModelError, ReplPlanError
+from repl_plan.errors import ContextOverflow, ModelError, Refusal, ReplPlanError
 from repl_plan.prompt.history import Call
 from repl_plan.result import Result, Status
 from repl_plan.runtime.ledger import Ledger
@@ -55,7 +55,7 @@ async def conclude(run: str, work: Awaitable[Call], tree: Tree, ledger: Ledger, 
     except LimitReached as limit:
         return finish("limit", error=str(limit))
     except ReplPlanError as error:
-        is_outage = isinstance(error, ModelError) and not isinstance(error, ContextOverflow)
+        is_outage = isinstance(error, ModelError) and not isinstance(error, ContextOverflow | Refusal)
         return finish("failed", error=str(error), model_failed=is_outage)
     except asyncio.CancelledError:
         finish("interrupted", error="interrupted")

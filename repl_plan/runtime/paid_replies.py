@@ -5,7 +5,6 @@ from collections.abc import Hashable, Iterable, Sequence
 
 from repl_plan.chat import Message, Purpose, Reply
 from repl_plan.events import Replied
-from repl_plan.prompt.history import lineage
 
 
 class PaidReplies:
@@ -30,6 +29,6 @@ def _key(purpose: Purpose, repl: str, call: int, step: int, subject: str, prompt
         case "cell":
             return repl, call, step
         case "description":
-            return lineage(repl), subject
+            return repl, step, subject
         case "method":
             return tuple(prompt)

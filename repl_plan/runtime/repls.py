@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TypedDict
 
 from repl_plan.kernel.protocol import MAIN
-from repl_plan.prompt.history import Call
+from repl_plan.prompt.history import Call, Description
 
 CALLS_REMEMBERED = 6
 
@@ -31,7 +31,6 @@ class Family:
 @dataclass
 class Repl:
     family: Family
-    description: str
     depth: int = 0
     caller: str | None = None
     calls: int = 0
@@ -67,6 +66,13 @@ class OpenCall(Call):
     ticket: int
     digest: str | None = None
     """Of its arguments."""
+    contract: str | None = None
+    is_declared: bool = False
+    is_plain: bool = True
+    """The preview shows all of its arguments."""
+    has_hidden_arguments: bool = False
+    """Its latest prompt had no room for all of them."""
+    was_sent_back: bool = False
     is_in_cell: bool = False
     hint: str | None = None
     """A person's advice. Even an empty one sends the call to the model, past any skill or paid reply."""
@@ -94,7 +100,7 @@ class OpenCall(Call):
 class Repls:
     """All of a session's, from one task to the next."""
 
-    main: Repl = field(default_factory=lambda: Repl(Family(MAIN), description=""))
+    main: Repl = field(default_factory=lambda: Repl(Family(MAIN)))
     open_calls: dict[str, OpenCall] = field(default_factory=dict)
     """By path, each after its caller."""
     count: int = 1
@@ -104,18 +110,35 @@ class Repls:
     """A preview of each."""
     note: str = ""
     """For the model, with its next task."""
-    descriptions: dict[tuple[str, ...], str] = field(default_factory=dict)
-    """By lineage."""
+    descriptions: dict[tuple[str, ...], Description] = field(default_factory=dict)
+    """By lineage, for this task."""
+    earlier_descriptions: dict[tuple[str, ...], tuple[Description, str]] = field(default_factory=dict)
+    """With the task that each was for."""
     describing: dict[tuple[str, ...], asyncio.Lock] = field(default_factory=dict)
 
     @property
     def lasting(self) -> list[Repl]:
         return [self.main, *self.main.family.descendants()]
 
-    def add_child(self, caller: OpenCall, family: Family, name: str, description: str) -> None:
-        own_family = Family(f"{family.path}/{name}", family.in_parallel)
-        family.children[name] = Repl(own_family, description, caller.owner.depth + 1, caller.repl)
-        self.count += 1
+    @property
+    def tasks(self) -> list[str]:
+        """The user's latest, the present one last."""
+        calls = [*self.main.earlier_calls, *filter(None, [self.open_calls.get(MAIN)])]
+        return [call.description for call in calls]
+
+    def child(self, caller: OpenCall, family: Family, name: str) -> Repl:
+        if name not in family.children:
+            own_family = Family(f"{family.path}/{name}", family.in_parallel)
+            family.children[name] = Repl(own_family, caller.owner.depth + 1, caller.repl)
+            self.count += 1
+        return family.children[name]
+
+    def begin_task(self) -> str:
+        """Returns what `main` is shown as its arguments."""
+        lines = [*(f"{name} = {preview}" for name, preview in self.inputs.items()), *filter(None, [self.note])]
+        self.earlier_descriptions |= {names: (each, self.tasks[-1]) for names, each in self.descriptions.items()}
+        self.descriptions, self.note, self.skill_calls = {}, "", 0
+        return "\n".join(lines)
 
     def tell_main(self, note: str) -> None:
         """Where its next prompt will end."""

@@ -2,10 +2,12 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from repl_plan.events import CellStarted, Origin
-from repl_plan.kernel.protocol import RULES
+from repl_plan.kernel.protocol import RULES, Answered
+from repl_plan.prompt.history import Description
+from repl_plan.prompt.sizes import SMALLEST_OUTPUT_LIMIT
 from repl_plan.runtime.repls import OpenCall
 
 if TYPE_CHECKING:
@@ -21,16 +23,17 @@ class Draft:
     replayed: bool = False
     prose: str = ""
     rules: int = RULES
+    output_limit: int = SMALLEST_OUTPUT_LIMIT
 
     @classmethod
     def recorded(cls, cell: CellStarted) -> "Draft":
-        return cls(cell.code, cell.origin, cell.refusal, replayed=True, prose=cell.prose, rules=cell.rules)
+        return cls(cell.code, cell.origin, cell.refusal, True, cell.prose, cell.rules, cell.output_limit)
 
 
 class Source:
     """One link of a tree's chain. It returns None to leave the question to the links after it."""
 
-    async def describe(self, tree: "Tree", caller: OpenCall, name: str, arguments: str) -> str | None:
+    async def describe(self, tree: "Tree", caller: OpenCall, name: str, arguments: str) -> Description | None:
         """What a new child is for. The caller's last cell is the one that called it."""
         return None
 
@@ -38,9 +41,10 @@ class Source:
         """The call's next cell. It may raise `GiveUp`."""
         return None
 
+    async def review(self, tree: "Tree", call: OpenCall, answered: Answered) -> str | None:
+        """Why the answer is sent back. An empty text accepts it, whatever the later links would say."""
+        return None
+
 
 Gate = Callable[[str, str], Awaitable[bool]]
 """Awaited before each new cell and tool call, with where it is and its code. False refuses it."""
-
-Review = Callable[[OpenCall, Any], Awaitable[str | None]]
-"""Judges an answer of `main`. A string rejects it, and gives the reason."""

@@ -1,8 +1,10 @@
 """The core loop: a call asks the sources for a cell, runs it, and goes on until it has an answer."""
 
 import asyncio
+import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 from repl_plan import events
@@ -10,12 +12,12 @@ from repl_plan.errors import ReplPlanError
 from repl_plan.kernel import protocol
 from repl_plan.kernel.client import Kernel
 from repl_plan.kernel.protocol import MAIN, MAIN_TICKET, Answered, Ending, Failed, Finished, NeedsChild
-from repl_plan.prompt.history import REFUSED, REJECTED, Call, Cell, lineage
+from repl_plan.prompt.history import REFUSED, REJECTED, Call, Cell, Description, lineage
 from repl_plan.runtime.checkpoints import Checkpoints
 from repl_plan.runtime.effects import RunningCell
 from repl_plan.runtime.episode import Episode
 from repl_plan.runtime.repls import Family, OpenCall, Repl, Repls
-from repl_plan.runtime.sources import Draft, Gate, Review, Source
+from repl_plan.runtime.sources import Draft, Gate, Source
 from repl_plan.runtime.stops import Crash, EpisodeOver, GiveUp, LimitReached, OutOfTurns
 from repl_plan.runtime.toolbox import Toolbox
 from repl_plan.settings import Settings
@@ -38,7 +40,6 @@ class Tree:
     sources: Sequence[Source]
     toolbox: Toolbox
     gate: Gate | None
-    review: Review | None
     checkpoints: Checkpoints
     emit: events.Listener
     settings: Settings
@@ -72,7 +73,7 @@ class Tree:
         is_new = not draft.replayed and draft.origin != "continued"
         if is_new and self.gate and not await self.gate(f"{call.repl}:{call.next_step}", draft.code):
             draft = replace(draft, refusal=REFUSED)
-        running = RunningCell(self, call, self.begin_cell(call, draft))
+        running = RunningCell(self, call, self.begin_cell(call, draft), draft)
         try:
             ending = Finished(draft.refusal) if draft.refusal else await running.run()
         except EpisodeOver:
@@ -86,9 +87,8 @@ class Tree:
             await self.set_up(keep_inputs=True)
             self.repls.forget_children()
             ending = Finished(f"{crash}\nThis is a new kernel: your variables are gone, except the inputs.")
-        rejection = None
-        if isinstance(ending, Answered) and call.is_main and self.review:
-            ending = Finished(REJECTED + rejection) if (rejection := await self.review(call, ending.value)) else ending
+        if rejection := await self._review(call, ending) if isinstance(ending, Answered) else None:
+            ending = Finished(REJECTED + rejection)
         self.finish_cell(call, ending.error if isinstance(ending, Finished) else None, running.figures, rejection)
         return ending
 
@@ -99,21 +99,22 @@ class Tree:
             await self.call(call or await self.open_main(tasks[main.calls + 1]))
         return main.earlier_calls[-1]
 
-    async def call_child(self, caller: OpenCall, family: Family, need: NeedsChild) -> Answered | Failed:
-        if caller.owner.depth >= self.settings.max_depth:
-            return Failed(f"children may nest only {self.settings.max_depth} deep (--max-depth); do it here")
-        if need.name not in family.children:
-            self.repls.add_child(caller, family, need.name, await self._describe(caller, need))
-        return await self.call(self.open_child(family.children[need.name], need))
-
-    async def _describe(self, caller: OpenCall, need: NeedsChild) -> str:
-        """Once for all the items of a `parallel`."""
+    async def describe(self, caller: OpenCall, need: NeedsChild) -> Description:
+        """Once in a task, also for all the items of a `parallel`."""
+        if need.description:
+            return Description(need.description, need.returns)
         names, known = (*lineage(caller.repl), need.name), self.repls.descriptions
         async with self.repls.describing.setdefault(names, asyncio.Lock()):
             for source in self.sources:
-                if names not in known and (text := await source.describe(self, caller, need.name, need.preview)):
-                    known[names] = text
-            return known.setdefault(names, need.name)
+                if names not in known and (found := await source.describe(self, caller, need.name, need.preview)):
+                    known[names] = found
+            return known.setdefault(names, Description(need.name))
+
+    async def _review(self, call: OpenCall, answered: Answered) -> str | None:
+        for source in self.sources:
+            if (verdict := await source.review(self, call, answered)) is not None:
+                return verdict or None
+        return None
 
     async def set_up(self, *, keep_inputs: bool = False) -> None:
         setup = protocol.Setup(self.observation, self.toolbox.names, self.settings.paper, self.seed)
@@ -138,22 +139,36 @@ class Tree:
     # What follows keeps the books, and runs nothing. It also serves to go through a record without its cells.
 
     async def open_main(self, task: Task) -> OpenCall:
-        repls = self.repls
         await self.bind(task.inputs)
-        lines = [*(f"{name} = {preview}" for name, preview in repls.inputs.items()), *filter(None, [repls.note])]
-        repls.main.description, repls.note, repls.skill_calls = task.text, "", 0
-        return self._open(repls.main, MAIN_TICKET, "\n".join(lines), values=None)
+        return self._open(
+            self.repls.main, Description(task.text), NeedsChild(MAIN, MAIN_TICKET, self.repls.begin_task())
+        )
 
-    def open_child(self, repl: Repl, need: NeedsChild) -> OpenCall:
-        return self._open(repl, need.ticket, need.preview, need.digest, values=need.arguments, files=need.files)
+    def open_child(self, caller: OpenCall, family: Family, need: NeedsChild, description: Description) -> OpenCall:
+        repl = self.repls.child(caller, family, need.name)
+        if description.returns:  # A function has no memory.
+            repl.earlier_calls.clear()
+            repl.suspended = None
+        return self._open(repl, description, need)
 
-    def _open(self, repl: Repl, ticket: int, arguments: str, digest: str | None = None, **recorded: Any) -> OpenCall:
+    def _open(self, repl: Repl, description: Description, need: NeedsChild) -> OpenCall:
         repl.calls += 1
-        observation = self.observation if self.episode and self.episode.shows_observation else None
-        shared: dict[str, Any] = {"repl": repl.path, "description": repl.description, "arguments": arguments}
-        shared |= {"observation": observation, "digest": digest}
-        call = self.repls.open_calls[repl.path] = OpenCall(**shared, owner=repl, number=repl.calls, ticket=ticket)
-        self.emit(events.CallStarted(**shared, **recorded, call=call.number, caller=repl.caller))
+        terms = need.name, description.text, description.returns, *self.repls.tasks, self.settings.instructions
+        shared: dict[str, Any] = {
+            "repl": repl.path,
+            "description": description.text,
+            "returns": description.returns,
+            "contract": _digest(terms) if description.returns else None,
+            "arguments": need.preview,
+            "digest": need.digest,
+            "observation": self.observation if self.episode and self.episode.shows_observation else None,
+        }
+        call = OpenCall(**shared, owner=repl, number=repl.calls, ticket=need.ticket)
+        call.is_declared, call.is_plain = bool(need.description), need.is_plain
+        self.repls.open_calls[repl.path] = call
+        self.emit(
+            events.CallStarted(**shared, call=call.number, caller=repl.caller, values=need.arguments, files=need.files)
+        )
         return call
 
     def begin_cell(self, call: OpenCall, draft: Draft) -> Cell:
@@ -161,7 +176,8 @@ class Tree:
         call.is_in_cell = True
         shared: dict[str, Any] = {"code": draft.code, "prose": draft.prose, "origin": draft.origin}
         call.cells.append(cell := Cell(**shared, step=call.owner.steps))
-        self.emit(events.CellStarted(**call.place, **shared, refusal=draft.refusal, rules=draft.rules))
+        limits: dict[str, Any] = {"rules": draft.rules, "output_limit": draft.output_limit}
+        self.emit(events.CellStarted(**call.place, **shared | limits, refusal=draft.refusal))
         return cell
 
     def finish_cell(
@@ -183,9 +199,15 @@ class Tree:
             self.repls.skill_calls += call.cells[-1].origin == "skill"
         else:
             call.error = ending.reason
-        call.owner.remember(call)
+        if not call.returns:
+            call.owner.remember(call)
         del self.repls.open_calls[call.repl]
         exact = isinstance(ending, Answered) and ending.exact
         self.emit(
             events.CallFinished(repl=call.repl, call=call.number, answer=call.answer, error=call.error, exact=exact)
         )
+
+
+@lru_cache(256)
+def _digest(terms: tuple[object, ...]) -> str:
+    return hashlib.sha256(repr(terms).encode()).hexdigest()[:16]

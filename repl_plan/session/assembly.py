@@ -14,7 +14,8 @@ from repl_plan.methods.procedure import ProcedureSource
 from repl_plan.methods.react import ReactSource
 from repl_plan.pool.recording import Skill
 from repl_plan.pool.retrieval import Retrieval
-from repl_plan.prompt.builder import Prompter
+from repl_plan.prompt.builder import Demonstration, Prompter
+from repl_plan.prompt.history import Call
 from repl_plan.replay.paid_calls import PaidCalls
 from repl_plan.replay.playback import RecordedTools
 from repl_plan.replay.rebuild import Rebuild
@@ -59,7 +60,6 @@ class Assembly:
         self._listeners += [self._checkpoints, self._paid_calls, self._pool]
         if job.settings.learn and not job.procedure:
             self._listeners.append(self._learner)
-        review = job.acceptance.review if job.acceptance else None
         playback = self.rebuild.playback if self.rebuild else None
         self.tree = Tree(
             kernel=resources.kernel,
@@ -68,7 +68,6 @@ class Assembly:
             sources=[source for source in self._chain() if source],
             toolbox=RecordedTools(resources.tools, playback) if playback else Toolbox(resources.tools),
             gate=job.gate or (TerminalGate() if job.settings.confirm else None),
-            review=playback.review(review) if playback else review,
             checkpoints=self._checkpoints,
             emit=self.emit,
             settings=job.settings,
@@ -79,6 +78,7 @@ class Assembly:
         """The first that has a cell gives it."""
         job, resources, settings = self._job, self._resources, self._job.settings
         yield self.rebuild.playback if self.rebuild else None
+        yield job.acceptance
         yield self._checkpoints
         yield job.rerun.change if job.rerun else None
         yield job.control
@@ -93,19 +93,24 @@ class Assembly:
         if job.procedure:
             yield ProcedureSource(job.procedure, asker, self._pool_skill)
         elif settings.method == "react" and resources.episode:
-            yield ReactSource(asker, self._retrieval, resources.episode)
+            yield ReactSource(asker, self._retrieval, resources.episode, settings.instructions)
         else:
             yield self._pool
             yield Planner(asker) if settings.plan else None
             prompter = Prompter(brief(resources, settings, self._book.ready_functions() if self._book else {}))
-            yield ModelSource(asker, prompter, self._retrieval.demonstrations, settings.max_turns)
+            yield ModelSource(asker, prompter, self._demonstrations, self._pool.earlier_description)
+
+    def _demonstrations(self, call: Call, is_full: bool) -> list[Demonstration]:
+        return self._retrieval.demonstrations(call, full=is_full)
 
     def begin(self, header: events.RunStarted, earlier: Sequence[events.Recorded] = ()) -> None:
-        """`earlier` are the run's own events from earlier invocations, which only the pool needs again."""
+        """`earlier` are the run's own events from earlier invocations."""
         self._run = header.run
         self._tell(header)
-        for event in earlier if self._learner in self._listeners else ():
-            if not isinstance(event, events.RunFinished):
+        for event in earlier:
+            if isinstance(event, events.RunFinished):
+                self.ledger.warnings = list(event.result.warnings)
+            elif self._learner in self._listeners:
                 self._learner(event)
 
     def emit(self, event: events.Event) -> None:

@@ -1,14 +1,18 @@
 """Telling the model what is at hand."""
 
+import os
 from collections.abc import Mapping
+from datetime import date
 from importlib.util import find_spec
+from pathlib import Path
 
-from repl_plan._util.text import one_line
+from repl_plan._util.text import one_line, well_formed
 from repl_plan.prompt.builder import Briefing
 from repl_plan.session.resources import Resources
 from repl_plan.settings import Settings
 
 _WORTH_NAMING = ("pandas", "matplotlib")
+_ENTRIES_LISTED = 40
 
 
 def brief(resources: Resources, settings: Settings, skills: Mapping[str, str]) -> Briefing:
@@ -22,4 +26,20 @@ def brief(resources: Resources, settings: Settings, skills: Mapping[str, str]) -
         packages=list(dict.fromkeys([*filter(find_spec, _WORTH_NAMING), *settings.packages])),
         folders=["the working folder" if path == folder else path for path in granted],
         network=sandbox is None or sandbox.network,
+        instructions=settings.instructions,
+        date=f"{date.today():%A, %Y-%m-%d}",
+        listing=_listing(Path(folder)) if sandbox is None or folder in sandbox.write else "",
+        turns=settings.max_turns,
+        seconds=settings.cell_timeout,
+        max_calls=settings.max_calls,
     )
+
+
+def _listing(folder: Path) -> str:
+    try:
+        entries = sorted((each for each in os.scandir(folder) if each.name[0] != "."), key=lambda each: each.name)
+        names = [well_formed(one_line(each.name)) + "/" * each.is_dir() for each in entries[:_ENTRIES_LISTED]]
+    except OSError:
+        return ""
+    more = [f"and {len(entries) - len(names):,} more"] * (len(entries) > len(names))
+    return ", ".join([*names, *more]) or "nothing"

@@ -26,6 +26,8 @@ from repl_plan.session.job import Job
 from repl_plan.settings import EnvSpec
 from repl_plan.tools import load_tools
 
+_AGENTS_FILE = "AGENTS.md"
+
 
 def open_store(job: Job) -> Store:
     path = job.home / POOL_FILE if job.home else job.settings.pool
@@ -54,6 +56,10 @@ class Resources:
         self.store = cleanup.enter_context(open_store(job))
         self.router = None if job.person or job.is_replay else self._open_router()
         self.sandbox = plan_sandbox(job.settings, self.folder, notify)
+        if self.router and not job.settings.instructions and (self.folder / _AGENTS_FILE).is_file():
+            notify(
+                f"{_AGENTS_FILE} is not read unasked, since cells can write it; --instructions @{_AGENTS_FILE} reads it"
+            )
         self.repls = Repls()
         self.episode: Episode | None = None
         self.tools: Sequence[Tool] = ()

@@ -34,7 +34,7 @@ codes = rows.map(lambda middle: "\n".join(["if x:", *middle, "    pass"]))
 def test_cells_come_back_as_written(cells, gap):
     async def check():
         for name, description, code in cells:
-            assert await file.describe(None, None, name, "") == description
+            assert (await file.describe(None, None, name, "")).text == (description or name)
             assert (await file.next_cell(None, SimpleNamespace(name=name))).code == code
         with pytest.raises(ReplPlanError, match=f"line {text.count(chr(10)) + 1}: .* last"):
             await file.next_cell(None, SimpleNamespace(name="main"))

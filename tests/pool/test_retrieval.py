@@ -1,5 +1,7 @@
 """What a prompt is shown, and the ablations that change it."""
 
+from pathlib import Path
+
 import pytest
 
 from repl_plan.pool.retrieval import Retrieval

@@ -1,11 +1,13 @@
 import ast
+from unittest.mock import ANY
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from repl_plan.chat import Reply
-from repl_plan.prompt.replies import read_code, read_description
+from repl_plan.prompt.history import Description
+from repl_plan.prompt.replies import read_code, read_description, read_prose_beside_code
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=200)
 
@@ -73,9 +75,41 @@ def test_loose_forms(text):
     assert read(text) == "answer(1)"
 
 
-@pytest.mark.parametrize("text", ["", "Done", "42", "Answer: 5", "Fpython\nF", "Fsh\nls\nF", "<think>\nanswer(1)"])
+@pytest.mark.parametrize("text", ["", "Done", "42", "Answer: 5", "Fpython\nF", "Fsh\nF", "<think>\nanswer(1)"])
 def test_no_code(text):
     assert read(text) is None
+
+
+def test_a_shell_fence_runs_only_when_there_is_no_other_code():
+    assert read("Fsh\nls {a}\nF") == "%%bash\nls {a}"
+    assert read("Fconsole\n$ ls\nnotes.txt\nF") == "%%bash\nls"
+    assert read("Fbash\npip install x\nF\nFpython\nimport x\nF") == "import x"
+
+
+@pytest.mark.parametrize(
+    ("text", "prose"),
+    [
+        ("I dropped 31 rows.\nFpython\na = 1\nF\nThat is all.", "I dropped 31 rows.\n\nThat is all."),
+        ("<think>Hm.</think>Result: none yet.\nFpython\na = 1\nF\nOutput:\n1", "Result: none yet."),
+        ("Fpython\na = 1", ""),
+        ("answer(1)", ""),
+    ],
+)
+def test_prose_beside_code(text, prose):
+    assert read_prose_beside_code(text.replace("F", "```")) == prose
+
+
+@pytest.mark.parametrize(
+    ("text", "description"),
+    [
+        ("A label.\nReturns: `Literal['a', 'b']`", Description("A label.", "Literal['a', 'b']")),
+        ("A label.\nReturns: the label", Description("A label.\nReturns: the label")),
+        ("Mistake: from numpy import corrcoef", Description(ANY, None, "from numpy import corrcoef")),
+        ("Find it.\nMistake: a wrong word", Description("Find it.\nMistake: a wrong word")),
+    ],
+)
+def test_a_description_may_give_a_type_or_name_a_mistake(text, description):
+    assert read_description(text) == description
 
 
 def test_blocks_are_joined():
@@ -83,7 +117,7 @@ def test_blocks_are_joined():
 
 
 def test_a_description_holds_no_reasoning_or_code():
-    assert read_description("<think>Hm.</think> Return a word.\n```python\npass\n```") == "Return a word."
+    assert read_description("<think>Hm.</think> Return a word.\n```python\npass\n```").text == "Return a word."
 
 
 def texts(*pieces):

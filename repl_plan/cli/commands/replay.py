@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from repl_plan._util.files import read_text, write_text
+from repl_plan._util.files import write_text
 from repl_plan.cli import options
 from repl_plan.cli.commands.pool import find_demonstration
 from repl_plan.cli.display.terminal import put, say
@@ -88,8 +88,7 @@ def fork(run: str, cell: str, code: str | None, hint: str, as_json: bool, **flag
 
     if code and hint:
         raise UsageError("give --code or --hint, not both")
-    if code and code.startswith("@") and "\n" not in code:
-        code = read_text(code[1:])
+    code = code and options.text_or_file(code)
     with stored_jobs.fork(find_run(run), cell, options.overrides(flags), code=code, hint=hint) as job:
         return report(run_shown(job), as_json=as_json)
 

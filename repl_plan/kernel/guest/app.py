@@ -17,9 +17,10 @@ class StepKernel(Kernel):
     machine: Machine
 
     def step_request(self, stream: Any, identity: Any, request: dict[str, Any]) -> None:
-        stop, output, files = self.machine.step(decode(request["content"]["command"]), request["buffers"])
+        stop, output, files, seconds = self.machine.step(decode(request["content"]["command"]), request["buffers"])
+        reply = {"stop": encode(stop), "output": output, "seconds": seconds}
         assert self.session
-        self.session.send(stream, "step_reply", {"stop": encode(stop), "output": output}, request, identity, [*files])
+        self.session.send(stream, "step_reply", reply, request, identity, [*files])
 
     def pre_handler_hook(self) -> None:
         """The machine owns SIGINT."""

@@ -26,7 +26,7 @@ class Namespace:
         self._given_names = given_names
         self._flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
 
-    def run(self, code: str, step: int, stopped: Callable[[], bool]) -> Any:
+    def run(self, code: str, step: int, rules: int, stopped: Callable[[], bool]) -> Any:
         """Run a cell, and return the value of its last statement if that is an expression."""
         filename = f"{CELL_PREFIX}{self.name}:{step}>"
         linecache.cache[filename] = (len(code), None, code.splitlines(keepends=True), filename)
@@ -34,7 +34,7 @@ class Namespace:
         # One statement at a time, so that the rewriter sees what the earlier ones defined.
         for statement in self._parse(code, filename).body:
             self._restore_given_names()
-            value = self._run_statement(rewrite(statement, vars(self.module)), filename)
+            value = self._run_statement(rewrite(statement, vars(self.module), rules), filename)
             if stopped():
                 return None
         return value

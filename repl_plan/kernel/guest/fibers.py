@@ -3,17 +3,21 @@
 import asyncio
 import os
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import Context
 from dataclasses import dataclass, field
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from greenlet import getcurrent, greenlet
 
 from repl_plan.kernel.guest.capture import open_stream
 from repl_plan.kernel.protocol import Answered, Ending, Failed, Stop
+
+if TYPE_CHECKING:
+    from repl_plan.kernel.guest.declared import ReturnType
 
 _KERNEL_PID = os.getpid()
 
@@ -25,12 +29,19 @@ class Call:
     args: tuple[Any, ...] = ()
     kwargs: dict[str, Any] = field(default_factory=dict)
     answer: Any = None
+    returns: "ReturnType | None" = None
+    is_declared: bool = False
+    has_read: bool = False
 
 
 class Fiber:
     def __init__(
-        self, work: Callable[[], Ending], module: ModuleType, context: Context, call: Call, *, is_item: bool
+        self, work: Callable[[], Ending], module: ModuleType, context: Context, call: Call, rules: int, *, is_item: bool
     ) -> None:
+        self.rules = rules
+        self.own_seconds = 0.0
+        """How long the cell's own code ran in the latest step."""
+        self._own_since: float | None = None
         self.module = module
         self.context = context
         self.call = call
@@ -38,7 +49,7 @@ class Fiber:
         self.verdict: Answered | Failed | None = None
         """The first `answer` or `fail`, which stands whatever happens while the cell unwinds."""
         self.marks: set[str] = set()
-        self._greenlet = greenlet(lambda _: work())
+        self._greenlet = greenlet(lambda _: self._timed(work))
         self._greenlet.gr_context = context
         self._greenlet.fiber = self
         self._streams = open_stream(1), open_stream(2)
@@ -49,7 +60,7 @@ class Fiber:
 
     def advance(self, reply: Any = None) -> Stop:
         """From the machine: run until the next stop. A reply that is an exception is raised there."""
-        kernel_streams = sys.stdout, sys.stderr
+        kernel_streams, self.own_seconds = (sys.stdout, sys.stderr), 0.0
         sys.stdout, sys.stderr = self._streams
         sys.modules["__main__"] = self.module  # Where pickle looks for a cell's classes.
         try:
@@ -69,11 +80,32 @@ class Fiber:
 
     def ask(self, stop: Stop) -> Any:
         """From the fiber: stop here until the host replies."""
-        with _outside_event_loop():
+        with self.off_the_clock(), _outside_event_loop():
             reply = self._greenlet.parent.switch(stop)
         if isinstance(reply, BaseException):
             raise reply
         return reply
+
+    @contextmanager
+    def off_the_clock(self) -> Iterator[None]:
+        """For the runtime's work, which does not count against the cell's time limit."""
+        was_running = self._stop_clock()
+        try:
+            yield
+        finally:
+            self._own_since = time.perf_counter() if was_running else None
+
+    def _timed(self, work: Callable[[], Ending]) -> Ending:
+        self._own_since = time.perf_counter()
+        try:
+            return work()
+        finally:
+            self._stop_clock()
+
+    def _stop_clock(self) -> bool:
+        since, self._own_since = self._own_since, None
+        self.own_seconds += 0 if since is None else time.perf_counter() - since
+        return since is not None
 
 
 def running_fiber() -> Fiber | None:

@@ -6,32 +6,15 @@ The hooks are globals of each REPL and pickle by name, so a cell's function stil
 import builtins
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from typing import Any, NoReturn
 
-from repl_plan.kernel.guest.fibers import current_fiber, running_fiber
+from repl_plan.kernel.guest.declared import Declared, allow_typed_dicts
+from repl_plan.kernel.guest.fibers import Call, current_fiber, running_fiber
+from repl_plan.kernel.guest.mistakes import mistake_in
 from repl_plan.kernel.guest.primitives import Primitives, Unwind
-
-# A call to one of these is a forgotten import, not a subtask. Plain verbs make good subtasks: keep them out.
-_LIBRARIES = {
-    "collections": "Counter OrderedDict defaultdict deque namedtuple",
-    "copy": "deepcopy",
-    "dataclasses": "dataclass",
-    "datetime": "datetime timedelta",
-    "decimal": "Decimal",
-    "fractions": "Fraction",
-    "functools": "lru_cache partial reduce",
-    "io": "BytesIO StringIO",
-    "itertools": "combinations groupby islice permutations",
-    "math": "ceil cos floor gcd isqrt log10 log2 sin sqrt",
-    "operator": "itemgetter",
-    "pathlib": "Path",
-    "pprint": "pprint",
-    "random": "randint",
-    "statistics": "mean median stdev",
-}
-_MODULE_OF = {name: module for module, names in _LIBRARIES.items() for name in names.split()}
+from repl_plan.kernel.protocol import RULES
 
 _primitives: Primitives
 
@@ -40,10 +23,12 @@ def install(primitives: Primitives) -> dict[str, Any]:
     """Returns the hooks, under the names that the rewriter uses."""
     global _primitives
     _primitives = primitives
+    allow_typed_dicts()
     vars(builtins).update(input=_no_input, exit=sys.exit, quit=sys.exit)
     return {
         "__globals__": globals,
         "__child__": _child,
+        "__declare__": _declare,
         "__primitive__": _primitive,
         "__in_loop__": _in_loop,
         "__keep_unwinding__": _keep_unwinding,
@@ -58,17 +43,29 @@ class Child:
         self.__name__ = name
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
-        fiber = current_fiber(f"{self.__name__}()")
-        return _primitives.call_child(fiber, self.__name__, args, kwargs)
+        return _primitives.call_child(self.__name__, Call(args, kwargs))
 
     def __repr__(self) -> str:
         return f"<child {self.__name__}>"
 
 
 def _child(name: str) -> Callable[..., Any]:
-    if module := _MODULE_OF.get(name):
-        raise NameError(f"name {name!r} is not defined; import it: from {module} import {name}")
+    frame, fiber = sys._getframe(1), running_fiber()
+    caller = frame.f_code.co_qualname.partition(".")[0]
+    with fiber.off_the_clock() if fiber else nullcontext():
+        if advice := mistake_in(name, frame.f_globals, caller, fiber.rules if fiber else RULES):
+            raise NameError(f"name {name!r} is not defined; {advice}")
     return Child(name)
+
+
+def _declare(stub: Callable[..., Any]) -> Declared:
+    return Declared(_call_declared, stub)
+
+
+def _call_declared(function: Declared, arguments: dict[str, Any]) -> Any:
+    with current_fiber(f"{function.name}()").off_the_clock():
+        call = Call(kwargs=arguments, returns=function.returns, is_declared=True)
+        return _primitives.call_child(function.name, call, function.description)
 
 
 def _primitive(value: object, name: str) -> Any:

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import io
 import random
+import re
 import signal
 import sys
 from collections.abc import Sequence
@@ -15,10 +16,12 @@ from repl_plan.kernel import protocol
 from repl_plan.kernel.guest import figures, hooks, ipython, marks
 from repl_plan.kernel.guest.capture import Capture
 from repl_plan.kernel.guest.cells import Namespace
+from repl_plan.kernel.guest.declared import return_type_from
 from repl_plan.kernel.guest.fibers import Fiber, current_fiber, running_fiber
 from repl_plan.kernel.guest.namespaces import Namespaces
 from repl_plan.kernel.guest.primitives import Primitives, SubtaskError, ToolError, Unwind
 from repl_plan.kernel.guest.tracebacks import format_error, summary
+from repl_plan.kernel.guest.views import view_arguments
 from repl_plan.kernel.protocol import PRIMITIVES, Command, Ending, Finished, Stop, Variables
 
 _ERRORS = {error.__name__: error for error in (SubtaskError, ToolError, NameError, RuntimeError, KeyboardInterrupt)}
@@ -32,7 +35,9 @@ class Machine:
         self._capture = Capture()
         self._fibers: dict[str, Fiber] = {}
 
-    def step(self, command: Command, buffers: Sequence[memoryview]) -> tuple[Stop, str, list[bytes]]:
+    def step(self, command: Command, buffers: Sequence[memoryview]) -> tuple[Stop, str, list[bytes], float]:
+        """Also gives the output, any files, and how long a cell's own code ran."""
+        self._own_seconds = 0.0
         signal.signal(signal.SIGINT, partial(_raise_in_cell, KeyboardInterrupt))
         signal.signal(protocol.STOP_SIGNAL, partial(_raise_in_cell, Unwind))
         files: list[bytes] = []
@@ -40,7 +45,7 @@ class Machine:
             stop = self._obey(command, buffers, files)
         except BaseException as error:  # An input would not load, or an interrupt came as a cell ended.
             stop = Finished(summary(error))
-        return stop, self._capture.take(), files
+        return stop, self._capture.take(), files, self._own_seconds
 
     def _obey(self, command: Command, buffers: Sequence[memoryview], files: list[bytes]) -> Stop:
         match command:
@@ -49,23 +54,32 @@ class Machine:
                 return Finished()
             case protocol.Bind():
                 return Variables(self._namespaces.bind(buffers[0]))
-            case protocol.RunCell(fiber, repl, ticket, code, step):
-                namespace = self._namespaces[repl]
-                work = partial(self._run_cell, namespace, code, step)
+            case protocol.RunCell(fiber, repl, ticket, code, step, rules):
                 call = self._primitives.calls[ticket]
-                self._fibers[fiber] = Fiber(work, namespace.module, namespace.context, call, is_item=False)
+                if command.is_fresh:
+                    self._namespaces.pop(repl, None)
+                    vars(self._namespaces[repl].module).update(call.kwargs if call.is_declared else {})
+                    call.returns = call.returns or return_type_from(command.returns or "")
+                namespace = self._namespaces[repl]
+                call.has_read |= call.is_declared and not call.kwargs.keys().isdisjoint(re.findall(r"\w+", code))
+                work = partial(self._run_cell, namespace, code, step)
+                self._fibers[fiber] = Fiber(work, namespace.module, namespace.context, call, rules, is_item=False)
                 return self._advance(fiber)
             case protocol.RunItem(fiber, ticket, index, spent):
                 for repl in spent:
                     self._namespaces.pop(repl, None)
                 batch = self._primitives.batches[ticket]
                 owner, item = batch.owner, partial(batch.run_item, index)
-                self._fibers[fiber] = Fiber(item, owner.module, owner.context.copy(), owner.call, is_item=True)
+                self._fibers[fiber] = Fiber(
+                    item, owner.module, owner.context.copy(), owner.call, owner.rules, is_item=True
+                )
                 return self._advance(fiber)
             case protocol.Resume(fiber, value):
                 return self._advance(fiber, value)
             case protocol.Throw(fiber, error, message):
                 return self._advance(fiber, _ERRORS[error](message))
+            case protocol.Show(ticket, limit):
+                return view_arguments(self._primitives.calls[ticket].args, self._primitives.calls[ticket].kwargs, limit)
             case protocol.Flush():
                 _flush_open_files()
                 return Finished()
@@ -99,6 +113,7 @@ class Machine:
     def _advance(self, name: str, reply: Any = None) -> Stop:
         fiber = self._fibers[name]
         stop = fiber.advance(reply)
+        self._own_seconds = fiber.own_seconds
         if fiber.done:
             del self._fibers[name]
         return stop
@@ -108,7 +123,7 @@ class Machine:
         observation = self._primitives.observation
         try:
             try:
-                value = namespace.run(code, step, stopped=lambda: fiber.verdict is not None)
+                value = namespace.run(code, step, fiber.rules, stopped=lambda: fiber.verdict is not None)
             finally:
                 marks.report_threads()
                 figures.send_changed()
@@ -119,8 +134,19 @@ class Machine:
             pass
         except BaseException as error:
             if fiber.verdict is None:
-                return Finished(format_error(error))
+                return Finished(format_error(error) + (_keep_results(error, namespace) if fiber.rules > 1 else ""))
         return fiber.verdict or Finished()
+
+
+def _keep_results(error: BaseException, namespace: Namespace) -> str:
+    """Or the good answers of a `parallel` would go with its exception. Returns where they are."""
+    if not (isinstance(error, SubtaskError) and error.errors):
+        return ""
+    vars(namespace.module).update(parallel_results=error.results, parallel_errors=error.errors)
+    return (
+        "\nNothing is lost: the variable parallel_results has every result, with None for each item that failed, "
+        "and parallel_errors maps the index of each of those to its error."
+    )
 
 
 def _raise_in_cell(error: type[BaseException], *_: object) -> None:

@@ -69,6 +69,7 @@ class Primitives:
 
     def get_args(self, name: str | None = None) -> Any:
         call = current_fiber("get_args()").call
+        call.has_read = True
         if name is None:
             return _packed(call)
         if name not in call.kwargs:
@@ -78,6 +79,7 @@ class Primitives:
     def with_arguments(self, function: Callable[..., Any]) -> Any:
         """For skills that wrap a function: `get_args` cannot tell a keyword from a position."""
         call = current_fiber("a skill").call
+        call.has_read = True
         return function(*call.args, **call.kwargs)
 
     def answer(self, value: Any = None) -> None:
@@ -91,12 +93,14 @@ class Primitives:
         fiber = _cell_fiber("answer()")
         if fiber.verdict:
             raise Unwind
+        if returns := fiber.call.returns:
+            value, suspend = returns.convert(value), False
         fiber.call.answer = value
         if fiber.call is self.calls[MAIN_TICKET]:
             fiber.verdict = Answered(values.to_json(value))
             raise Unwind
         shown = values.to_bounded_json(value)
-        answered = Answered(shown, suspend, values.is_exact(value, shown))
+        answered = Answered(shown, suspend, values.is_exact(value, shown), fiber.call.has_read)
         if not suspend:
             fiber.verdict = answered
             raise Unwind
@@ -141,14 +145,17 @@ class Primitives:
         error.results, error.errors = results, batch.errors
         raise error
 
-    def call_child(self, fiber: Fiber, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-        ticket = next(self._tickets)
-        call = self.calls[ticket] = Call(args, kwargs)
-        try:
-            preview, shown = values.preview_arguments(args, kwargs), values.to_bounded_json(_packed(call))
-            fiber.ask(NeedsChild(name, ticket, preview, shown, *digest_arguments(args, kwargs)))
-        finally:
-            del self.calls[ticket]
+    def call_child(self, name: str, call: Call, description: str | None = None) -> Any:
+        fiber = current_fiber(f"{name}()")
+        with fiber.off_the_clock():
+            self.calls[ticket := next(self._tickets)] = call
+            try:
+                preview, shown = values.preview_arguments(call.args, call.kwargs), values.to_bounded_json(_packed(call))
+                digests, returns = digest_arguments(call.args, call.kwargs), call.returns.text if call.returns else None
+                is_plain = values.is_plain(preview, [*call.args, *call.kwargs.values()])
+                fiber.ask(NeedsChild(name, ticket, preview, shown, *digests, is_plain, description, returns))
+            finally:
+                del self.calls[ticket]
         return call.answer
 
     def tool(self, name: str) -> Callable[..., Any]:

@@ -5,6 +5,7 @@
 | `f(x)`, `f` not yet defined | `(f if "f" in __globals__() else __child__("f"))(x)` |
 | `answer(x)`                 | `__primitive__(answer, "answer")(x)`                |
 | the same, in a simple loop  | `__in_loop__(__primitive__(...), reads_args)(x)`    |
+| `def f(x) -> T: "doc"; ...` | the same, with the decorator `@__declare__`         |
 | `except E: ...`             | `except E: __keep_unwinding__(); ...`               |
 | `with c: answer(x)`         | the same, inside `with __unwind_past__():`          |
 
@@ -19,7 +20,7 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from repl_plan.kernel.guest import scopes
-from repl_plan.kernel.protocol import PRIMITIVES
+from repl_plan.kernel.protocol import PRIMITIVES, RULES
 
 _TAKES_FUNCTION = {"map", "filter", "parallel", "partial"}
 _METHOD_TAKES_FUNCTION = {"apply", "map", "partial"}
@@ -29,18 +30,19 @@ _DEEPEST_VISIT = 10_000  # A sum of 600 terms is 600 nodes deep, and each node c
 Node = TypeVar("Node", bound=ast.AST)
 
 
-def rewrite(tree: Node, namespace: Container[str]) -> Node:
+def rewrite(tree: Node, namespace: Container[str], rules: int = RULES) -> Node:
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(max(limit, _DEEPEST_VISIT))
     try:
-        rewritten: Node = _Rewriter(namespace).visit(tree)
+        rewritten: Node = _Rewriter(namespace, rules).visit(tree)
         return ast.fix_missing_locations(rewritten)
     finally:
         sys.setrecursionlimit(limit)
 
 
 class _Rewriter(ast.NodeTransformer):
-    def __init__(self, namespace: Container[str]) -> None:
+    def __init__(self, namespace: Container[str], rules: int) -> None:
+        self._rules = rules
         self._namespace = namespace
         self._locals: set[str] = set()
         self._class_locals: set[str] = set()  # Functions and comprehensions in a class do not see these.
@@ -101,6 +103,8 @@ class _Rewriter(ast.NodeTransformer):
         if not isinstance(node, ast.Lambda) and not self._class_locals:
             own.add(node.name)  # It is defined before it can run, so recursion needs no guard.
         self._visit_header(node)
+        if self._rules > 1 and not self._class_locals and isinstance(node, ast.FunctionDef) and _is_a_stub(node):
+            node.decorator_list.append(ast.Name("__declare__", ast.Load()))
         with self._scope((self._locals | own) - scopes.declared_global(statements)):
             node.body = [self.visit(s) for s in body] if isinstance(body, list) else self.visit(body)
         return node
@@ -137,6 +141,14 @@ class _Rewriter(ast.NodeTransformer):
     visit_For = visit_AsyncFor = visit_While = _visit_loop
     visit_FunctionDef = visit_AsyncFunctionDef = visit_Lambda = _visit_function
     visit_ListComp = visit_SetComp = visit_DictComp = visit_GeneratorExp = _visit_comprehension
+
+
+def _is_a_stub(function: ast.FunctionDef) -> bool:
+    match function.body:
+        case [ast.Expr(ast.Constant(str())), ast.Expr(ast.Constant(value=builtins.Ellipsis))]:
+            is_overload = any(ast.unparse(each).endswith("overload") for each in function.decorator_list)
+            return function.returns is not None and not is_overload
+    return False
 
 
 def _hook(name: str, *args: ast.expr) -> ast.Call:

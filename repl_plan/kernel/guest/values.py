@@ -13,6 +13,8 @@ from repl_plan._util.text import clip, counted, well_formed
 
 ARGUMENTS_PREVIEW = 2_000
 INPUT_PREVIEW = 240
+_LONGEST_HEADER = 4_000
+_PLAIN_PREVIEW = 500
 
 _MAX_DEPTH = 100
 _MAX_INT_BITS = 14_000  # Python's JSON reader refuses an integer of more than 4,300 digits.
@@ -75,7 +77,7 @@ class _Converter:
             return self.convert({each.name: getattr(value, each.name) for each in dataclasses.fields(value)})
         if type(value).__module__ == "numpy" and hasattr(value, "tolist"):
             return self.convert((value[: max(self._values_left, 0)] if value.ndim else value).tolist())
-        return self.convert(_repr(value))
+        return self.convert(safe_repr(value))
 
     def _key(self, key: Any) -> str:
         return str(self.convert(key))
@@ -88,10 +90,10 @@ def _ordered(items: Set[Any]) -> list[Any]:
     try:
         return sorted(items)
     except TypeError:
-        return sorted(items, key=_repr)
+        return sorted(items, key=safe_repr)
 
 
-def _repr(value: Any) -> str:
+def safe_repr(value: Any) -> str:
     try:
         return repr(value)
     except Exception:
@@ -120,12 +122,35 @@ def preview_arguments(args: tuple[Any, ...], kwargs: dict[str, Any]) -> str:
     return well_formed(clip(", ".join(parts), ARGUMENTS_PREVIEW + 200))
 
 
+def is_plain(preview: str, arguments: list[Any]) -> bool:
+    """Whether a model can read the arguments from their preview. Every cut in one shows as dots."""
+    dots = sum(each[:_PLAIN_PREVIEW].count("...") for each in arguments if isinstance(each, str))
+    return len(preview) <= _PLAIN_PREVIEW and preview.count("...") == dots
+
+
+def is_table(value: Any) -> bool:
+    return type(value).__module__.partition(".")[0] == "pandas" and hasattr(value, "to_csv")
+
+
+def size_of(value: Any) -> str:
+    """Its type, and how much of it there is."""
+    kind = type(value).__name__
+    if is_table(value):
+        types = value.dtypes.items() if value.ndim > 1 else [(value.name, value.dtype)]
+        return f"{kind}, {counted(len(value), 'row')}; columns: {', '.join(f'{name!r} {each}' for name, each in types)}"
+    if isinstance(value, str):
+        return f"{kind}, {counted(len(value), 'character')}"
+    return f"{kind}, {counted(len(value), 'item')}" if isinstance(value, list | tuple | dict | set) else kind
+
+
 def preview_input(value: Any) -> str:
     """The start of a value, and its type and size."""
-    if isinstance(value, str):
-        shown = repr(value[:INPUT_PREVIEW]) + "..." * (len(value) > INPUT_PREVIEW)
-        size = counted(value.count("\n") + (not value.endswith("\n")), "line")
-    else:
-        shown = clip(_Preview(INPUT_PREVIEW * 3, items=12 if isinstance(value, dict) else 5).repr(value), 800)
-        size = counted(len(value), "item") if isinstance(value, list | tuple | dict | set) else ""
-    return well_formed(f"{shown}  # {', '.join(filter(None, [type(value).__name__, size]))}")
+    if not isinstance(value, str):
+        shown = _Preview(INPUT_PREVIEW * 3, items=12 if isinstance(value, dict) else 5).repr(value)
+        return well_formed(f"{clip(shown, 800)}  # {size_of(value)}")
+    header = value[:_LONGEST_HEADER].partition("\n")[0]
+    is_wide_table = max(map(header.count, ",;\t|")) * 30 > len(header) > INPUT_PREVIEW // 2 and "\n" in value
+    length = len(header) + INPUT_PREVIEW if is_wide_table else INPUT_PREVIEW
+    lines = counted(value.count("\n") + (not value.endswith("\n")), "line")
+    rest = f"... ({len(value):,} characters in all)" if len(value) > _LONGEST_HEADER else "..." * (len(value) > length)
+    return well_formed(f"{value[:length]!r}{rest}  # {type(value).__name__}, {lines}")

@@ -1,0 +1,126 @@
+"""Children with a return type: declared in a cell, or given one by their description."""
+
+import ast
+import inspect
+import json
+import sys
+import typing
+from collections.abc import Callable
+from functools import cache, cached_property, update_wrapper
+from typing import Any
+
+from repl_plan._util.text import one_line, well_formed
+
+_PROBLEMS_TOLD = 5
+_TYPE_NAMES: dict[str, Any] = {kind.__name__: kind for kind in (bool, int, float, str, list, dict, tuple, set)}
+_TYPE_NAMES |= {"Literal": typing.Literal, "Optional": typing.Optional, "Any": Any}
+_TYPE_NODES = (
+    ast.Expression,
+    ast.Subscript,
+    ast.Tuple,
+    ast.Constant,
+    ast.BinOp,
+    ast.BitOr,
+    ast.Load,
+    ast.UnaryOp,
+    ast.USub,
+)
+
+
+class WrongAnswer(TypeError):
+    """An answer does not fit the child's return type."""
+
+
+class ReturnType:
+    def __init__(self, annotation: Any) -> None:
+        from pydantic import ConfigDict, TypeAdapter
+
+        self.name = inspect.formatannotation(annotation).replace("__main__.", "")
+        # In a tuple, since a model or a dataclass takes no configuration from outside.
+        self._adapter = TypeAdapter(tuple[annotation], config=ConfigDict(arbitrary_types_allowed=True))
+
+    @cached_property
+    def text(self) -> str:
+        """For the prompt: its name, with the fields of any class in it."""
+        try:
+            classes = self._adapter.json_schema().get("$defs")
+        except Exception:  # It holds a type such as a DataFrame.
+            classes = None
+        fields = f", as plain data with these fields: {json.dumps(_without_titles(classes), ensure_ascii=False)}"
+        return well_formed(self.name + (fields if classes else ""))
+
+    def convert(self, value: Any) -> Any:
+        from pydantic import ValidationError
+
+        is_numpy_scalar = type(value).__module__ == "numpy" and getattr(value, "ndim", None) == 0
+        try:
+            return self._adapter.validate_python((value.item() if is_numpy_scalar else value,))[0]
+        except ValidationError as error:
+            problems = [_as_told(problem) for problem in error.errors()[:_PROBLEMS_TOLD]]
+        raise WrongAnswer(f"the answer must be of the type {self.name}. {'; '.join(problems)}")
+
+
+@cache
+def return_type_from(text: str) -> ReturnType | None:
+    """A model wrote the text, so only plain types are read. None if it is anything else."""
+    try:
+        tree = ast.parse(text, mode="eval")
+        if all(isinstance(node, _TYPE_NODES) or getattr(node, "id", "") in _TYPE_NAMES for node in ast.walk(tree)):
+            return ReturnType(eval(compile(tree, "<type>", "eval"), dict(_TYPE_NAMES)))
+    except Exception:
+        return None
+    return None
+
+
+class Declared:
+    """A function whose body is only a docstring and `...`. `call` opens its child."""
+
+    def __init__(self, call: Callable[..., Any], stub: Callable[..., Any]) -> None:
+        update_wrapper(self, stub)
+        self.name, self.description = stub.__name__, well_formed(inspect.getdoc(stub) or stub.__name__)
+        self._call, self._stub = call, stub
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        try:
+            bound = self._signature.bind(*args, **kwargs)
+        except TypeError as error:
+            raise TypeError(f"{self.name}(): {error}") from None
+        bound.apply_defaults()
+        return self._call(self, dict(bound.arguments))
+
+    def __reduce__(self) -> Any:
+        return Declared, (self._call, self._stub)
+
+    def __repr__(self) -> str:
+        return f"<child {self.name}>"
+
+    @cached_property
+    def returns(self) -> ReturnType:
+        """Read at the first call, when the classes that it names exist."""
+        annotation = self._stub.__annotations__["return"]
+        return ReturnType(eval(annotation, self._stub.__globals__) if isinstance(annotation, str) else annotation)
+
+    @cached_property
+    def _signature(self) -> inspect.Signature:
+        return inspect.signature(self._stub)
+
+
+def allow_typed_dicts() -> None:
+    """Before Python 3.12, pydantic takes only the backport."""
+    if sys.version_info < (3, 12):
+        import typing_extensions
+
+        vars(typing).update(TypedDict=typing_extensions.TypedDict, is_typeddict=typing_extensions.is_typeddict)
+
+
+def _as_told(problem: Any) -> str:
+    place = ".".join(map(str, ("answer", *problem["loc"][1:])))
+    return f"{place}: {problem['msg']}; it is {one_line(repr(problem['input']), 60)}"
+
+
+def _without_titles(schema: Any) -> Any:
+    if isinstance(schema, dict):
+        return {
+            key: _without_titles(each) for key, each in schema.items() if key != "title" or not isinstance(each, str)
+        }
+    return [_without_titles(each) for each in schema] if isinstance(schema, list) else schema
