@@ -86,8 +86,7 @@ class Session:
         if not isinstance(task, str | None):
             raise UsageError(f"the task is a text, not {type(task).__name__}; data goes in inputs")
         if fixed := sorted(limits.keys() - _PER_TASK):
-            Settings.from_keywords(limits)
-            raise UsageError(f"{fixed[0]} holds for a whole session: give it to Session")
+            raise UsageError(f"{fixed[0]} is not a task's limit: what holds for a whole session goes to Session")
         job, settings = self._job, replace(self._job.settings, **limits)
         if like is not None:
             header = read_header(_folder(like))
@@ -106,7 +105,7 @@ class Session:
             stream=bool(listeners),
         )
         if like is not None:
-            job = stored_jobs.like(_folder(like), job)
+            job = stored_jobs.like(_folder(like), job, self._runner.input_names)
         self._is_busy = True
         try:
             return _converted(await self._runner.run(job), job)

@@ -84,7 +84,8 @@ def test_stopped_runs_of_each_format_resume(home, fixture):
     runs = {each.task: each.run for each in list_runs()}
     assert repl_plan.resume(runs["Find the total."], model=script("answer(total)")).answer == 6
     assert cli("replay", runs["Find the total."]).stdout == "6\n"
-    assert repl_plan.resume(runs["Log the sizes."], model=script("answer(sizes)")).answer == [1, 2, 3]
+    resumed = repl_plan.resume(runs["Log the sizes."], model=script("answer([sizes, shout('a'), shout('bb')])"))
+    assert (resumed.answer, resumed.model_calls) == ([[1, 2, 3], "A", "BB"], 1)
     assert not Path("log").exists()
     assert read_header(find_run(runs["Log the sizes."])).version == repl_plan.events.FORMAT_VERSION
 

@@ -47,6 +47,18 @@ def shared_history(parent: PastRun, cell: events.CellStarted, run: str) -> PastR
     return PastRun([header, *earlier.history[1:], *later])
 
 
+def warnings_for(parent: PastRun, cell: events.CellStarted) -> tuple[str, ...]:
+    """If cells have to run again, and may not find their files as they did."""
+    position = parent.position(cell)
+    mark = next((event for event in parent.history[position:] if isinstance(event, events.Marked)), None)
+    for event in reversed(parent.history[:position]) if mark else ():
+        if isinstance(event, events.Checkpointed) and not event.unsaved:
+            break
+        if mark and isinstance(event, events.CellFinished) and event.repl == MAIN:
+            return (f"cells before the fork run again, although cell {mark.repl}:{mark.step} {mark.what} since",)
+    return ()
+
+
 @dataclass
 class Change(Source):
     call: events.CallStarted

@@ -16,20 +16,24 @@ from repl_plan.runtime.sources import Draft, Source
 from repl_plan.runtime.tree import Tree
 
 
-@dataclass
+@dataclass(slots=True)
 class _Call:
     started: events.CallStarted
+    task: str
     main_step: int
+    caller: "_Call | None"
     earlier: "_Call | None"
     """The call that this one repeats."""
     cells: list[str] = field(default_factory=list)
-    unused_reply: events.Replied | None = None
+    unused_reply: Reply | None = None
     effects: list[events.Recorded] = field(default_factory=list)
+    written: tuple[str, ...] = ()
+    """The marks of its descendants too."""
     ending: events.CallFinished | None = None
 
     @property
     def paid_cells(self) -> list[str]:
-        code = self.unused_reply and read_code(Reply(self.unused_reply.text, self.unused_reply.cut_off))
+        code = self.unused_reply and read_code(self.unused_reply)
         return [*self.cells, code] if code else self.cells
 
     @property
@@ -45,35 +49,40 @@ class PaidCalls(Source):
     """Also a listener, which must first hear all that happened since `main` last answered."""
 
     def __init__(self) -> None:
+        self._task = ""
         self._main_step = 0
         self._calls: list[_Call] = []
         self._open: dict[str, _Call] = {}
         self._waiting: defaultdict[object, deque[_Call]] = defaultdict(deque)
-        self._effects: set[str] = set()
 
     def __call__(self, event: events.Event) -> None:
         call = self._open.get(getattr(event, "repl", MAIN))
-        if isinstance(event, events.Marked):
-            self._effects.add(event.what)
         match event:
+            case events.CallStarted(repl=repl) if repl == MAIN:
+                self._task = event.description
             case events.CellStarted(repl=repl) if repl == MAIN:
                 self._main_step = event.step
-            case events.CallStarted(digest=str()):
-                waiting = self._waiting.get(_key(event))
-                self._open[event.repl] = _Call(event, self._main_step, waiting.popleft() if waiting else None)
+            case events.CallStarted():
+                waiting = next(filter(None, map(self._waiting.get, _keys(event))), None)
+                earlier, caller = waiting.popleft() if waiting else None, self._open.get(event.caller or MAIN)
+                self._open[event.repl] = _Call(event, self._task, self._main_step, caller, earlier)
                 self._calls.append(self._open[event.repl])
             case events.Recovered():
                 self._open.clear()
                 while self._calls and self._calls[-1].main_step >= event.step:
                     left = self._calls.pop()
-                    self._waiting[_key(left.started)].appendleft(left.fullest)
+                    for key in _keys(left.started)[:1]:
+                        self._waiting[key].appendleft(left.fullest)
             case events.Replied(purpose="cell") if call:
-                call.unused_reply = event
+                call.unused_reply = Reply(event.text, event.cut_off)
             case events.CellStarted() if call and event.origin != "continued" and not event.refusal:
                 call.cells.append(event.code)
                 call.unused_reply = None
             case events.Marked() | events.Acted() | events.ToolStarted() | events.ToolFinished() if call:
                 call.effects.append(event)
+                while call and isinstance(event, events.Marked):
+                    call.written += (event.what,)
+                    call = call.caller
             case events.CallFinished() if call:
                 call.ending = event
                 del self._open[event.repl]
@@ -82,16 +91,20 @@ class PaidCalls(Source):
         now = self._open.get(call.repl)
         if now is None or (earlier := now.earlier) is None or call.hint is not None:
             return None
-        is_stale = bool(changed_files(earlier.started, now.started, self._effects))
+        # An answer was about its task, and about the files as they were. What the call itself wrote does not count.
+        is_stale = earlier.task != now.task or bool(changed_files(earlier.started, now.started, earlier.written))
         cells, ending = earlier.paid_cells, earlier.ending
-        if cells and not earlier.effects:  # Running them again gives the very objects, whatever they are.
+        can_run_again = bool(cells) and not earlier.effects
+        if ending and ending.exact and not is_stale and not (can_run_again and ending.answer is None):
+            return None if now.cells else Draft(f"answer({ending.answer!r})", "recalled")
+        if can_run_again:  # That gives the very objects, and changes the arguments as it did before.
             return Draft(cells[len(now.cells)], "recalled") if len(now.cells) < len(cells) and not is_stale else None
-        if ending and ending.exact and not is_stale and not now.cells:
-            return Draft(f"answer({ending.answer!r})", "recalled")
         if earlier.effects:
             call.hint = render("repeated_call", effects=effects_in(earlier.effects), ending=ending, is_stale=is_stale)
         return None
 
 
-def _key(call: events.CallStarted) -> object:
-    return lineage(call.repl), call.digest, call.description, call.returns
+def _keys(call: events.CallStarted) -> list[object]:
+    """Format 1 has no digests, so its calls are known by their previews, where those leave nothing out."""
+    preview = None if "..." in call.arguments or " at 0x" in call.arguments else f"({call.arguments})"
+    return [(lineage(call.repl), call.description, call.returns, each) for each in (call.digest, preview) if each]

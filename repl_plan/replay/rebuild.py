@@ -31,6 +31,7 @@ class Rerun:
     files: RunFiles
     manner: Manner
     change: Change | None = None
+    warnings: tuple[str, ...] = ()
 
     @property
     def tasks(self) -> dict[int, Task]:
@@ -46,6 +47,7 @@ class Rebuild:
         self.playback = Playback(rerun.past, rerun.manner, kernel, emit, last_call)
         self.recalled = RecalledCells()
         self._rerun = rerun
+        self._last_call = last_call
         self._runs_all = rerun.manner.repeats_effects or not rerun.manner.goes_on
         self._news: list[events.Recorded] = []
         self._flawed: set[int] = set()
@@ -82,7 +84,7 @@ class Rebuild:
 
     async def _follow(self, plan: Plan, tree: Tree, tasks: Mapping[int, Task], changed_child: str | None) -> None:
         history, lost = self.playback.past.history, {}
-        for warning in plan.warnings:
+        for warning in (*self._rerun.warnings, *plan.warnings):
             tree.emit(events.Notice(text=warning, is_warning=True))
         for skip in plan.skips:
             await self._run_until(skip.start, tree, tasks)
@@ -125,13 +127,20 @@ class Rebuild:
         self, tree: Tree, step: int, moment: events.Moment, lost: Mapping[str, str], changed_child: str | None
     ) -> None:
         past, main = self.playback.past, tree.repls.open_calls.get(MAIN)
+        ends_task = tree.repls.main.calls < self._last_call
         if lost:
             tree.emit(events.Notice(text=f"these could not be restored: {', '.join(lost)}", is_warning=True))
         if step <= tree.repls.main.steps and not changed_child:
             text = f"cell {MAIN}:{step} was not run again, so that no effect is repeated; the model was told"
+            if moment == "after":
+                text += (
+                    ". The variables set from there on are lost; --repeat-effects makes them again, with the effects"
+                )
             tree.emit(events.Notice(text=text, is_warning=True))
         if main and changed_child:
             main.hint = ""  # A reply that was waiting had seen the old answer.
             if not effects_in(since_step(past.history, step)):
                 self.recalled.add((cell for cell in main.cells if cell.step >= step), past.header.input_names)
-        await recover(tree, past.history, step, moment=moment, lost=lost, changed_child=changed_child)
+        await recover(
+            tree, past.history, step, moment=moment, lost=lost, ends_task=ends_task, changed_child=changed_child
+        )

@@ -52,20 +52,24 @@ async def recover(
     *,
     moment: events.Moment,
     lost: Mapping[str, str],
+    ends_task: bool,
     changed_child: str | None = None,
 ) -> None:
     """`moment` says how the variables stand to the cell at `step`; "after" is after the cell before it."""
-    left, main = since_step(history, step), tree.repls.open_calls.get(MAIN)
+    left = since_step(history, step)
     note = render(
         "recovery",
         cells=tree.repls.main.steps + 1 - step,
-        is_stopped=bool(main and main.is_in_cell),
+        is_stopped=tree.repls.is_in_cell,
         effects=effects_in(left),
-        answers=sum(isinstance(event, events.CallFinished) and event.repl != MAIN for event in left),
+        answers=0
+        if ends_task
+        else sum(isinstance(event, events.CallFinished) and event.repl != MAIN for event in left),
         moment=moment,
         lost=lost,
         changed_child=changed_child,
     )
+    tree.repls.has_effects = True
     tree.emit(events.Recovered(step=step, note=note))
     for call in reversed(list(tree.repls.open_calls.values())):
         if call.is_in_cell:

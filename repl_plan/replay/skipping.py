@@ -43,7 +43,10 @@ async def take_as_read(tree: Tree, history: Iterable[events.Recorded], tasks: Ma
                 tree.emit(event)
             case events.ToolStarted() | events.ToolFinished():
                 tree.emit(event)
+            case events.Marked():
+                repls.has_effects = True
             case events.Recovered():
+                repls.has_effects = True
                 repls.tell_main(event.note)
             case events.Checkpointed():
                 for each in repls.lasting:

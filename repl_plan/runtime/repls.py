@@ -108,6 +108,8 @@ class Repls:
     """In the latest task."""
     inputs: dict[str, str] = field(default_factory=dict)
     """A preview of each."""
+    has_effects: bool = False
+    """Whether the session has changed anything outside the kernel."""
     note: str = ""
     """For the model, with its next task."""
     descriptions: dict[tuple[str, ...], Description] = field(default_factory=dict)
@@ -119,6 +121,10 @@ class Repls:
     @property
     def lasting(self) -> list[Repl]:
         return [self.main, *self.main.family.descendants()]
+
+    @property
+    def is_in_cell(self) -> bool:
+        return MAIN in self.open_calls and self.open_calls[MAIN].is_in_cell
 
     @property
     def tasks(self) -> list[str]:

@@ -86,6 +86,7 @@ class Tree:
             await self.kernel.launch()
             await self.set_up(keep_inputs=True)
             self.repls.forget_children()
+            self.emit(events.Notice(text=f"{crash} The variables went with it.", is_warning=True))
             ending = Finished(f"{crash}\nThis is a new kernel: your variables are gone, except the inputs.")
         if rejection := await self._review(call, ending) if isinstance(ending, Answered) else None:
             ending = Finished(REJECTED + rejection)

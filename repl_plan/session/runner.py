@@ -48,6 +48,10 @@ class Runner:
     def has_run(self) -> bool:
         return self._last_run is not None
 
+    @property
+    def input_names(self) -> tuple[str, ...]:
+        return self._end.header.input_names if self._end else ()
+
     async def aclose(self) -> None:
         self._resources = self._end = None
         await self._cleanup.aclose()
@@ -66,6 +70,8 @@ class Runner:
 
     async def _as_follow_up(self, job: Job) -> Job:
         assert self._last_run
+        if not self._last_run.exists():
+            raise UsageError(f"run {self._last_run.name} was removed, so its session cannot go on")
         if self._resources and self._resources.episode and self._resources.episode.is_over:
             raise UsageError("the episode is over, so the session cannot take another task")
         if self._end and self._resources and self._resources.kernel.is_idle:
@@ -137,12 +143,14 @@ class Runner:
     async def _end_stopped_task(self, tree: Tree) -> None:
         if main := tree.repls.open_calls.get(MAIN):
             if main.is_in_cell:
-                await recover(tree, self._unanswered, main.owner.steps, moment="stop", lost={})
+                await recover(tree, self._unanswered, main.owner.steps, moment="stop", lost={}, ends_task=True)
             tree.close_call(main, Failed(STOPPED))
 
     def _note(self, event: events.Event) -> None:
         if isinstance(event, events.CallFinished) and event.repl == MAIN and event.error is None:
             self._unanswered = []
+        elif isinstance(event, events.Replied):
+            self._unanswered.append(replace(event, prompt=()))  # A large `parallel` has gigabytes of them.
         elif isinstance(event, events.Recorded):
             self._unanswered.append(event)
 

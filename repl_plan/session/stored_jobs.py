@@ -1,7 +1,7 @@
 """Jobs that start from a stored run. One that writes on in a journal holds its lock while the job runs."""
 
 import pickle
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -16,7 +16,7 @@ from repl_plan.journal.writer import JournalWriter
 from repl_plan.methods.stored import load_procedure
 from repl_plan.pool.recording import Recording
 from repl_plan.replay import consent
-from repl_plan.replay.forking import Change, find_cell, shared_history
+from repl_plan.replay.forking import Change, find_cell, shared_history, warnings_for
 from repl_plan.replay.past import PastRun, events_of
 from repl_plan.replay.playback import Manner
 from repl_plan.replay.rebuild import Rerun
@@ -84,7 +84,9 @@ def fork(folder: Path, at: str, overrides: Overrides, *, code: str | None = None
             journal.copy(shared.history, reader.end.files, len(shared.tasks))
             rerun = _rerun(shared, journal.files, Manner(True, overrides.repeat_effects))
             change = Change.at(cell, shared, code and well_formed(code), well_formed(hint))
-            yield replace(_go_on(replace(rerun, change=change), overrides), journal=journal)
+            yield replace(
+                _go_on(replace(rerun, change=change, warnings=warnings_for(parent, cell)), overrides), journal=journal
+            )
         finally:
             if not journal.has_news:
                 journal.discard()
@@ -103,10 +105,10 @@ def follow_up(folder: Path, task: str, overrides: Overrides) -> Job:
     return job
 
 
-def like(folder: Path, job: Job) -> Job:
+def like(folder: Path, job: Job, known_inputs: Container[str] = ()) -> Job:
     """The job, with that run's cells of `main` before the model's."""
     past = PastRun(JournalReader(folder).read())
-    if missing := [name for name in past.header.input_names if name not in job.inputs]:
+    if missing := [name for name in past.header.input_names if name not in job.inputs and name not in known_inputs]:
         raise UsageError(f"run {folder.name} had the input {missing[0]}: give a new one with --input {missing[0]}=FILE")
     if len(past.tasks) > 1:
         raise UsageError(f"run {folder.name} holds {len(past.tasks)} tasks, and --like repeats a run of one")

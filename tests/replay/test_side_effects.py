@@ -31,6 +31,7 @@ def test_what_is_marked():
             "db = sqlite3.connect('db')\ndb.execute('select * from t, json_each(\\'[1]\\')').fetchall()": None,
             "db.execute('pragma table_info(t)')\ndb.execute('create temp table u (a)')": None,
             "db.execute('insert into t values (1)')\ndb.commit()": "wrote db",
+            "db.execute('insert into t values (1)'); db.commit()": "wrote db",
             "sqlite3.connect('file:db?mode=ro', uri=True).close()": None,
             "open(os.path.join(scratch := tempfile.gettempdir(), os.path.relpath('d', scratch)), 'w')": "wrote /",
             "(thread := threading.Thread(target=open, args=['e', 'w'])).start()\nthread.join()": "wrote e",

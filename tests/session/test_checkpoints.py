@@ -53,6 +53,8 @@ decimal.getcontext().prec = 3
 os.environ['MODE'] = 'on'
 os.mkdir('sub'); os.chdir('sub')
 sizes.append(3)
+env = os.environ
+del spare
 random.seed(1); np.random.seed(1)
 expected = random.Random(1).random(), np.random.RandomState(1).rand()
 answer(twice(1))
@@ -65,6 +67,7 @@ CHECKS = [
     "[row.big() for row in rows] == [10, 21] and isinstance(rows[1], Row)",
     "first is rows[0] and kind is Kind.A and model == Model(n='1')",
     "groups['new'] == [10] and pair.b == 2 and pattern.match('aa') and many is parallel",
+    "env is os.environ and 'spare' not in globals() and dataclasses.fields(Row)[0].default is dataclasses.MISSING",
     "table.n.sum() == 199_990_000",
     "next(reader) == {'a': '3', 'b': '4'} and out.closed",
     "len(plt.gca().lines) == 1",
@@ -77,13 +80,31 @@ CHECKS = [
 
 
 def test_what_cells_make_comes_back_whole():
-    first = play(MADE_BY_CELLS, children={"twice": "extra = 1\nanswer(2)"}, inputs={"sizes": [1, 2], "text": "abc"})
+    first = play(
+        MADE_BY_CELLS, children={"twice": "extra = 1\nanswer(2)"}, inputs={"sizes": [1, 2], "text": "abc", "spare": 1}
+    )
     assert (first.answer, first.of(events.Checkpointed)[-1].unsaved) == (2, {})
     checks = ", ".join(f"{check!r}: bool({check})" for check in CHECKS)
     model = script(f"rate = 10\nanswer({{{checks}}})", twice="answer(2 * get_args() + extra)")
     second = follow_up(first, "Check.", model)
     assert (second.answer, second.result.warnings) == (dict.fromkeys(CHECKS, True), [])
     assert second.of(events.CellFinished)[-1].figures == ()
+
+
+def test_a_fork_at_a_cell_that_edits_a_file_has_what_was_read_before():
+    Path("price").write_text("100")
+    first = play("p = int(open('price').read())", "p *= 2\nopen('price', 'w').write(str(p))", "answer(p)")
+    forked = fork(first, "2", script(), code="answer(p)")
+    assert (forked.answer, forked.result.warnings, Path("price").read_text()) == (100, [], "200")
+
+    unforeseen = play("import os\np = 1", "os.truncate('price', 0)", "answer(p)")
+    assert "cell main:2 wrote price since" in fork(unforeseen, "2", script(), code="answer(p)").result.warnings[0]
+
+
+def test_a_change_to_the_users_own_module_is_made_again():
+    Path("rates.py").write_text("VAT = 20")
+    first = play("import rates\nrates.VAT = 7\nanswer()")
+    assert follow_up(first, "More.", script("answer(rates.VAT)")).answer == 7
 
 
 def test_a_follow_up_after_a_rename():
@@ -176,7 +197,7 @@ def test_a_fork_stands_without_its_parent():
     assert follow_up(forked, "More.", script("answer([n, text])")).answer == [1, "abc"]
 
 
-@pytest.mark.parametrize("argument", ["open('contract').read()", "pathlib.Path('contract')", "'contract'"])
+@pytest.mark.parametrize("argument", ["open('contract').read()", "pathlib.Path('contract')", "[{'path': 'contract'}]"])
 def test_a_child_is_asked_again_about_what_has_changed(argument):
     Path("other").write_text("other")
     Path("contract").write_text("x" * 4000 + " safe " + "x" * 4000)

@@ -121,6 +121,19 @@ def test_children_that_write_answer_again_without_writing():
     assert "already did this: wrote out" in resumed.prompts("save")[0]
 
 
+def test_a_child_with_a_memory_gives_its_old_answers():
+    children = {"new_id": "n = globals().get('n', 0) + 1\nanswer(n)"}
+    ids = "answer([new_id() for _ in range(5)])"
+    stopped = play(f"open('begun', 'w').close()\n{ids}", children=children, max_calls=5, learn=False)
+    assert resume(stopped, script(ids, **children)).answer == [1, 2, 3, 4, 5]
+
+
+def test_a_verdict_on_a_file_that_the_run_then_edited_is_not_reused():
+    Path("doc").write_text("bad")
+    stopped = play("judge('doc')\nopen('doc', 'w').close()\njudge(0)", children={"judge": "answer('bad')"}, max_calls=3)
+    assert resume(stopped, script("answer(judge('doc'))", judge="answer('good')")).answer == "good"
+
+
 def test_items_of_a_parallel_keep_their_answers():
     work = "open('begun', 'w')\ndef work(n):\n    open(f'{twice(n)}.txt', 'a').close()\n"
     stopped = play(

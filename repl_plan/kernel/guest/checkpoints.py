@@ -9,7 +9,8 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from itertools import compress
+from operator import itemgetter
 from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import Any
 
@@ -93,7 +94,7 @@ def _groups(variables: Mapping[Place, Any], keys: Mapping[int, object], unsaved:
             unsaved |= dict.fromkeys(values, _reason(error))
             continue
         groups.append(group := _Group(values, pickled))
-        alive.append(held := [each for _, each in pickler.memo.copy().values() if _has_identity(each)])
+        alive.append(held := _with_identity(pickler))
         ids = set(map(id, held)).difference(keys)
         for other in dict.fromkeys(owners[shared].root for shared in ids & owners.keys()):
             group.absorb(other)
@@ -107,16 +108,20 @@ def _dump(values: Mapping[Place, Any], keys: Mapping[int, object]) -> tuple[byte
     return buffer.getvalue(), pickler
 
 
-def _has_identity(value: object) -> bool:
-    """False for a value such as a text or a date, and for what an import gives again."""
-    kind: Any = type(value)
-    if not _may_change(kind):
-        return False
-    is_code = isinstance(value, type | FunctionType | BuiltinFunctionType | ModuleType)
-    return not is_code or getattr(value, "__module__", None) == "__main__"
+def _with_identity(pickler: pickling.Pickler) -> list[Any]:
+    """What it pickled, less values such as texts and dates, and what an import gives again. There may be millions."""
+    objects = list(map(itemgetter(1), pickler.memo.copy().values()))
+    kinds = list(map(type, objects))
+    code = {kind for kind in set(kinds) if issubclass(kind, type | FunctionType | BuiltinFunctionType | ModuleType)}
+    data = set(filter(_may_change, set(kinds) - code))
+    of_cells = (
+        each
+        for each in compress(objects, map(code.__contains__, kinds))
+        if getattr(each, "__module__", "") == "__main__"
+    )
+    return [*compress(objects, map(data.__contains__, kinds)), *of_cells]
 
 
-@cache
 def _may_change(kind: Any) -> bool:
     return kind.__hash__ in (None, object.__hash__) or kind.__module__ == "__main__"
 

@@ -5,7 +5,7 @@ import io
 import os
 import pickle
 import stat
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from itertools import chain, islice
@@ -56,14 +56,14 @@ class _Digester(pickle.Pickler):
         return NotImplemented
 
 
-def _texts(values: list[Any]) -> Iterable[str]:
-    """Those that may be a file's name: the arguments, and their items."""
-    collections = (each.values() if isinstance(each, dict) else each for each in values if type(each) in _COLLECTIONS)
-    candidates = islice(chain(values, *collections), _MOST_PATHS)
-    return (each for each in candidates if type(each) is str and len(each) < _LONGEST_PATH and "\n" not in each)
-
-
-_COLLECTIONS = list, tuple, dict
+def _texts(values: list[Any]) -> Iterator[str]:
+    """Those that may be a file's name, among the arguments and what they hold."""
+    pending = list(values)
+    for value in islice(pending, _MOST_PATHS):
+        if type(value) is str and len(value) < _LONGEST_PATH and "\n" not in value:
+            yield value
+        elif type(value) in (list, tuple, set, dict) and len(pending) < _MOST_PATHS:
+            pending += islice(value.values() if type(value) is dict else value, _MOST_PATHS)
 
 
 def _digest_files(paths: Iterable[str | Path]) -> dict[str, str]:

@@ -1,5 +1,7 @@
 """Every REPL's variables: where they begin, and how they get into a checkpoint and out of it."""
 
+import dataclasses
+import os
 import pickle
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -7,10 +9,10 @@ from typing import Any
 from repl_plan.kernel.guest import checkpoints, values
 from repl_plan.kernel.guest.cells import Namespace
 from repl_plan.kernel.guest.checkpoints import Place
-from repl_plan.kernel.guest.process_state import ProcessState, has_temporary_files
+from repl_plan.kernel.guest.process_state import ProcessState
 from repl_plan.kernel.protocol import MAIN
 
-_INPUTS, _PROCESS = "(inputs)", "(process)"
+_INPUTS, _DELETED, _PROCESS = "(inputs)", "(deleted inputs)", "(process)"
 """The scopes that are no REPL's."""
 
 
@@ -39,11 +41,11 @@ class Namespaces(dict[str, Namespace]):
 
     def save(self, repls: Sequence[str]) -> tuple[list[bytes], dict[str, str]]:
         scopes = {repl: dict(self._own(self._variables(repl))) for repl in repls}
+        scopes[_DELETED] = dict.fromkeys(self._inputs.keys() - self._variables(MAIN).keys())
         scopes |= {_INPUTS: self._inputs, _PROCESS: self._process.capture(self[MAIN].context)}
         variables = {(scope, name): value for scope, names in scopes.items() for name, value in names.items()}
         files, unsaved = checkpoints.save(variables, self._anchors(repls))
-        if has_temporary_files():
-            unsaved[_PROCESS, "the temporary files"] = "they end with their kernel"
+        unsaved |= {(_PROCESS, part): reason for part, reason in self._process.unsaved().items()}
         return files, _as_told(unsaved)
 
     def restore(self, files: Sequence[memoryview]) -> dict[str, str]:
@@ -52,12 +54,15 @@ class Namespaces(dict[str, Namespace]):
         for (scope, name), value in variables.items():
             if scope == _PROCESS:
                 self._process.restore(name, value, self[MAIN].context)
+            elif scope == _DELETED:
+                self._variables(MAIN).pop(name, None)
             else:
                 (self._inputs if scope == _INPUTS else self._variables(scope))[name] = value
         return _as_told(lost)
 
     def _anchors(self, repls: Sequence[str]) -> dict[object, Any]:
         given: dict[object, Any] = {("given", name): value for name, value in self._given_names.items()}
+        given |= {("os", "environ"): os.environ, ("dataclasses", "MISSING"): dataclasses.MISSING}
         return {**given, **self._texts, **{repl: self._variables(repl) for repl in repls}}
 
     def _anchor(self, key: Any) -> Any:

@@ -20,6 +20,7 @@ class ProcessState:
         self._first_environment = dict(os.environ)
         self._first_path = list(sys.path)
         self._first_folder = Path.cwd()
+        self._first_modules = set(sys.modules)
 
     def capture(self, context: Context) -> dict[str, Any]:
         parts: dict[str, Any] = {
@@ -55,8 +56,18 @@ class ProcessState:
                 for figure in value:
                     figure.stale = False
 
+    def unsaved(self) -> dict[str, str]:
+        """What no checkpoint holds, with the reason."""
+        parts = {f"any change to the module {name}": "it is imported afresh" for name in self._users_modules()}
+        entries = (entry for entry in Path(tempfile.gettempdir()).iterdir() if entry.name not in _LIBRARIES_FOLDERS)
+        if any(entry.is_file() or any(entry.glob("*")) for entry in entries):
+            parts["the temporary files"] = "they end with their kernel"
+        return parts
 
-def has_temporary_files() -> bool:
-    """They go with the kernel."""
-    entries = (entry for entry in Path(tempfile.gettempdir()).iterdir() if entry.name not in _LIBRARIES_FOLDERS)
-    return any(entry.is_file() or any(entry.glob("*")) for entry in entries)
+    def _users_modules(self) -> list[str]:
+        """Those of the working folder, whose state is the user's data."""
+        folder, installed = f"{self._first_folder}{os.sep}", ("site-packages", "dist-packages")
+        modules = {name: module for name, module in list(sys.modules.items()) if name not in self._first_modules}
+        files = {name: str(getattr(module, "__dict__", {}).get("__file__")) for name, module in modules.items()}
+        own = (name for name, file in files.items() if file.startswith(folder) and not any(map(file.count, installed)))
+        return sorted({name.partition(".")[0] for name in own})

@@ -33,7 +33,8 @@ def watch(will_write: Callable[[str], None]) -> None:
                 will_write(path)
             return sqlite3.SQLITE_OK
 
-        connection = connect(database, *args, **kwargs)
+        # A cached statement is not shown to `authorize` again, so its later writes would go unmarked.
+        connection = connect(database, *args, **kwargs | {"cached_statements": 0} if len(args) < 6 else kwargs)
         connection.set_authorizer(authorize)
         return connection
 
