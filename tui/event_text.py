@@ -25,7 +25,8 @@ def event_text(story: Story, event: events.Recorded, limit: int) -> Iterator[Tex
         case events.CallStarted():
             if event.call > 1:
                 yield Text()
-            yield Text.assemble((f"call {event.call}  ", "bold blue"), plain(brief(event.description), "bold"))
+            returns = plain(f" -> {brief(event.returns)}" if event.returns else "", MUTED)
+            yield Text.assemble((f"call {event.call}  ", "bold blue"), plain(brief(event.description), "bold"), returns)
             if event.arguments:
                 yield plain(brief(event.arguments), "cyan")
         case events.CellStarted():
@@ -33,6 +34,8 @@ def event_text(story: Story, event: events.Recorded, limit: int) -> Iterator[Tex
             cost = f" · {counted(paid.prompt_tokens + paid.completion_tokens, 'token')}" if paid else ""
             yield Text()
             yield Text.assemble((f"cell {event.step}", "bold"), (f" · {event.origin}{cost}", MUTED))
+            if event.prose:
+                yield plain(brief(event.prose), "italic")
             if event.code:
                 yield python(brief(event.code))
             elif paid:
@@ -72,7 +75,8 @@ def result_text(result: Result) -> Text:
     verdict = {None: "", True: ", with success", False: ", with no success"}[result.success]
     reason = f": {result.error}" if result.error and result.status != "interrupted" else ""
     colour = "red" if result.success is False else status_colour(result.status)
-    return plain(f"\nrun {result.status}{verdict}{reason}", colour)
+    warnings = (plain(f"\nwarning: {warning}", "yellow") for warning in result.warnings)
+    return Text.assemble(plain(f"\nrun {result.status}{verdict}{reason}", colour), *warnings)
 
 
 def prompt_and_reply(paid: events.Replied) -> Iterator[Text]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from repl_plan import events
+from repl_plan.cli.display.batches import running_batch
 from repl_plan.kernel.protocol import MAIN
 from repl_plan.prompt.history import lineage, name_of
 from repl_plan.result import Result
@@ -90,6 +91,8 @@ class Story:
         self.replies: defaultdict[tuple[str, int], list[events.Replied]] = defaultdict(list)
         self.streaming: dict[str, str] = {}
         """The replies that are streaming in, by REPL."""
+        self.batch: events.Progressed | None = None
+        """The outermost `parallel` that is under way."""
         self.notice = ""
         self.revision = 0
         """Changes with every event, even one that is no moment."""
@@ -130,6 +133,7 @@ class Story:
 
     def add(self, event: events.Event) -> None:
         self.revision += 1
+        self.batch = running_batch(self.batch, event)
         match event:
             case events.Streamed():
                 self.streaming[event.repl] = self.streaming.get(event.repl, "") + event.text

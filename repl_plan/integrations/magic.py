@@ -12,9 +12,10 @@ from IPython.display import display_png
 
 from repl_plan.api import solve
 from repl_plan.cli import options
-from repl_plan.cli.display.transcript import Transcript
+from repl_plan.cli.display.brief import BriefTranscript
 from repl_plan.errors import ReplPlanError
 from repl_plan.events import CellFinished, Event, Listener
+from repl_plan.prompt.history import item_root
 
 
 @click.command("%%solve", add_help_option=False)
@@ -71,12 +72,12 @@ def _inputs(shell: Any, names: tuple[str, ...], task: str) -> dict[str, Any]:
 
 
 def _printer() -> Listener:
-    transcript = Transcript(full=False)
+    transcript = BriefTranscript()
 
     def show(event: Event) -> None:
         for line in transcript.lines(event):
             print(line)
-        if isinstance(event, CellFinished):
+        if isinstance(event, CellFinished) and not item_root(event.repl):
             for png in event.figures:
                 display_png(base64.b64decode(png), raw=True)  # type: ignore[no-untyped-call]
 

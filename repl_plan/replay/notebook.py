@@ -25,6 +25,8 @@ def to_notebook(history: Sequence[events.Recorded]) -> str:
         for call in repl.calls:
             cells.append(_v4.new_markdown_cell(_verbatim(_opening(call))))
             for cell in call.cells:
+                if cell.prose:
+                    cells.append(_v4.new_markdown_cell(_verbatim(printable(cell.prose))))
                 source = cell.code or "# The last cell goes on after its answer."
                 outputs = list(_outputs(call, cell, figures.get((repl.path, cell.step), ())))
                 cells.append(_v4.new_code_cell(source, execution_count=cell.step, outputs=outputs))

@@ -6,6 +6,8 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
+from repl_plan.cli.display.batches import progress_text
+
 from ..feeds import Feed
 from ..look import MUTED, compact, line, status_colour
 from ..playhead import Playhead
@@ -38,7 +40,10 @@ def headline(feed: Feed, playhead: Playhead) -> Text:
         return text
     origin = f" from {header.parent}" if header.parent else ""
     rewound = ("" if playhead.is_at_end else " rewound", "yellow")
-    return Text.assemble(text, rewound, " ", line(header.run + origin, MUTED), "  ", line(header.task, "bold"))
+    batch = feed.story.batch
+    progress = (f" {progress_text(batch)} " if batch and playhead.is_at_end else "", "cyan")
+    run = line(header.run + origin, MUTED)
+    return Text.assemble(text, rewound, progress, " ", run, "  ", line(header.task, "bold"))
 
 
 def budget(story: Story, moment: int) -> Text:

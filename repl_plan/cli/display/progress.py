@@ -4,7 +4,7 @@ import sys
 from typing import Self
 
 from repl_plan import events
-from repl_plan.cli.display.transcript import Transcript
+from repl_plan.cli.display.brief import BriefTranscript
 from repl_plan.result import Result
 
 
@@ -14,7 +14,7 @@ class Progress:
     def __init__(self, *, plain: bool = False) -> None:
         self.result: Result | None = None
         self.is_live = sys.stderr.isatty() and not plain
-        self._transcript = Transcript(full=False)
+        self._transcript = BriefTranscript(has_status_line=self.is_live)
         self._screen = None
         if self.is_live:
             from repl_plan.cli.display.screen import Screen
@@ -33,7 +33,7 @@ class Progress:
             self.result = event.result
         lines = self._transcript.lines(event)
         if self._screen:
-            self._screen.update_status(event)
+            self._screen.update_status(event, self._transcript.batch)
             self._screen.show(lines)
         elif lines:
             print(*lines, sep="\n", file=sys.stderr, flush=True)

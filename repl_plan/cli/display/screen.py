@@ -11,11 +11,20 @@ from rich.text import Text
 
 from repl_plan import events
 from repl_plan._util.text import counted, printable
+from repl_plan.cli.display.batches import progress_text
 from repl_plan.cli.display.transcript import Line
 from repl_plan.prompt.history import name_of
 from repl_plan.runtime.usage import Usage
 
-_STYLES = {"call": "bold cyan", "code": "", "output": "", "error": "red", "answer": "bold green", "note": "dim"}
+_STYLES = {
+    "call": "bold cyan",
+    "prose": "italic",
+    "code": "",
+    "output": "",
+    "error": "red",
+    "answer": "bold green",
+    "note": "dim",
+}
 
 
 class Screen:
@@ -39,7 +48,7 @@ class Screen:
                 mark = " " * len(line.mark) if number else line.mark
                 self._console.print(Text.assemble((guides, "dim"), (mark, mark_style), row))
 
-    def update_status(self, event: events.Event) -> None:
+    def update_status(self, event: events.Event, batch: events.Progressed | None) -> None:
         match event:
             case events.Streamed():
                 self._live.start()  # Not earlier: a first run's download draws its own progress.
@@ -48,11 +57,14 @@ class Screen:
                 self._live.start()
                 self._usage = self._usage.plus(event)
                 self._arriving = ""
+            case events.Progressed():
+                self._live.start()
             case events.RunFinished():
                 self.close()
         if repl := getattr(event, "repl", None):
             spent = f"{counted(self._usage.calls, 'call')}, {counted(self._usage.tokens, 'token')}"
-            status = f"{name_of(repl)}  {spent}  {' '.join(printable(self._arriving).split())}"
+            arriving = " ".join(printable(self._arriving).split())
+            status = f"{progress_text(batch)}  {spent}" if batch else f"{name_of(repl)}  {spent}  {arriving}"
             self._spinner.update(text=Text(status[: self._console.width - 3], "dim"))
 
     def close(self) -> None:

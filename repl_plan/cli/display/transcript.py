@@ -13,10 +13,11 @@ from repl_plan.prompt.history import item_root, lineage, name_of
 from repl_plan.result import Result
 from repl_plan.runtime.toolbox import as_code
 
-Kind = Literal["call", "code", "output", "error", "answer", "note"]
+Kind = Literal["call", "prose", "code", "output", "error", "answer", "note"]
 
-_BRIEF_LINES: dict[Kind, int] = {"code": 24, "output": 6, "error": 4}
+_BRIEF_LINES: dict[Kind, int] = {"prose": 12, "code": 24, "output": 6, "error": 4}
 _BRIEF_WIDTH = 200
+_BRIEF_PARAGRAPH = 1_000
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Transcript:
         self._full = full
         self._run = ""
         self._origin: events.Origin = "model"
-        self._described: set[tuple[str, ...]] = set()
+        self._described: dict[tuple[str, ...], str] = {}
         self._held: dict[str, list[Line]] = {}
 
     def lines(self, event: events.Event) -> list[Line]:
@@ -65,9 +66,11 @@ class Transcript:
                 yield from self._block(1, "note", "", event.arguments)
             case events.CallStarted():
                 yield from self._block(depth - 1, "call", "", f"{name_of(event.repl)}({self._short(event.arguments)})")
-                if names not in self._described and event.description != names[-1]:
-                    self._described.add(names)
-                    yield from self._block(depth, "note", "# ", event.description)
+                about = "" if event.description == names[-1] else event.description
+                about = f"{about} -> {event.returns}".lstrip() if event.returns else about
+                if about and self._described.get(names) != about:
+                    self._described[names] = about
+                    yield from self._block(depth, "note", "# ", about)
             case events.CellStarted():
                 self._origin = event.origin
                 if self._full:
@@ -75,6 +78,7 @@ class Transcript:
                 elif event.origin in ("skill", "continued", "method"):
                     yield Line(depth, "note", "", f"({event.origin})")
                     return
+                yield from self._block(depth, "prose", "", event.prose)
                 yield from self._block(depth, "code", ">>> ", event.code)
             case events.Replied(purpose="method"):
                 yield from self._block(depth, "note", f"{event.subject}: ", event.text)
@@ -109,7 +113,8 @@ class Transcript:
             most = _BRIEF_LINES.get(kind, 6)
             if len(rows) > most:
                 rows[most // 2 : 1 - most // 2] = [f"... {len(rows) - most + 1} more lines"]
-            rows = [row if len(row) <= _BRIEF_WIDTH else row[:_BRIEF_WIDTH] + "..." for row in rows]
+            width = _BRIEF_PARAGRAPH if kind == "prose" else _BRIEF_WIDTH
+            rows = [row if len(row) <= width else row[:width] + "..." for row in rows]
         for number, row in enumerate(rows):
             yield Line(depth, kind, " " * len(mark) if number else mark, row)
 
