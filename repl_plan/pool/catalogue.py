@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from repl_plan._util import folders
 from repl_plan.errors import UsageError
+from repl_plan.journal.quotes import erase_quotes
 from repl_plan.kernel.protocol import MAIN
 from repl_plan.pool.recording import Recording, Skill
 from repl_plan.pool.similarity import Entry
@@ -102,6 +103,7 @@ class Catalogue:
         """A skill by its name, or a recording with all that came of it."""
         if not (known := self.skills(reference)):
             recording = self._own(reference)
+            erase_quotes(recording.id, recording.calls)
             self.store.erase(recording.id)
             return recording.id
         domain, _ = _in_one_domain(reference, known)
