@@ -3,7 +3,7 @@
 import os
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
@@ -50,8 +50,11 @@ class PoolError(ReplPlanError):
 class Database:
     """A connection to a checked and upgraded pool file, whose failures are `PoolError`s."""
 
-    def __init__(self, path: Path | None, *, create: bool) -> None:
-        """With no path, or a missing file that may not be created, the pool is empty and in memory."""
+    def __init__(self, path: Path | None, *, create: bool, upgrade: Callable[["Database"], None]) -> None:
+        """With no path, or a missing file that may not be created, the pool is empty and in memory.
+
+        `upgrade` is the part of leaving version 1 that SQL cannot do.
+        """
         self.path = path
         with self._errors_explained():
             on_disk = path is not None and (create or path.exists())
@@ -66,7 +69,7 @@ class Database:
             try:
                 if 0 < size <= _CHECKED_UP_TO:
                     self._check()
-                self._migrate()
+                self._migrate(upgrade)
             except BaseException:
                 self.close()
                 raise
@@ -99,7 +102,7 @@ class Database:
         if verdict != "ok":
             raise self.damaged(verdict)
 
-    def _migrate(self) -> None:
+    def _migrate(self, upgrade: Callable[["Database"], None]) -> None:
         self.rows("PRAGMA secure_delete = ON")
         if self._version() < len(_MIGRATIONS):
             is_read_only = self.path is not None and self.path.exists() and not os.access(self.path, os.W_OK)
@@ -109,9 +112,12 @@ class Database:
                     file.backup(self._connection)
             self._use_write_ahead_log()
             with self.transaction():
-                for migration in _MIGRATIONS[self._version() :]:  # Again: another process may have come first.
+                version = self._version()  # Again: another process may have come first.
+                for migration in _MIGRATIONS[version:]:
                     for statement in migration.split(";"):
                         self.rows(statement)
+                if version == 1:
+                    upgrade(self)
                 self.rows(f"PRAGMA application_id = {APPLICATION_ID}")
                 self.rows(f"PRAGMA user_version = {len(_MIGRATIONS)}")
             self.rows(f"PRAGMA query_only = {is_read_only}")

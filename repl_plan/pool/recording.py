@@ -1,14 +1,17 @@
 """One run as the pool keeps it: enough to show its calls to a model, and to run it again."""
 
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Any, Literal
 
 from repl_plan.events import Action
 from repl_plan.journal.record import RunRecord
+from repl_plan.pool.scopes import EVERYWHERE, folder_for
 from repl_plan.prompt.history import Call
 from repl_plan.settings import GENERAL
 
 FORMAT_VERSION = 2
+CHILD_CALLS_KEPT = 5_000
 
 
 SkillState = Literal["pinned", "verified", "learned", "imported", "demoted", "unpinned"]
@@ -64,6 +67,8 @@ class Recording:
     version: int = FORMAT_VERSION
     id: str
     domain: str = GENERAL
+    folder: str | None = EVERYWHERE
+    """The one working folder where it is shown; None if that is not known. It is never exported."""
     author: str = ""
     verified: bool = False
     """An environment, a check or a person judged the run right."""
@@ -73,12 +78,14 @@ class Recording:
     method: str = "repl-plan"
     seed: int = 0
     inputs: dict[str, str] | None = field(default_factory=dict)
-    """None if they were too large to keep."""
+    """None if they, or the run, were too large to keep. It cannot be replayed then."""
     observation: str | None = None
     """The environment's first; the later ones are in the cells' actions."""
     judged: bool = True
     """False if the environment gives no verdict."""
     calls: list[Call] = field(default_factory=list)
+    calls_left_out: int = 0
+    """Children's calls beyond those that are kept."""
     skills: list[Skill] = field(default_factory=list)
 
     @property
@@ -99,9 +106,13 @@ class Recording:
         header, result = record.header, record.result
         failed = result is None or result.status != "finished" or result.success is False
         by_person = all(cell.origin in ("person", "continued") for call in record.calls for cell in call.cells)
+        children = count()
+        calls = [call for call in record.calls if call.is_main or next(children) < CHILD_CALLS_KEPT]
+        left_out = len(record.calls) - len(calls)
         return cls(
             id=header.run,
             domain=header.domain,
+            folder=folder_for(header.domain, header.folder),
             author=header.model or "person",
             verified=not failed and (by_person or bool(result and result.success)),
             failed=failed,
@@ -109,8 +120,9 @@ class Recording:
             children=header.settings["children"],
             method=header.settings["method"],
             seed=header.seed,
-            inputs=header.inputs,
+            inputs=None if left_out else header.inputs,
             observation=header.observation,
             judged=header.judged,
-            calls=record.calls,
+            calls=calls,
+            calls_left_out=left_out,
         )

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from repl_plan.pool.bugs import with_planted_bug
 from repl_plan.pool.recording import Recording
-from repl_plan.pool.similarity import Entry, nearest
+from repl_plan.pool.scopes import folder_for, is_general
+from repl_plan.pool.similarity import Entry, is_near, nearest, terms
 from repl_plan.pool.starter import starter_entries, starter_recordings
 from repl_plan.pool.store import Store
 from repl_plan.prompt.builder import Demonstration
@@ -13,6 +14,8 @@ from repl_plan.prompt.history import Call
 from repl_plan.settings import GENERAL, Settings
 
 SHOWN = 3
+GENERAL_FULL = "general.full"
+"""The starter domain that stands in for `general` in the full prompt."""
 
 
 class Retrieval:
@@ -23,27 +26,35 @@ class Retrieval:
         own_domain = settings.pool_domain(domain)
         self._domain = own_domain if settings.method == "repl-plan" or starter_recordings(own_domain) else domain
         self._settings = settings
-        self._folder = folder
+        self._folder = folder_for(domain, folder)
 
     def demonstrations(self, call: Call, *, full: bool = False) -> list[Demonstration]:
         """The nearest last."""
-        entries = self._own(call)
+        general = starter_entries(GENERAL_FULL if full and starter_entries(GENERAL_FULL) else GENERAL)
+        starter = self._allowed(general if self._domain == GENERAL else starter_entries(self._domain), call)
+        entries = starter + [entry for entry in self._stored(call) if self._fits(entry, call, starter)]
         same_name = [entry for entry in entries if entry.call.name == call.name]
         if same_name and not call.is_main and self._domain != GENERAL:
             entries = same_name  # In a named domain, one name is one job.
         elif len(entries) < SHOWN and self._domain != GENERAL and not starter_recordings(self._domain):
-            entries += self._allowed(starter_entries(GENERAL), call)
+            entries += self._allowed(general, call)
         if not self._settings.children:
-            delegating = {entry.recording for entry in starter_entries(GENERAL) if not entry.call.is_main}
+            delegating = {entry.recording for entry in general if not entry.call.is_main}
             entries = [entry for entry in entries if entry.recording not in delegating]
         shown = nearest(call, entries, SHOWN)
+        if call.is_main and self._domain == GENERAL and call.observation is None:
+            # A small model needs the starter's for the form of its replies, so only the wholly unrelated go.
+            asked = terms(call).keys()
+            related = [entry for entry in shown if entry not in starter or not asked.isdisjoint(entry.terms)]
+            shown = related or (shown[-1:] if full else [])
         plant = self._settings.plant_bugs
         return [Demonstration(each.id, with_planted_bug(each.call) if plant else each.call) for each in shown]
 
     def episodes(self, call: Call, count: int) -> list[Recording]:
         """Whole runs, for a method that learns from their actions."""
         starter = {recording.id: recording for recording in starter_recordings(self._domain)}
-        chosen = [entry.recording for entry in nearest(call, self._own(call), count)]
+        entries = self._allowed(starter_entries(self._domain), call) + self._stored(call)
+        chosen = [entry.recording for entry in nearest(call, entries, count)]
         return [recording for key in chosen if (recording := starter.get(key) or self._store.get(key))]
 
     def earlier_call(self, name: str) -> tuple[Call, str] | None:
@@ -54,8 +65,24 @@ class Retrieval:
         found = next((each for each in entries if each.call.name == name and self._shows(each)), None)
         return (found.call, self._store.task_of(found.recording)) if found else None
 
-    def _own(self, like: Call) -> list[Entry]:
-        return self._allowed([*starter_entries(self._domain), *self._store.candidates(self._domain, like)], like)
+    def _stored(self, like: Call) -> list[Entry]:
+        return self._allowed(self._store.candidates(self._domain, self._folder, like), like)
+
+    def _fits(self, entry: Entry, call: Call, starter: Iterable[Entry]) -> bool:
+        """Whether one of the user's calls would help with this one."""
+        if entry.in_environment:  # It shows how to act there whatever its words, and its answer depends on the world.
+            return True
+        if call.is_main or is_general(self._domain):
+            is_alike = is_near(call, entry.call)
+        else:
+            is_alike = call.description == entry.call.description
+        return is_alike and (entry.verified or not self._is_contradicted(entry.call, starter))
+
+    def _is_contradicted(self, call: Call, starter: Iterable[Entry]) -> bool:
+        others = [*starter, *self._store.verified_twins(self._domain, self._folder, call)]
+        question = call.description, call.arguments
+        answers = [e.call.answer for e in others if e.verified and (e.call.description, e.call.arguments) == question]
+        return bool(answers) and call.answer not in answers
 
     def _allowed(self, entries: Iterable[Entry], like: Call) -> list[Entry]:
         return [entry for entry in entries if entry.call.is_main == like.is_main and self._shows(entry)]

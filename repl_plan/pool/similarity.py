@@ -23,6 +23,15 @@ _FORMS = {
     "object": re.compile(""),
 }
 
+_COMMON_WORDS = """
+    0 a about all an and any are as at be by can did do does each else false for from give has have how i if in into
+    is it its many me much my of on or our please return s so than that the their them then there these this those to
+    true us was we were what when where which who why will with you your
+"""
+_PREVIEW_WORDS = "characters dict items lines list str"
+
+_NEAR_IN_WORDS = 0.3
+_NEAR_IN_DATA = 0.5
 _ARGUMENT_WEIGHT = 0.3
 _PARAMETER_WEIGHT = 0.2
 _OTHER_FORM = 0.35
@@ -39,6 +48,7 @@ class Entry:
     id: str
     call: Call
     verified: bool
+    in_environment: bool = False
 
     @property
     def recording(self) -> str:
@@ -79,11 +89,35 @@ def nearest(call: Call, entries: Sequence[Entry], count: int) -> list[Entry]:
     return list(reversed(chosen.values()))
 
 
+def is_near(call: Call, other: Call) -> bool:
+    """Whether they ask much the same, or are tasks over much the same data. The rest of the pool plays no part."""
+    return (
+        call.description == other.description
+        or _overlap(_asked(call), _asked(other), _COMMON_WORDS) >= _NEAR_IN_WORDS
+        or (call.is_main and _overlap(_data(call), _data(other), _COMMON_WORDS + _PREVIEW_WORDS) >= _NEAR_IN_DATA)
+    )
+
+
+def _overlap(first: str, second: str, ignored: str) -> float:
+    """The cosine of their sets of words."""
+    skipped = set(_words(ignored))
+    ours, theirs = set(_words(first)) - skipped, set(_words(second)) - skipped
+    return len(ours & theirs) / (math.sqrt(len(ours) * len(theirs)) or 1)
+
+
+def _asked(call: Call) -> str:
+    return call.description if call.is_main else f"{call.name} {call.description}"
+
+
+def _data(call: Call) -> str:
+    return call.arguments.replace(r"\n", " ")
+
+
 def terms(call: Call) -> dict[str, float]:
     """A word that the code copies into a string is a parameter, and says little about the kind of task."""
     parameters = {word for cell in call.cells for text in _LITERAL.findall(cell.code) for word in _words(text)}
-    words = _words(call.description if call.is_main else f"{call.name} {call.description}")
-    weights = dict.fromkeys(_words(call.arguments.replace(r"\n", " ")), _ARGUMENT_WEIGHT)
+    words = _words(_asked(call))
+    weights = dict.fromkeys(_words(_data(call)), _ARGUMENT_WEIGHT)
     for group in (*zip(words), *pairwise(words)):
         weights[" ".join(group)] = 1.0 if parameters.isdisjoint(group) else _PARAMETER_WEIGHT
     return weights | dict.fromkeys(_input_forms(call), 1.0)

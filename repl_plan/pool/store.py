@@ -4,22 +4,28 @@ import hashlib
 import json
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import Path
 from typing import Any, Self
 
 from repl_plan.events import Action
 from repl_plan.pool.database import Database
 from repl_plan.pool.recording import Recording, Sample, Skill
+from repl_plan.pool.scopes import EVERYWHERE, folder_in_journal, is_general
 from repl_plan.pool.similarity import Entry, terms
 from repl_plan.prompt.history import Call, Cell
 
 _TERMS_SEARCHED = 40
 _CALLS_PER_TERM = 24
 _CANDIDATES = 16
+_NEWEST_ALIKE = 4
 
 _ENTRIES = """
-    SELECT recording || '#' || number, body, verified FROM calls JOIN recordings ON recordings.id = calls.recording
+    SELECT recording || '#' || number, body, verified,
+        CASE WHEN json_valid(header) THEN json_type(header, '$.observation') = 'text' END
+    FROM calls JOIN recordings ON recordings.id = calls.recording
 """
 
 
@@ -38,11 +44,34 @@ class Listing:
         return "failed" if self.failed else "verified" if self.verified else ""
 
 
+@dataclass(frozen=True)
+class _Shelf:
+    """All that a search filters by. Terms are hashed with it, so that a search never reads what it must skip."""
+
+    domain: str
+    folder: str | None
+    verified: bool
+
+    def terms(self, call: Call) -> list[str]:
+        """The whole description, and then the others, the strongest first."""
+        weights = terms(replace(call, cells=[]))
+        return [self._hashed(call, term) for term in (call.description, *sorted(weights, key=lambda t: -weights[t]))]
+
+    def question(self, call: Call) -> str:
+        """A term that only calls with the same description and arguments have."""
+        return self._hashed(call, repr((call.description, call.arguments)))
+
+    def _hashed(self, call: Call, term: str) -> str:
+        place = f"{self.domain}\0{self.folder}" if self.folder else self.domain
+        text = f"{place}\n{call.is_main}\n{self.verified}\n{term}"
+        return hashlib.blake2b(text.encode(errors="replace"), digest_size=6).hexdigest()
+
+
 class Store:
     """Reads and writes the user's pool."""
 
     def __init__(self, path: Path | None, *, create: bool = True) -> None:
-        self._db = Database(path, create=create)
+        self._db = Database(path, create=create, upgrade=_index_version_1)
         self.is_temporary = path is None
         self.transaction = self._db.transaction
         self.serialised = self._db.serialised
@@ -66,8 +95,7 @@ class Store:
             [(key,)] = self._db.rows("INSERT INTO calls VALUES (NULL, ?, ?, ?, ?, ?, ?) RETURNING id", *values)
             self._db.rows("INSERT INTO call_text (rowid, text) VALUES (?, ?)", key, searchable(call))
             if shown:
-                indexed = " ".join(_index_terms(recording.domain, call, verified=recording.verified))
-                self._db.rows("INSERT INTO call_terms (rowid, terms) VALUES (?, ?)", key, indexed)
+                _index(self._db, key, call, _Shelf(recording.domain, recording.folder, recording.verified))
 
     def get(self, recording: str) -> Recording | None:
         for (header,) in self._db.rows("SELECT header FROM recordings WHERE id = ?", recording):
@@ -102,19 +130,31 @@ class Store:
 
     # Finding calls.
 
-    def candidates(self, domain: str, like: Call) -> list[Entry]:
+    def candidates(self, domain: str, folder: str, like: Call) -> list[Entry]:
         """Calls that share terms with this one. Each term yields only its newest few, so size does not matter."""
         keys: list[int] = []
-        for verified in (True, False):
+        for place, verified in product({folder, EVERYWHERE}, (True, False)):
             votes: Counter[int] = Counter()
-            for term in _index_terms(domain, like, verified=verified)[:_TERMS_SEARCHED]:
-                query = "SELECT rowid FROM call_terms WHERE call_terms MATCH ? ORDER BY rowid DESC LIMIT ?"
-                found = self._db.rows(query, term, _CALLS_PER_TERM)
-                votes.update({key: 1 + _CALLS_PER_TERM // len(found) for (key,) in found})
+            searched = _Shelf(domain, place, verified).terms(like)[:_TERMS_SEARCHED]
+            for term in searched:
+                found = self._newest_with(term, _CALLS_PER_TERM)
+                votes.update({key: 1 + _CALLS_PER_TERM // len(found) for key in found})
             keys += [key for key, _ in votes.most_common(_CANDIDATES)]
-        return self._entries(
-            "WHERE calls.id IN (SELECT value FROM json_each(?)) ORDER BY calls.id DESC", json.dumps(keys)
-        )
+            keys += self._newest_with(searched[0], _NEWEST_ALIKE)  # Newer descriptions must not crowd these out.
+        return self._entries_at(keys)
+
+    def verified_twins(self, domain: str, folder: str, call: Call) -> list[Entry]:
+        """The newest verified calls with the same description and arguments."""
+        questions = (_Shelf(domain, place, verified=True).question(call) for place in {folder, EVERYWHERE})
+        return self._entries_at([key for term in questions for key in self._newest_with(term, _NEWEST_ALIKE)])
+
+    def _newest_with(self, term: str, limit: int) -> list[int]:
+        query = "SELECT rowid FROM call_terms WHERE call_terms MATCH ? ORDER BY rowid DESC LIMIT ?"
+        return [key for (key,) in self._db.rows(query, term, limit)]
+
+    def _entries_at(self, keys: list[int]) -> list[Entry]:
+        clause = "WHERE calls.id IN (SELECT value FROM json_each(?)) ORDER BY calls.id DESC"
+        return self._entries(clause, json.dumps(keys)) if keys else []
 
     def named(self, domain: str, name: str, limit: int) -> list[Entry]:
         """The newest calls of one REPL name that may be shown."""
@@ -130,7 +170,7 @@ class Store:
 
     def _entries(self, clause: str, *values: object) -> list[Entry]:
         rows = self._db.rows(_ENTRIES + clause, *values)
-        return [Entry(key, _call(self._loads(body)), bool(verified)) for key, body, verified in rows]
+        return [Entry(key, _call(self._loads(body)), bool(verified), bool(acts)) for key, body, verified, acts in rows]
 
     # Skills, and the samples that they are learned from.
 
@@ -174,14 +214,24 @@ def _has_written_cells(call: Call) -> bool:
     return any(cell.origin not in ("skill", "continued") for cell in call.cells)
 
 
-def _index_terms(domain: str, call: Call, *, verified: bool) -> list[str]:
-    """Hashed with all that a search filters by, so that it never reads an entry that it must skip."""
-    weights = terms(replace(call, cells=[]))
-    strongest_first = [call.description, *sorted(weights, key=lambda term: -weights[term])]
-    scope = f"{domain}\n{call.is_main}\n{verified}\n"
-    return [
-        hashlib.blake2b((scope + term).encode(errors="replace"), digest_size=6).hexdigest() for term in strongest_first
-    ]
+def _index(db: Database, key: int, call: Call, shelf: _Shelf) -> None:
+    if shelf.folder is not None:
+        indexed = [*shelf.terms(call), *([shelf.question(call)] if shelf.verified else [])]
+        db.rows("INSERT INTO call_terms (rowid, terms) VALUES (?, ?)", key, " ".join(indexed))
+
+
+def _index_version_1(db: Database) -> None:
+    """It kept no folders, and could not look up a verified answer."""
+    for run, domain, verified in db.rows("SELECT id, domain, verified FROM recordings"):
+        folder = folder_in_journal(run, db.path) if is_general(domain) else EVERYWHERE
+        if folder == EVERYWHERE and not verified:
+            continue
+        update = "UPDATE recordings SET header = json_set(header, '$.folder', ?) WHERE id = ? AND json_valid(header)"
+        db.rows(update, folder, run)
+        for key, body in db.rows("SELECT id, body FROM calls WHERE recording = ? AND shown", run):
+            db.rows("DELETE FROM call_terms WHERE rowid = ?", key)
+            with suppress(ValueError, LookupError, TypeError):  # A garbled entry must not stop the upgrade.
+                _index(db, key, _call(json.loads(body)), _Shelf(domain, folder, bool(verified)))
 
 
 def _dumps(value: object) -> str:

@@ -14,6 +14,7 @@ from repl_plan._util.files import read_text
 from repl_plan._util.text import well_formed
 from repl_plan.errors import UsageError
 from repl_plan.pool.recording import FORMAT_VERSION, Recording
+from repl_plan.pool.scopes import EVERYWHERE
 
 
 def read_recordings(path: Path) -> list[Recording]:
@@ -36,7 +37,8 @@ def read_recordings(path: Path) -> list[Recording]:
 
 
 def dump_recordings(recordings: Iterable[Recording]) -> str:
-    documents = ({"version": each.version} | _without_defaults(each) for each in recordings)
+    portable = (dataclasses.replace(each, folder=EVERYWHERE) for each in recordings)
+    documents = ({"version": each.version} | _without_defaults(each) for each in portable)
     return yaml.dump_all(documents, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=1_000)
 
 
@@ -72,6 +74,8 @@ def _recording(document: Any, index: int) -> Recording:
         place = first["loc"][1:]
         problem = "no such field" if first["type"] == "unexpected_keyword_argument" else first["msg"]
         raise _Invalid(f"{'.'.join(map(str, place))}: {problem}", index, *place) from None
+    if "folder" in document:
+        raise _Invalid("folder: no such field", index, "folder")
     if not recording.id or "#" in recording.id:
         raise _Invalid("id: must not be empty or hold a #", index, "id")
     for number, call in enumerate(recording.calls):

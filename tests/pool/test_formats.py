@@ -7,11 +7,16 @@ from dataclasses import replace
 import pytest
 
 from repl_plan import ScriptModel
+from repl_plan.errors import UsageError
+from repl_plan.journal.codec import Codec
+from repl_plan.journal.record import RunRecord
 from repl_plan.pool.database import PoolError
-from repl_plan.pool.recording import Recording
+from repl_plan.pool.recording import CHILD_CALLS_KEPT, Recording
 from repl_plan.pool.store import Store
 from repl_plan.pool.yaml_files import read_recordings
+from repl_plan.prompt.history import Call
 from repl_plan.replay.past import events_of
+from repl_plan.session.stored_jobs import Overrides, replay_demonstration
 from tests.pool.test_database import execute
 from tests.support import ROOT, solve
 
@@ -68,3 +73,26 @@ def test_a_recording_replays_with_its_own_settings_whatever_its_domain(children,
         Recording.of(solve(model=ScriptModel({"main": "answer(1)"}), children=children).record), domain=domain
     )
     assert next(events_of(recording)).settings["children"] is children
+
+
+def test_a_general_run_of_version_1_takes_its_folder_from_its_journal(pool, home):
+    copy(1, pool)
+    for table in ("recordings", "calls"):
+        execute(pool, f"UPDATE {table} SET domain = 'general'")
+    first, *others = read_recordings(FIXTURES / "1.yaml")
+    (home / "runs" / first.id).mkdir(parents=True)
+    header = replace(next(events_of(first)), version=1, folder="/ward")
+    (home / "runs" / first.id / "journal.jsonl").write_bytes(Codec().encode(header))
+    assert [each.folder for each in stored(pool)] == ["/ward", *(None for _ in others)]
+    with Store(pool) as store:
+        assert [entry.recording for entry in store.candidates("general", "/ward", first.calls[0])] == [first.id]
+        assert store.candidates("general", "/other", first.calls[0]) == []
+
+
+def test_a_huge_run_keeps_its_tasks_and_its_first_children():
+    children = [Call(repl=f"main/1.{n}/label", description="Label it.") for n in range(CHILD_CALLS_KEPT + 7)]
+    task = Call(repl="main", description="Label them.")
+    kept = Recording.of(RunRecord(events_of(Recording(id="a", calls=[task, *children, task]))))
+    assert (kept.calls, kept.calls_left_out) == ([task, *children[:CHILD_CALLS_KEPT], task], 7)
+    with pytest.raises(UsageError, match="cannot be replayed"):
+        replay_demonstration(kept, Overrides())

@@ -1,0 +1,29 @@
+"""Where a recording is shown. In `general`, a user's run keeps to the folder where it ran."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from repl_plan._util import folders
+from repl_plan.journal.files import JournalError
+from repl_plan.journal.reader import read_header
+from repl_plan.settings import GENERAL
+
+EVERYWHERE = ""
+
+
+def is_general(domain: str) -> bool:
+    """A baseline's runs are filed apart, but are as private as any."""
+    return domain in (GENERAL, f"{GENERAL}.no-children", f"{GENERAL}.react")
+
+
+def folder_for(domain: str, working_folder: str | Path) -> str:
+    return str(Path(working_folder).resolve()) if is_general(domain) else EVERYWHERE
+
+
+def folder_in_journal(run: str, pool: Path | None) -> str | None:
+    """For a pool of version 1, which did not keep it."""
+    for home in (folders.home(), pool and pool.parent):
+        with suppress(JournalError, ValueError):
+            if Path(folder := read_header(folders.run_folder(run, home)).folder).is_absolute():
+                return folder_for(GENERAL, folder)
+    return None
