@@ -79,6 +79,8 @@ class Recording:
     seed: int = 0
     inputs: dict[str, str] | None = field(default_factory=dict)
     """None if they, or the run, were too large to keep. It cannot be replayed then."""
+    files: dict[str, str] = field(default_factory=dict)
+    """The texts of the files that its cells read, by relative path, so that it replays anywhere."""
     observation: str | None = None
     """The environment's first; the later ones are in the cells' actions."""
     judged: bool = True

@@ -51,6 +51,8 @@ class Job:
     """The run's, if it has begun already."""
     after: JournalEnd | None = None
     """The run that this one follows up."""
+    files: Mapping[str, str] = field(default_factory=dict)
+    """With any, the run works in a temporary folder that holds these texts."""
     home: Path | None = None
     """A folder with a pool, which gets the journal too. It stands in for the user's, as on another machine."""
 

@@ -2,7 +2,8 @@
 
 import asyncio
 import secrets
-from collections.abc import Callable, Sequence
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 
@@ -53,6 +54,8 @@ class Resources:
         self.seed = secrets.randbelow(2**31) if job.settings.seed is None else job.settings.seed
         recorded = Path(job.rerun.past.header.folder) if job.rerun else None
         self.folder = recorded.absolute() if recorded and recorded.is_dir() else Path.cwd()
+        if job.files:
+            self.folder = _filled(Path(cleanup.enter_context(tempfile.TemporaryDirectory())), job.files)
         self.store = cleanup.enter_context(open_store(job))
         self.router = None if job.person or job.is_replay else self._open_router()
         self.sandbox = plan_sandbox(job.settings, self.folder, notify)
@@ -95,6 +98,17 @@ class Resources:
         await self.episode.reset(self.seed)
         if not (self.episode.task or (self._job.task or "").strip()):
             raise UsageError("this environment sets no task: give one to `solve`")
+
+
+def _filled(folder: Path, files: Mapping[str, str]) -> Path:
+    for name, text in files.items():
+        try:
+            path = folder / (folder / name).resolve().relative_to(folder.resolve())
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(text, encoding="utf-8")
+        except (OSError, ValueError):
+            raise UsageError(f"a demonstration's file cannot have the path {name!r}") from None
+    return folder
 
 
 async def _warm_up(model: Model) -> None:

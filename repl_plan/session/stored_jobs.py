@@ -55,10 +55,11 @@ def replay_run(folder: Path, overrides: Overrides) -> Job:
 
 def replay_demonstration(recording: Recording, overrides: Overrides) -> Job:
     if recording.inputs is None or not recording.calls:
-        problem = "it holds no calls, it is a follow-up, or its inputs were too large to keep"
+        problem = "it holds no calls or only some, it is a follow-up, or its inputs were too large to keep"
         raise UsageError(f"{recording.id} cannot be replayed: {problem}")
     past, manner = PastRun(events_of(recording)), Manner(False, overrides.repeat_effects)
-    return _replay(replace(_rerun(past, RunFiles(), manner), inputs={1: pickle.dumps(recording.inputs)}), overrides)
+    rerun = replace(_rerun(past, RunFiles(), manner), inputs={1: pickle.dumps(recording.inputs)})
+    return replace(_replay(rerun, overrides), files=recording.files)
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from repl_plan._util.text import CUT, clip
 
 TYPES = """
 import dataclasses, numpy, pydantic
-from typing import Literal, TypedDict
+from typing import TypedDict
 @dataclasses.dataclass
 class Fee:
     amount: float

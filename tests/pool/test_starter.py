@@ -17,6 +17,7 @@ GROUPS = [RECORDINGS[start : start + AT_ONCE] for start in range(0, len(RECORDIN
 def test_every_domain_has_demonstrations():
     assert {recording.domain for recording in RECORDINGS} >= {
         "general",
+        "general.full",
         "alfworld",
         "browser",
         "grasp",
@@ -27,7 +28,8 @@ def test_every_domain_has_demonstrations():
 
 @pytest.mark.parametrize("group", GROUPS, ids=lambda group: "+".join(recording.id for recording in group))
 async def test_they_replay_exactly(group):
-    replays = await asyncio.gather(*(arun(replay_demonstration(recording, Overrides())) for recording in group))
+    jobs = (replay_demonstration(recording, Overrides(repeat_effects=True)) for recording in group)
+    replays = await asyncio.gather(*map(arun, jobs))
     for recording, played in zip(group, replays, strict=True):
         result = played.result
         assert (result.error, differences(played)) == (None, []), recording.id

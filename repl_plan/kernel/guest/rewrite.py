@@ -15,7 +15,8 @@ Names that are already defined are left alone, so ordinary code runs at full spe
 import ast
 import builtins
 import sys
-from collections.abc import Container, Iterator
+import typing
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -70,11 +71,14 @@ class _Rewriter(ast.NodeTransformer):
     def _child_if_undefined(self, node: ast.expr) -> ast.expr:
         if not isinstance(node, ast.Name) or node.id.startswith("__"):  # In a class, Python resolves these its own way.
             return node
-        if any(node.id in names for names in (self._locals, self._class_locals, self._namespace, vars(builtins))):
+        if self._is_bound(node.id):
             return node
         name = ast.Constant(node.id)
         defined_by_now = ast.Compare(name, [ast.In()], [_hook("__globals__")])
         return ast.copy_location(ast.IfExp(defined_by_now, node, _hook("__child__", name)), node)
+
+    def _is_bound(self, name: str) -> bool:
+        return any(name in names for names in (self._locals, self._class_locals, self._namespace, vars(builtins)))
 
     def visit_ExceptHandler(self, handler: ast.ExceptHandler) -> ast.ExceptHandler:
         self.generic_visit(handler)
@@ -105,6 +109,7 @@ class _Rewriter(ast.NodeTransformer):
         self._visit_header(node)
         if self._rules > 1 and not self._class_locals and isinstance(node, ast.FunctionDef) and _is_a_stub(node):
             node.decorator_list.append(ast.Name("__declare__", ast.Load()))
+            _ImportsTyping(self._is_bound).generic_visit(node)
         with self._scope((self._locals | own) - scopes.declared_global(statements)):
             node.body = [self.visit(s) for s in body] if isinstance(body, list) else self.visit(body)
         return node
@@ -141,6 +146,18 @@ class _Rewriter(ast.NodeTransformer):
     visit_For = visit_AsyncFor = visit_While = _visit_loop
     visit_FunctionDef = visit_AsyncFunctionDef = visit_Lambda = _visit_function
     visit_ListComp = visit_SetComp = visit_DictComp = visit_GeneratorExp = _visit_comprehension
+
+
+class _ImportsTyping(ast.NodeTransformer):
+    """A declaration can use `Literal` and the like with no import."""
+
+    def __init__(self, is_bound: Callable[[str], bool]) -> None:
+        self._is_bound = is_bound
+
+    def visit_Name(self, name: ast.Name) -> ast.expr:
+        if name.id not in typing.__all__ or self._is_bound(name.id):
+            return name
+        return ast.Attribute(_hook("__import__", ast.Constant("typing")), name.id, ast.Load())
 
 
 def _is_a_stub(function: ast.FunctionDef) -> bool:
