@@ -1,10 +1,10 @@
 """What the runtime asks of a model. The adapters are in `repl_plan.models`."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal, Protocol, runtime_checkable
 
-__all__ = ["Message", "Model", "Reply", "Request"]
+__all__ = ["Image", "Message", "Model", "Reply", "Request"]
 
 Purpose = Literal["cell", "description", "method"]
 
@@ -13,6 +13,13 @@ Purpose = Literal["cell", "description", "method"]
 class Message:
     role: Literal["system", "user", "assistant"]
     content: str
+
+
+@dataclass(frozen=True)
+class Image:
+    media_type: str
+    data: str
+    """In base64."""
 
 
 @dataclass(frozen=True)
@@ -26,19 +33,36 @@ class Request:
     stop: Sequence[str] = ()
     on_text: Callable[[str], None] | None = None
     """When given, it gets the reply's pieces as they arrive, on the event loop's thread."""
+    images: Mapping[int, Sequence[Image]] = field(default_factory=dict)
+    """By the index of the user's message that they follow. Only a model with `sees_images` is given any."""
+    reasoning: str | None = None
+    """How hard to reason, such as `low`."""
+    seconds: float = 600.0
+    """The deadline of one attempt."""
 
 
 @dataclass(frozen=True)
 class Reply:
     text: str
     cut_off: bool = False
-    """The token limit ended the reply, not the model."""
+    """The reply is not complete. Unless there is a `stop_reason` or a `refusal`, the token limit ended it."""
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
+    cached_tokens: int = 0
+    """Of the prompt's, those that were read from the provider's cache."""
+    cache_write_tokens: int = 0
+    reasoning_tokens: int = 0
+    """Of the completion's."""
+    stop_reason: str | None = None
+    """The provider's word, if something other than the model or the token limit ended the reply."""
+    refusal: str | None = None
+    """What the model or a filter said in declining to reply."""
 
 
 @runtime_checkable
 class Model(Protocol):
+    """It may also have `sees_images`, and `cost_of(reply)`, which gives dollars or None."""
+
     name: str
     """How the model is shown and journalled. It holds no secret."""
     context: int

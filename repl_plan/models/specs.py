@@ -21,6 +21,7 @@ def load_model(
     *,
     base_url: str | None = None,
     context: int | None = None,
+    api_key: str | None = None,
     notify: Callable[[str], None],
 ) -> Model:
     """The model for a spec, a LangChain chat model, a `Model`, or None for the default."""
