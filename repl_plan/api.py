@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, ParamSpec, Self, TypeVar
 
 from repl_plan._util.blocking import BlockingLoop, run_blocking
+from repl_plan.config import with_defaults
 from repl_plan.errors import UsageError
 from repl_plan.events import Listener
 from repl_plan.journal.reader import read_header
@@ -54,13 +55,14 @@ class Session:
     ) -> None:
         if (data or env_options) and not isinstance(env, str):
             raise UsageError("data and env_options need env, as a name")
-        objects, settings = _sort_tools(tools, settings)
+        objects, settings = _sort_objects(tools, settings)
         if after is None:
+            model, settings = with_defaults(model, settings)
             spec = _env_spec(env, data, env_options) if isinstance(env, str) else env
             job = Job(task="...", model=model, env=spec, settings=Settings.from_keywords(settings))
         else:
             job = stored_jobs.follow_up(_folder(after), "...", _overrides(model, env, settings, repeat_effects))
-        self._job = replace(job, tools=objects, listeners=[on_event] if on_event else [])
+        self._job = replace(job, **objects, listeners=[on_event] if on_event else [])
         self._first_inputs = _checked_inputs(inputs)
         self._runner = Runner()
         self._blocking: BlockingLoop | None = None
@@ -199,11 +201,11 @@ async def aresume(
     **settings: Any,
 ) -> Result:
     """Go on with a run that stopped. It takes again the Python objects that the run had, which no journal holds."""
-    objects, settings = _sort_tools(tools, settings)
+    objects, settings = _sort_objects(tools, settings)
     acceptance, listeners = Acceptance(output_type, check), [on_event] if on_event else []
     try:
         with stored_jobs.resume(_folder(run), _overrides(model, env, settings, repeat_effects)) as job:
-            job = replace(job, tools=objects, acceptance=acceptance, listeners=listeners, stream=bool(listeners))
+            job = replace(job, **objects, acceptance=acceptance, listeners=listeners, stream=bool(listeners))
             return _converted(await run_job(job), job)
     except stored_jobs.AlreadyOver as over:
         return _converted(over.result, Job(task=run, acceptance=acceptance))
@@ -237,13 +239,22 @@ def _checked_inputs(inputs: object) -> Mapping[str, Any]:
     return inputs or {}
 
 
-def _sort_tools(tools: object, settings: dict[str, Any]) -> tuple[list[object], dict[str, Any]]:
-    """Files of tools are a setting, so that a journal keeps them."""
+def _sort_objects(tools: object, keywords: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Into the fields of a job, which no journal keeps, and the settings, which it does."""
+    settings = dict(keywords)
+    objects = {name: settings.pop(name, None) for name in ("api_key", "child_api_key")}
+    if not all(isinstance(key, str | None) for key in objects.values()):
+        raise UsageError("an API key is a text")
+    if not isinstance(child := settings.get("child_model"), str | None):
+        objects["child_model"], settings["child_model"] = (
+            child,
+            str(getattr(child, "name", None) or type(child).__name__),
+        )
     every = [] if tools is None else [tools]
     if isinstance(tools, Iterable) and not isinstance(tools, str) and not is_langchain_tool(tools):
         every = list(tools)
     files = [each for each in every if isinstance(each, str | os.PathLike)]
-    objects = [each for each in every if not isinstance(each, str | os.PathLike)]
+    objects["tools"] = [each for each in every if not isinstance(each, str | os.PathLike)]
     return objects, settings | {"tools": files} if files else settings
 
 

@@ -144,6 +144,13 @@ class Replied:
     estimated: bool
     model: str | None = None
     seconds: float | None = None
+    images: int = 0
+    """How many the prompt had."""
+    stop_reason: str | None = None
+    cached_tokens: int = 0
+    reasoning_tokens: int = 0
+    cost: float | None = None
+    """Keep it last: `runs` adds these up without parsing the lines."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -25,6 +25,12 @@ class Result:
     prompt_tokens: int = 0
     completion_tokens: int = 0
     seconds: float = 0.0
+    cost: float | None = None
+    """In dollars; None if a price is unknown."""
+    cached_tokens: int = 0
+    reasoning_tokens: int = 0
+    models: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """The calls, tokens and cost of each model that replied."""
     warnings: list[str] = field(default_factory=list)
     """What the user should know about the answer."""
     tokens_estimated: bool = False

@@ -1,6 +1,7 @@
 """A run's settings. The command line's flags and the keywords of `solve` both come from here."""
 
 import json
+import re
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, fields
 from functools import cache
@@ -17,7 +18,9 @@ if TYPE_CHECKING:
 
 GENERAL = "general"
 GROUPS = ("Model", "Limits", "Pool", "Tools", "Sandbox", "Experiments")
-_ADDED_LATER = ("instructions", "prompt")
+OF_THE_MODEL: tuple[str, ...] = ("base_url", "context", "price")
+OF_THE_CHILD_MODEL = ("child_base_url", "child_context", "child_price")
+"""These hold for one model, and do not carry over to another."""
 _PATHS = ("pool", "tools", "mcp", "allow_read", "allow_write")
 
 
@@ -74,6 +77,14 @@ class Settings:
 
     instructions: str | None = _model(None, "Standing instructions for every REPL. @FILE reads a file.", "TEXT")
     prompt: Literal["brief", "full"] | None = _model(None, "brief or full.  [default: by the model's context]", "SIZE")
+    child_model: str | None = _model(None, "A model for children. What it cannot finish goes to --model.", "SPEC")
+    child_base_url: str | None = _model(None, "The address of the children's model.", "URL")
+    child_context: int | None = _model(None, "The context length of the children's model.", ge=256)
+    reasoning: str | None = _model(None, "How hard to reason, such as low or high, where the model can.", "EFFORT")
+    price: str | None = _model(None, "Dollars for a million tokens, in and out.", "IN,OUT")
+    child_price: str | None = _model(None, "The same, for the children's model.", "IN,OUT")
+    max_cost: float | None = _limit(None, "Most dollars.", "USD", ge=0)
+    request_timeout: float | None = _limit(None, "Seconds for one request.  [default: 600 or more]", ge=0.01)
 
     def __post_init__(self) -> None:
         from pydantic import ValidationError  # Not for `--help`.
@@ -84,6 +95,10 @@ class Settings:
             first = error.errors()[0]
             problem, given = first["msg"].removeprefix("Input "), one_line(repr(first["input"]))
             raise UsageError(f"{flag(str(first['loc'][0]))} {problem}, not {given}") from None
+        for price in (self.price, self.child_price):
+            read_price(price)
+        if not self.child_model and (stray := [name for name in OF_THE_CHILD_MODEL if getattr(self, name)]):
+            raise UsageError(f"{flag(stray[0])} needs --child-model")
 
     def pool_domain(self, domain: str) -> str:
         """The domain that a run is filed under. A baseline's runs would mislead the full method, so they go apart."""
@@ -92,20 +107,21 @@ class Settings:
         return domain if self.children else f"{domain}.no-children"
 
     def without_secrets(self) -> dict[str, Any]:
-        url = urlsplit(self.base_url or "")
-        public_url = url._replace(netloc=url.netloc.rpartition("@")[2], query="").geturl()
-        return asdict(self) | {"base_url": public_url or None}
+        return asdict(self) | {
+            name: _without_credentials(getattr(self, name)) for name in ("base_url", "child_base_url")
+        }
 
     def for_evaluation(self) -> dict[str, Any]:
         """Without the seed, and the later settings that are not in use, so that an older evaluation still matches."""
         values = self.without_secrets() | {"seed": None}
-        return {name: value for name, value in values.items() if value is not None or name not in _ADDED_LATER}
+        released = list(values)[: list(values).index("concurrency") + 1]
+        return {name: value for name, value in values.items() if value is not None or name in released}
 
     @classmethod
-    def from_keywords(cls, keywords: dict[str, Any]) -> "Settings":
+    def from_keywords(cls, keywords: dict[str, Any], relative_to: Path = Path()) -> "Settings":
         if unknown := keywords.keys() - {setting.name for setting in fields(cls)}:
             raise UsageError(f"unknown setting: {', '.join(sorted(unknown))}")
-        return cls(**{name: _plain(name, value) for name, value in keywords.items()})
+        return cls(**{name: _plain(name, value, relative_to) for name, value in keywords.items()})
 
 
 @cache
@@ -117,18 +133,35 @@ def _validator() -> type["BaseModel"]:
     return create_model("Settings", __config__=ConfigDict(strict=True, allow_inf_nan=False), **twins)
 
 
-def _plain(name: str, value: Any) -> Any:
+def _plain(name: str, value: Any, folder: Path) -> Any:
     """Paths become absolute, so that a journal's settings hold in any folder."""
+    if name.endswith("price") and isinstance(value, list | tuple):
+        return ",".join(map(str, value))
     if isinstance(getattr(Settings, name), tuple) and isinstance(value, str | Path | list | tuple):
-        return tuple(_plain_item(name, item) for item in (value if isinstance(value, list | tuple) else [value]))
-    return _plain_item(name, value)
+        return tuple(
+            _plain_item(name, item, folder) for item in (value if isinstance(value, list | tuple) else [value])
+        )
+    return _plain_item(name, value, folder)
 
 
-def _plain_item(name: str, value: Any) -> Any:
+def _plain_item(name: str, value: Any, folder: Path) -> Any:
     is_path = isinstance(value, str | Path) and (
         name in _PATHS or (name == "packages" and is_local_package(str(value)))
     )
-    return str(absolute(value)) if is_path else value
+    return str(absolute(value if str(value).startswith("~") else folder / value)) if is_path else value
+
+
+def read_price(text: str | None) -> tuple[float, float] | None:
+    if text is None:
+        return None
+    if not (match := re.fullmatch(r"\s*\$?(\d*\.?\d+)\s*,\s*\$?(\d*\.?\d+)\s*", text)):
+        raise UsageError(f"a price is IN,OUT, in dollars for a million tokens, such as 0.25,2; not {one_line(text)!r}")
+    return float(match[1]), float(match[2])
+
+
+def _without_credentials(address: str | None) -> str | None:
+    url = urlsplit(address or "")
+    return url._replace(netloc=url.netloc.rpartition("@")[2], query="").geturl() or None
 
 
 def is_local_package(package: str) -> bool:

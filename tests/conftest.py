@@ -8,6 +8,7 @@ def home(tmp_path, monkeypatch):
     work.mkdir()
     monkeypatch.chdir(work)
     monkeypatch.setenv("REPL_PLAN_HOME", str(tmp_path / "home"))
-    for name in ("REPL_PLAN_MODEL", "OPENAI_API_KEY", "OPENAI_BASE_URL"):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    for name in ("REPL_PLAN_MODEL", "OPENAI_API_KEY", "OPENAI_BASE_URL", "REPL_PLAN_CHILD_API_KEY"):
         monkeypatch.delenv(name, raising=False)
     return tmp_path / "home"

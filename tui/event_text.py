@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from repl_plan import events
-from repl_plan._util.text import clip, counted
+from repl_plan._util.text import clip, counted, dollars
 from repl_plan.result import Result
 from repl_plan.runtime.toolbox import as_code
 
@@ -84,5 +84,6 @@ def prompt_and_reply(paid: events.Replied) -> Iterator[Text]:
     for message in paid.prompt:
         yield Text(f" {message.role} ", f"bold reverse {_ROLES[message.role]}")
         yield plain(message.content + "\n")
-    yield Text(" reply, cut off " if paid.cut_off else " reply ", "bold reverse green")
+    heading = (" reply, cut off " if paid.cut_off else " reply ", "bold reverse green")
+    yield Text.assemble(heading, line(f" {paid.model or ''}  {dollars(paid.cost)}", MUTED))
     yield plain(paid.text + "\n")

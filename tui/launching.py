@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from repl_plan import events
 from repl_plan._util import folders
 from repl_plan._util.text import printable
+from repl_plan.config import with_defaults
 from repl_plan.errors import UsageError
 from repl_plan.inputs.bindings import read_inputs
 from repl_plan.replay.consent import NeedsConsent
@@ -103,17 +104,18 @@ def _for_old_run(flags: Overrides) -> Overrides:
 
 def _new_job(filled: Filled, flags: Overrides) -> AbstractContextManager[Job]:
     values = filled.values
+    model, settings = with_defaults(flags.model, flags.settings)
     job = Job(
         task=values["task"],
-        model=flags.model,
+        model=model,
         inputs=_read_inputs(values["inputs"]),
         env=EnvSpec(values["env"]) if values["env"] else None,
-        settings=Settings.from_keywords({"pool": folders.default_pool(), **flags.settings}),
+        settings=Settings.from_keywords({"pool": folders.default_pool(), **settings}),
     )
     return nullcontext(job)
 
 
-def _read_inputs(bindings: str) -> dict[str, str]:
+def _read_inputs(bindings: str) -> dict[str, object]:
     try:
         return read_inputs(shlex.split(bindings))
     except ValueError:

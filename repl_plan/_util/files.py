@@ -14,16 +14,20 @@ _ENOUGH_TO_JUDGE = 200
 _MOST_CHAOS = 0.2
 
 
-def read_text(path: str | Path, encoding: str | None = None) -> str:
-    """A file's text as its author saw it: no byte-order mark, and `\\n` at the end of lines."""
-    file = absolute(path)
+def read_bytes(path: str | Path) -> bytes:
     try:
-        if file.stat().st_size > MAX_FILE_BYTES:
+        if absolute(path).stat().st_size > MAX_FILE_BYTES:
             raise UsageError(f"{path} is larger than the limit of 1 GiB")
-        data = file.read_bytes()
-        text = data.decode(encoding) if encoding else _detected(data)
+        return absolute(path).read_bytes()
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}") from None
+
+
+def read_text(path: str | Path, encoding: str | None = None) -> str:
+    """A file's text as its author saw it: no byte-order mark, and `\\n` at the end of lines."""
+    data = read_bytes(path)
+    try:
+        text = data.decode(encoding) if encoding else _detected(data)
     except (LookupError, UnicodeError) as error:
         raise UsageError(f"cannot read {path} as {encoding}: {error}") from None
     if text is None:

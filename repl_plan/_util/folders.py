@@ -21,6 +21,10 @@ def run_folder(run: str, other_home: Path | None = None) -> Path:
     return (other_home or home()) / "runs" / run
 
 
+def config_file() -> Path:
+    return Path(platformdirs.user_config_dir("repl-plan")) / "config.toml"
+
+
 def cache() -> Path:
     """What can be made again, shared by every home."""
     return Path(platformdirs.user_cache_dir("repl-plan"))

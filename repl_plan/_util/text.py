@@ -40,6 +40,12 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def dollars(cost: float | None) -> str:
+    if cost is None:
+        return "cost unknown"
+    return f"${cost:,.2f}" if cost >= 1 or not cost else f"${cost:.4f}" if cost >= 0.0001 else "under $0.0001"
+
+
 def columns(rows: Sequence[Sequence[str]]) -> str:
     """Names to the left, and figures to the right."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

@@ -49,7 +49,9 @@ def _option(setting: Field[Any], *, hidden: bool = False) -> Decorator:
     if bool in kinds:
         return option(f"{name}/--no-{setting.name}" if setting.default else name, is_flag=True, default=None)
     if number := kinds & {int, float}:
-        return option(name, type=number.pop(), metavar="N", help=_with_default(about["help"], setting.default))
+        return option(
+            name, type=number.pop(), metavar=about["metavar"], help=_with_default(about["help"], setting.default)
+        )
     return option(name, setting.name, multiple=tuple in kinds, metavar=about["metavar"])
 
 
@@ -66,11 +68,13 @@ def _options_for(*names: str) -> Decorator:
 _SETTINGS = {setting.name: setting for setting in fields(Settings)}
 _MODEL_SETTINGS = {
     *("base_url", "temperature", "max_reply_tokens", "context", "max_calls", "max_tokens", "max_turns"),
-    *("method", "plan", "withhold", "plant_bugs", "instructions", "prompt"),
+    *("method", "plan", "withhold", "plant_bugs", "instructions", "prompt", "max_cost", "request_timeout"),
+    *("child_model", "child_base_url", "child_context", "child_price", "reasoning", "price"),
 }
 IGNORED_BY_METHODS = (
     *("max_turns", "max_depth", "max_actions", "tools", "mcp"),
     *("paper", "method", "plan", "children", "withhold", "plant_bugs", "instructions", "prompt"),
+    *("child_model", "child_base_url", "child_context", "child_price"),
 )
 """A method writes the cells of `main` itself, with no child, demonstration or episode."""
 
@@ -79,7 +83,7 @@ _model = click.option(
     cls=GroupedOption,
     group="Model",
     metavar="SPEC",
-    help="openai:NAME, langchain:PROVIDER:NAME, local[:ID] or script:FILE.",
+    help="openai:, anthropic:, gemini:, ollama: or openrouter:NAME, langchain:PROVIDER:NAME, local[:ID], script:FILE.",
 )
 pool_option = _options_for("pool")
 options_without_model = _options_for(*(name for name in _SETTINGS if name not in _MODEL_SETTINGS))
@@ -132,15 +136,17 @@ def output_option(help: str, *, required: bool = False, folder: bool = False) ->
 
 def job(flags: dict[str, Any], **defaults: Any) -> "Job":
     """The command line, unlike the Python API, uses the user's pool unless told otherwise."""
+    from repl_plan.config import with_defaults
     from repl_plan.models.specs import default_spec
     from repl_plan.session.job import Job
 
+    model, settings = with_defaults(flags.get("model"), defaults | given_settings(flags))
     return Job(
         task=flags.get("task"),
-        model=flags.get("model") or default_spec(flags.get("base_url")),  # Now, so that an evaluation keeps to it.
+        model=model or default_spec(settings.get("base_url")),  # Now, so that an evaluation keeps to it.
         inputs=read_inputs(flags.get("inputs", ()), flags.get("encoding")),
         env=_env_spec(flags),
-        settings=Settings.from_keywords({"pool": folders.default_pool(), **defaults, **given_settings(flags)}),
+        settings=Settings.from_keywords({"pool": folders.default_pool(), **settings}),
     )
 
 

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from statistics import NormalDist, fmean
 from typing import Any
 
-from repl_plan._util.text import columns
+from repl_plan._util.text import columns, dollars
 from repl_plan.evaluate.results import Outcome
+from repl_plan.result import Result
 
 COUNTERS = ("repls", "model_calls", "skill_calls", "actions", "prompt_tokens", "completion_tokens", "seconds")
 
@@ -39,6 +40,7 @@ def _row(name: str, figures: dict[str, Any]) -> tuple[str, ...]:
 
 def table(summary: dict[str, Any]) -> str:
     note = f"Reward, calls, tokens and actions are means per episode. Errors: {summary['errors']}."
+    note += f" In all: {dollars(summary['cost'])}."
     return f"{columns(rows(summary))}\n{note}"
 
 
@@ -52,6 +54,11 @@ def wilson_interval(successes: int, trials: int) -> tuple[float, float]:
     return max(0.0, (centre - spread) / (trials + z * z)), min(1.0, (centre + spread) / (trials + z * z))
 
 
+def _cost(results: Sequence[Result]) -> float | None:
+    costs = [result.cost for result in results if result.model_calls]
+    return None if None in costs else round(sum(filter(None, costs)), 12)
+
+
 def _figures(outcomes: Sequence[Outcome]) -> dict[str, Any]:
     results = [outcome.result for outcome in outcomes]
     successes = sum(bool(result.success) for result in results)
@@ -62,5 +69,6 @@ def _figures(outcomes: Sequence[Outcome]) -> dict[str, Any]:
         "interval": wilson_interval(successes, len(results)),
         "mean_reward": fmean(result.reward or 0 for result in results) if results else 0.0,
         "errors": sum(result.status == "failed" for result in results),
+        "cost": _cost(results),
         **{counter: round(sum(getattr(result, counter) for result in results), 3) for counter in COUNTERS},
     }

@@ -3,6 +3,7 @@
 import fcntl
 import json
 import mmap
+import re
 import shutil
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,6 +14,8 @@ from repl_plan.errors import UsageError
 from repl_plan.journal.files import JournalError
 from repl_plan.journal.reader import JOURNAL, kept_folder, read_header
 
+_COST_OF_A_REPLY = re.compile(rb'"cost": (null|[\d.e+-]+)\}\n')
+
 
 @dataclass(frozen=True)
 class RunSummary:
@@ -22,6 +25,9 @@ class RunSummary:
     task: str
     time: str = ""
     domain: str = ""
+    model: str | None = None
+    cost: float | None = None
+    """Of all its invocations."""
 
 
 def is_run(prefix: str) -> bool:
@@ -86,13 +92,15 @@ def _summary(folder: Path) -> RunSummary:
         header = read_header(folder)
     except JournalError as error:
         return RunSummary(folder.name, "unreadable", str(error))
-    status = "running" if is_running(folder) else _last_status(folder)
-    return RunSummary(folder.name, status, header.task, header.time, header.domain)
-
-
-def _last_status(folder: Path) -> str:
     with (folder / JOURNAL).open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
-        last_line = data[data.rfind(b"\n", 0, len(data) - 1) + 1 :]
+        status = "running" if is_running(folder) else _status(data[data.rfind(b"\n", 0, len(data) - 1) + 1 :])
+        costs = _COST_OF_A_REPLY.findall(data)
+        is_known = b"null" not in costs and (costs or data.find(b'\n{"type": "Replied"') < 0)
+    cost = round(sum(map(float, costs)), 12) if is_known else None
+    return RunSummary(folder.name, status, header.task, header.time, header.domain, header.model, cost)
+
+
+def _status(last_line: bytes) -> str:
     try:
         return str(json.loads(last_line)["result"]["status"])
     except (ValueError, LookupError, TypeError):

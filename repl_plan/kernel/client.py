@@ -95,6 +95,13 @@ class Kernel:
                 return stop
         return None
 
+    async def images(self, ticket: int, limit: int) -> list[tuple[str, str] | None]:
+        with suppress(KernelLost):
+            step = await self.step(protocol.ShowImages(ticket, limit), _LOADING_SECONDS)
+            if isinstance(step.stop, protocol.Images):
+                return step.stop.images
+        return []
+
     async def step(self, command: Command, seconds: float, buffers: Sequence[bytes] = ()) -> Step:
         """Run one command. After `seconds` its code is interrupted; if that fails, the kernel is lost."""
         assert self._process

@@ -15,6 +15,9 @@ RULES = 2
 PRIMITIVES = ("get_args", "answer", "fail", "act", "get_obs", "parallel")
 STOP_SIGNAL = signal.SIGUSR1
 """Ends the running cell. Unlike an interrupt, no `except` in the cell can catch it."""
+IMAGE_KEY = "__image__"
+"""In a tool's result, an image is an object with this one key, and base64."""
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".tif", ".tiff")
 BOUNDS_FILE = "bounds.json"
 MAX_OUTPUT = 400_000
 """The most characters of output that one step gives."""
@@ -84,6 +87,12 @@ class Show:
 
 
 @dataclass
+class ShowImages:
+    ticket: int
+    limit: int
+
+
+@dataclass
 class Flush:
     """Write out the files that cells left open."""
 
@@ -102,7 +111,7 @@ class Restore:
     observation: str | None
 
 
-Command = Setup | Bind | RunCell | RunItem | Resume | Throw | Show | Flush | Save | Restore
+Command = Setup | Bind | RunCell | RunItem | Resume | Throw | Show | ShowImages | Flush | Save | Restore
 
 
 @dataclass
@@ -116,6 +125,12 @@ class Variables:
 class View:
     text: str
     is_whole: bool
+
+
+@dataclass
+class Images:
+    images: list[tuple[str, str] | None]
+    """The media type and base64 of each of a call's; None for one that cannot be read, or is past the limit."""
 
 
 @dataclass
@@ -188,7 +203,7 @@ class NeedsFigure:
 
 Ending = Finished | Answered | Failed
 Effect = NeedsChild | NeedsAction | NeedsTool | NeedsParallel | NeedsMark | NeedsFigure
-Stop = Variables | View | Ending | Effect
+Stop = Variables | View | Images | Ending | Effect
 
 MAIN_TICKET = 0
 

@@ -55,6 +55,8 @@ def _why_withheld(folder: Path, home: Path) -> str | None:
         return "it holds your home folder"
     if home.is_relative_to(folder) or folder.is_relative_to(home):
         return "it holds REPL_PLAN_HOME, or is inside it"
+    if folders.config_file().resolve().is_relative_to(folder):
+        return "it holds repl-plan's config file"
     return None
 
 

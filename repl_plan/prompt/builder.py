@@ -7,7 +7,7 @@ from functools import cache, cached_property, lru_cache
 from itertools import chain
 
 from repl_plan._util.text import clip, counted
-from repl_plan.chat import Message
+from repl_plan.chat import Image, Message, Reply
 from repl_plan.errors import ContextOverflow
 from repl_plan.events import Origin
 from repl_plan.prompt import sizes
@@ -57,14 +57,6 @@ class Demonstration:
 
 
 @dataclass(frozen=True)
-class Rejected:
-    """A reply that held no code to run."""
-
-    text: str
-    cut_off: bool
-
-
-@dataclass(frozen=True)
 class ArgumentsView:
     text: str
     is_whole: bool
@@ -79,9 +71,17 @@ class Situation:
     """The user's, as background for a child."""
     earlier_calls: Iterable[Call] = ()
     demonstrations: Sequence[Demonstration] = ()
-    rejected: Sequence[Rejected] = ()
+    rejected: Sequence[Reply] = ()
+    """Those that held no code to run."""
     views: Sequence[ArgumentsView] = ()
     """In place of the preview: the first that fits, or else the last."""
+    argument_images: Sequence[Image | None] = ()
+    """None for one that cannot be read, or is one too many."""
+    figures: Sequence[Image] = ()
+    """Of the latest cell."""
+    sees_images: bool = False
+    child_budget: int | None = None
+    """Of a child's prompt, which may be another model's."""
     turns_left: int | None = None
 
 
@@ -90,10 +90,11 @@ class Prompt:
     messages: tuple[Message, ...]
     demonstrations: tuple[str, ...] = ()
     hides_arguments: bool = False
+    images: Mapping[int, Sequence[Image]] = field(default_factory=dict)
 
     @cached_property
     def tokens(self) -> int:
-        return _tokens(self.messages)
+        return _tokens(self.messages) + sizes.TOKENS_PER_IMAGE * sum(map(len, self.images.values()))
 
 
 class Prompter:
@@ -103,7 +104,7 @@ class Prompter:
 
     def rules(self, call: Call) -> Message:
         """The brief ones, for no model in particular."""
-        return self._system(call.is_main, False, (), 0, sys.maxsize)
+        return self._system(call.is_main, False, (), 0, 0, sys.maxsize)
 
     def for_cell(self, call: Call, situation: Situation, budget: int) -> Prompt:
         shown = [(each.id, call_turns(each.call, _DEMONSTRATION_TEXT, _EXAMPLE)) for each in situation.demonstrations]
@@ -111,16 +112,22 @@ class Prompter:
             del shown[0]
         fitting = (each for each in situation.views if estimate_tokens(each.text) <= budget * sizes.ARGUMENTS_SHARE)
         view = next(fitting, situation.views[-1] if situation.views else None)
-        closing = _closing(call, situation)
+        given = [each for each in situation.argument_images if each and situation.sees_images]
+        drawn = situation.figures[-sizes.most_images(budget) :] if situation.sees_images else ()
+        room = budget - sizes.TOKENS_PER_IMAGE * (len(given) + len(drawn))
+        closing = [*_image_note(len(situation.figures), len(drawn), situation, "drew"), *_closing(call, situation)]
         for limit in text_limits(budget):
-            rules = self._system(call.is_main, situation.is_full, tuple(situation.tasks), budget, limit)
+            rules = self._system(
+                call.is_main, situation.is_full, tuple(situation.tasks), budget, situation.child_budget or budget, limit
+            )
             examples, end_of_examples = list(shown), [Message("user", _AFTER_EXAMPLES)] if shown else []
             opening = [_opening(call, limit, view=view)]
+            opening += _image_note(len(situation.argument_images), len(given), situation, "given")
             calls = [call_turns(earlier, limit) for earlier in situation.earlier_calls]
             cells = [_cell_turns(cell, limit) for cell in call.cells]
             cells += [_rejected_turns(reply, limit) for reply in situation.rejected]
             fixed = [rules, *end_of_examples, *opening, *closing]
-            excess = _tokens(chain(fixed, *(turns for _, turns in examples), *calls, *cells)) - budget
+            excess = _tokens(chain(fixed, *(turns for _, turns in examples), *calls, *cells)) - room
             while excess > 0 and calls:
                 excess -= _tokens(calls.pop(0))
             while excess > 0 and len(cells) > 1:
@@ -134,8 +141,11 @@ class Prompter:
                 if dropped := len(call.cells) + len(situation.rejected) - len(cells):
                     opening.append(Message("user", f"(Your first {counted(dropped, 'turn')} here no longer fit.)"))
                 before = [*chain(*(turns for _, turns in examples)), *end_of_examples] if examples else []
-                turns = chain([rules], before, *calls, opening, *cells, closing)
-                return Prompt(alternating(turns), tuple(name for name, _ in examples), bool(view and not view.is_whole))
+                start = alternating(chain([rules], before, *calls, opening))
+                messages, images = alternating(chain(start, *cells, closing)), {len(start) - 1: given}
+                images[len(messages) - 1] = [*images.get(len(messages) - 1, ()), *drawn]
+                names, is_cut = tuple(name for name, _ in examples), bool(view and not view.is_whole)
+                return Prompt(messages, names, is_cut, {index: each for index, each in images.items() if each})
         raise does_not_fit(budget)
 
     def for_description(
@@ -154,14 +164,22 @@ class Prompter:
                 return prompt
         raise does_not_fit(budget)
 
-    def _render_system(self, is_main: bool, is_full: bool, tasks: tuple[str, ...], budget: int, limit: int) -> Message:
-        values = vars(self._briefing) | {"reading_limit": budget and sizes.reading_limit(budget)}
+    def _render_system(
+        self, is_main: bool, is_full: bool, tasks: tuple[str, ...], budget: int, child_budget: int, limit: int
+    ) -> Message:
+        values = vars(self._briefing) | {"reading_limit": child_budget and sizes.reading_limit(child_budget)}
         if is_full:
             rules = render("full_rules", **values, is_main=is_main, output_limit=sizes.output_limit(budget))
         else:  # Most children make one judgement, and the rules would be half of its cost.
             rules = render("rules", **values, brief=not is_main and self._briefing.environment is None)
         background = render("background", instructions=self._briefing.instructions, tasks=tasks, limit=limit)
         return Message("system", f"{rules}\n\n{background}".strip())
+
+
+def _image_note(count: int, shown: int, situation: Situation, how: str) -> Turns:
+    if not count:
+        return []
+    return [Message("user", render("images", count=count, shown=shown, sees=situation.sees_images, how=how))]
 
 
 def _closing(call: Call, situation: Situation) -> Turns:
@@ -213,9 +231,9 @@ def _rendered_cell(
     return Message("assistant", f"{clip(prose, limit // 2)}\n```python\n{clip(code, limit * 4)}\n```".lstrip()), outcome
 
 
-def _rejected_turns(reply: Rejected, limit: int) -> Turns:
+def _rejected_turns(reply: Reply, limit: int) -> Turns:
     said = clip(reply.text.strip(), min(limit, 400)) or "(nothing)"
-    return [Message("assistant", said), Message("user", render("rejected", cut_off=reply.cut_off))]
+    return [Message("assistant", said), Message("user", render("rejected", reply=reply))]
 
 
 def alternating(turns: Iterable[Message]) -> tuple[Message, ...]:

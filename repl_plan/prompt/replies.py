@@ -14,12 +14,15 @@ from repl_plan.prompt.history import Description
 STOP_SEQUENCES = ("```\nOutput:", "```\n\nOutput:")
 
 _OPENING = re.compile(r"(?P<before>[^`]*?)(?P<ticks>`{3,}) *(?P<language>[\w+-]*)[ \t]*")
-_PYTHON = {"", "py", "python", "python3", "ipython", "pycon"}
+_PYTHON = {"", "py", "python", "python3", "ipython", "pycon", "repl", "tool_code"}
 _SHELL = {"bash", "sh", "shell", "zsh", "console"}
 _LONGEST_PROSE = 4_000
 _INVENTED = re.compile(r"^\W*(?:outputs?|observation|result|stdout|out\[\d+\])\W*(?::|$)", re.I | re.M)
 _LABELLED = re.compile(r"^[*`]*(?P<label>Returns|Mistake):[* ]*(?P<value>.+)$", re.M)
 _TYPE = re.compile(r"(?:bool|int|float|str|list|dict|tuple|set|Literal|Optional)\b.*")
+_CHANNEL = re.compile(r"\s*(?:<\|start\|>assistant)?<\|channel\|>")
+_FINAL_CHANNEL = re.compile(r"<\|channel\|>final[^\n]*?<\|message\|>(.*?)(?:<\|(?:end|return)\|>|\Z)", re.S)
+_CODE_TAG = re.compile(r"^[ \t]*<code>\n?(.*?)\s*</code>[ \t]*$", re.S | re.M)
 _ONE_LINE_BLOCK = re.compile(r"```(?:python|py) +(.+?) *```")
 _THOUGHT = re.compile(r"\s*<(think|thinking|reasoning)>.*?(?:</\1>|\Z)", re.S)
 _END_OF_THOUGHT = re.compile(r".*?</think>[ \t]*(?:\n|$|(?=```))")
@@ -117,6 +120,8 @@ def _without_reasoning(text: str) -> str:
     rest = text.replace("\r\n", "\n")
     if parse(rest):
         return rest
+    if _CHANNEL.match(rest):
+        rest = "".join(_FINAL_CHANNEL.findall(rest)[-1:])
     kept: list[str] = []
     while rest:
         if thought := _THOUGHT.match(rest):
@@ -128,7 +133,8 @@ def _without_reasoning(text: str) -> str:
             opening = _OPENING.fullmatch(lines[0])
             taken = 1 + (_body(lines[1:], opening)[1] if opening else 0)
             kept, rest = kept + lines[:taken], "\n".join(lines[taken:])
-    return "\n".join(kept)
+    said = "\n".join(kept)
+    return said if "```" in said else _CODE_TAG.sub(lambda tag: f"\n```python\n{tag[1]}\n```\n", said)
 
 
 def _blocks(text: str) -> Iterator[_Block]:

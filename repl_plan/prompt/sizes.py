@@ -3,6 +3,7 @@
 from repl_plan.chat import Purpose
 
 SMALLEST_OUTPUT_LIMIT = 8_000
+TOKENS_PER_IMAGE = 1_600
 ARGUMENTS_SHARE = 0.7
 """Of a child's prompt. The rest is for the rules, the user's task, and a second try."""
 
@@ -18,6 +19,16 @@ _CHARACTERS_PER_TOKEN = 2.5
 def reply_limit(context: int, purpose: Purpose) -> int:
     """In tokens."""
     return min(max(context // _CONTEXT_PER_REPLY[purpose], min(context // 8, _SHORTEST_REPLY)), _LONGEST_REPLY)
+
+
+def longest_reply(context: int) -> int:
+    """For a model whose reasoning needs more than `reply_limit`."""
+    return min(context // 2, 65_536)
+
+
+def most_images(prompt_tokens: int) -> int:
+    """Of a call's arguments, and as many again of a cell's figures."""
+    return max(1, min(prompt_tokens // 4 // TOKENS_PER_IMAGE, 10))
 
 
 def suits_full_prompt(context: int) -> bool:

@@ -29,7 +29,7 @@ def shared_history(parent: PastRun, cell: events.CellStarted, run: str) -> PastR
     """Without the reply that became the cell, and with what the cells that were open went on to do outside."""
     position = parent.position(cell)
     earlier = PastRun(
-        event
+        replace(event, cost=0.0) if isinstance(event, events.Replied) else event  # The parent paid for it.
         for event in parent.history[:position]
         if not isinstance(event, events.RunFinished)
         and not (isinstance(event, events.Replied) and (event.repl, event.step) == (cell.repl, cell.step))

@@ -10,6 +10,7 @@ from repl_plan.pool.recording import Recording
 from repl_plan.prompt.history import REFUSED, Description, lineage, rejection_in
 from repl_plan.prompt.replies import read_description
 from repl_plan.result import Result
+from repl_plan.runtime.usage import Usage
 from repl_plan.settings import Settings
 
 E = TypeVar("E", bound=events.Recorded)
@@ -103,7 +104,7 @@ class PastRun:
         ending = [event for event in self.history[-4:] if key_of(event) or isinstance(event, events.RunFinished)]
         match ending[-2:]:
             case [events.CallFinished(repl=repl), events.RunFinished(result=result)] if repl == MAIN and self.is_over:
-                return replace(result, model_calls=0, prompt_tokens=0, completion_tokens=0, seconds=0.0)
+                return replace(result, **Usage().for_result(), models={}, seconds=0.0)
         return None
 
 

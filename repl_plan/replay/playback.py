@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from repl_plan import events
 from repl_plan.kernel.client import Kernel
-from repl_plan.kernel.protocol import Answered
+from repl_plan.kernel.protocol import Answered, Failed
 from repl_plan.prompt.history import STOPPED, Description, lineage
 from repl_plan.replay import consent
 from repl_plan.replay.comparison import Comparison, Diverged
@@ -84,7 +84,7 @@ class Playback(Source):
             raise GiveUp(STOPPED)
         return None
 
-    async def review(self, tree: Tree, call: OpenCall, answered: Answered) -> str | None:
+    async def review(self, tree: Tree, call: OpenCall, ending: Answered | Failed) -> str | None:
         cell = self.past.find(events.CellFinished, call.repl, call.owner.steps)
         return (cell.rejection or "") if cell else None
 

@@ -7,7 +7,7 @@ from typing import Any
 from repl_plan._util.concurrency import call_off_loop
 from repl_plan._util.text import clip, one_line, well_formed
 from repl_plan.errors import UsageError
-from repl_plan.kernel.protocol import Answered
+from repl_plan.kernel.protocol import Answered, Failed
 from repl_plan.runtime.repls import OpenCall
 from repl_plan.runtime.sources import Source
 
@@ -39,11 +39,11 @@ class Acceptance(Source):
     def convert(self, answer: Any) -> Any:
         return self._adapter.validate_json(json.dumps(answer)) if self._adapter else answer
 
-    async def review(self, tree: object, call: OpenCall, answered: Answered) -> str | None:
-        if not call.is_main:
+    async def review(self, tree: object, call: OpenCall, ending: Answered | Failed) -> str | None:
+        if not call.is_main or isinstance(ending, Failed):
             return None
         try:
-            converted = self.convert(answered.value)
+            converted = self.convert(ending.value)
             reason = _objection(await call_off_loop(self.check, converted)) if self.check else None
         except Exception as error:
             reason = _reason(error)

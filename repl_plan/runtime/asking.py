@@ -2,24 +2,28 @@
 
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from repl_plan import events
 from repl_plan._util.text import well_formed
 from repl_plan.chat import Purpose, Reply, Request
-from repl_plan.errors import ContextOverflow
+from repl_plan.errors import ContextOverflow, ReplPlanError
 from repl_plan.prompt.builder import Prompt
 from repl_plan.prompt.dialogues import prompt_for
-from repl_plan.prompt.sizes import reply_limit
+from repl_plan.prompt.replies import read_prose
+from repl_plan.prompt.sizes import longest_reply, reply_limit
 from repl_plan.prompt.tokens import estimate_tokens
 from repl_plan.runtime.ledger import Ledger
 from repl_plan.runtime.paid_replies import PaidReplies
 from repl_plan.runtime.repls import OpenCall
-from repl_plan.runtime.router import Router
+from repl_plan.runtime.router import Route, Router
 from repl_plan.settings import Settings
 
 _SHRINK = 0.75
+_GROWTH = 4
+_SLOWEST_TOKENS_A_SECOND = 5
+"""A server on a CPU."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,41 +59,60 @@ class Asker:
         self._settings = settings
         self._emit = emit
         self._stream = stream
-        self._most_that_fits: dict[str, int] = {}
 
     @property
     def model_name(self) -> str:
-        return self.router.main.name
+        return self.router.main.model.name
 
-    async def context(self, call: OpenCall) -> int:
-        model = self.router.choose(call)
-        await model.start()  # A local model knows its context only once it is loaded.
-        return model.context
-
-    def budget(self, call: OpenCall, purpose: Purpose = "cell") -> int:
-        """The most tokens of a prompt, once `context` has been awaited."""
-        model = self.router.choose(call)
-        return self._most_that_fits.get(model.name, model.context - self._reply_limit(model.context, purpose))
-
-    def _reply_limit(self, context: int, purpose: Purpose) -> int:
-        return self._settings.max_reply_tokens or reply_limit(context, purpose)
+    async def budget(self, route: Route, purpose: Purpose = "cell") -> int:
+        """The most tokens of a prompt."""
+        await route.model.start()  # A model may know its context only then.
+        room = route.model.context - self._reply_limit(route, purpose)
+        return min(room, route.most_that_fits or room)
 
     async def ask(self, question: Question) -> Reply:
-        call, model = question.call, self.router.choose(question.call)
-        max_tokens = self._reply_limit(await self.context(call), question.purpose)
+        call, route = question.call, self.router.choose(question.call)
         while True:
-            prompt = question.prompt(self.budget(call, question.purpose))
-            place = call.repl, call.number, question.step
-            paid = self._paid.take(question.purpose, *place, question.subject, prompt.messages)
+            prompt = question.prompt(await self.budget(route, question.purpose))
+            paid = self._paid.take(
+                question.purpose, call.repl, call.number, question.step, question.subject, prompt.messages
+            )
             if paid and (call.hint is None or question.purpose != "cell"):
                 return paid
+            max_tokens = self._reply_limit(route, question.purpose)
             try:
-                async with self._ledger.request(prompt.tokens + max_tokens):
-                    started = time.monotonic()
-                    reply = await model.complete(self._request(question, prompt, max_tokens))
-                    return self._record(question, prompt, reply, model.name, time.monotonic() - started)
+                reply = await self._pay(route, question, prompt, max_tokens)
             except ContextOverflow:
-                self._most_that_fits[model.name] = int(prompt.tokens * _SHRINK)
+                route.most_that_fits = int(prompt.tokens * _SHRINK)
+                continue
+            if not (route.is_built_in and _is_all_reasoning(reply)):
+                call.turns += question.purpose == "cell"
+                return reply
+            self._allow_longer_replies(route, max_tokens)
+
+    def _reply_limit(self, route: Route, purpose: Purpose) -> int:
+        return self._settings.max_reply_tokens or max(route.reply_limit, reply_limit(route.model.context, purpose))
+
+    def _allow_longer_replies(self, route: Route, spent: int) -> None:
+        ceiling = self._settings.max_reply_tokens or longest_reply(route.model.context)
+        if spent >= ceiling:
+            advice = "--max-reply-tokens" if self._settings.max_reply_tokens else "--context and --max-reply-tokens"
+            raise ReplPlanError(
+                f"{route.model.name} spent a whole reply of {spent:,} tokens on reasoning: "
+                f"lower --reasoning, or raise {advice}"
+            )
+        if route.reply_limit <= spent:
+            route.reply_limit = min(spent * _GROWTH, ceiling)
+            text = f"{route.model.name} needs room to reason, so its replies may now have {route.reply_limit:,} tokens"
+            self._emit(events.Notice(text=text))
+
+    async def _pay(self, route: Route, question: Question, prompt: Prompt, max_tokens: int) -> Reply:
+        longest = Reply("", prompt_tokens=prompt.tokens, completion_tokens=max_tokens)
+        most_cost = 0.0 if self._settings.max_cost is None else route.cost_of(longest) or 0.0
+        async with self._ledger.request(prompt.tokens + max_tokens, most_cost):
+            started = time.monotonic()
+            reply = await route.model.complete(self._request(question, prompt, max_tokens))
+            return self._record(route, question, prompt, reply, time.monotonic() - started)
 
     def _request(self, question: Question, prompt: Prompt, max_tokens: int) -> Request:
         def on_text(text: str) -> None:
@@ -103,26 +126,47 @@ class Asker:
             temperature=self._settings.temperature,
             stop=question.stop,
             on_text=on_text if self._stream else None,
+            images=prompt.images,
+            reasoning=self._settings.reasoning,
+            seconds=self._settings.request_timeout or max(Request.seconds, max_tokens / _SLOWEST_TOKENS_A_SECOND),
         )
 
-    def _record(self, question: Question, prompt: Prompt, reply: Reply, model: str, seconds: float) -> Reply:
-        text = well_formed(reply.text)
-        replied = events.Replied(
-            repl=question.call.repl,
-            call=question.call.number,
-            step=question.step,
-            purpose=question.purpose,
-            subject=question.subject,
-            prompt=prompt.messages,
-            demonstrations=prompt.demonstrations,
+    def _record(self, route: Route, question: Question, prompt: Prompt, given: Reply, seconds: float) -> Reply:
+        text = well_formed(given.text or given.refusal or "")
+        prompt_tokens = given.prompt_tokens or prompt.tokens
+        completion_tokens = estimate_tokens(text) if given.completion_tokens is None else given.completion_tokens
+        reply = replace(
+            given,
             text=text,
-            cut_off=reply.cut_off,
-            prompt_tokens=reply.prompt_tokens or prompt.tokens,
-            completion_tokens=estimate_tokens(text) if reply.completion_tokens is None else reply.completion_tokens,
-            estimated=not reply.prompt_tokens or reply.completion_tokens is None,
-            model=model,
-            seconds=round(seconds, 3),
+            cut_off=given.cut_off or given.refusal is not None,
+            prompt_tokens=prompt_tokens,
+            completion_tokens=completion_tokens,
         )
-        question.call.turns += question.purpose == "cell"
-        self._emit(replied)
-        return Reply(text, reply.cut_off)
+        self._emit(
+            events.Replied(
+                repl=question.call.repl,
+                call=question.call.number,
+                step=question.step,
+                purpose=question.purpose,
+                subject=question.subject,
+                prompt=prompt.messages,
+                demonstrations=prompt.demonstrations,
+                text=text,
+                cut_off=reply.cut_off,
+                prompt_tokens=prompt_tokens,
+                completion_tokens=completion_tokens,
+                estimated=not given.prompt_tokens or given.completion_tokens is None,
+                model=route.model.name,
+                seconds=round(seconds, 3),
+                images=sum(map(len, prompt.images.values())),
+                stop_reason=reply.stop_reason,
+                cached_tokens=reply.cached_tokens,
+                reasoning_tokens=reply.reasoning_tokens,
+                cost=route.cost_of(reply),
+            )
+        )
+        return reply
+
+
+def _is_all_reasoning(reply: Reply) -> bool:
+    return reply.cut_off and not reply.stop_reason and reply.refusal is None and not read_prose(reply.text)

@@ -6,12 +6,14 @@ from functools import partial
 
 from repl_plan import events
 from repl_plan._util.text import counted, one_line
+from repl_plan.chat import Image, Reply
 from repl_plan.errors import ContextOverflow, Refusal
-from repl_plan.kernel.protocol import Answered
+from repl_plan.kernel.protocol import Answered, Failed
 from repl_plan.prompt import sizes
-from repl_plan.prompt.builder import ArgumentsView, Demonstration, Prompt, Prompter, Rejected, Situation
+from repl_plan.prompt.builder import Demonstration, Prompt, Prompter, Situation
 from repl_plan.prompt.history import Call, Description, lineage
 from repl_plan.prompt.replies import STOP_SEQUENCES, read_code, read_description, read_prose_beside_code
+from repl_plan.runtime.arguments import read_arguments
 from repl_plan.runtime.asking import Asker, Question
 from repl_plan.runtime.repls import OpenCall
 from repl_plan.runtime.sources import Draft, Source
@@ -25,7 +27,6 @@ FindEarlier = Callable[[OpenCall, str], tuple[Description, str] | None]
 
 _SAME_ERROR_LIMIT = 3
 _DEMONSTRATIONS_IN_FULL = 2
-_MOST_CHARACTERS_PER_TOKEN = 4
 _UNREAD = "you have seen only part of your arguments. Take them with get_args(), and work through all of them."
 
 
@@ -35,7 +36,7 @@ class ModelSource(Source):
         self._prompter = prompter
         self._retrieve = retrieve
         self._find_earlier = find_earlier
-        self._demonstrations: dict[tuple[str, str], Sequence[Demonstration]] = {}
+        self._demonstrations: dict[tuple[str, str, bool], Sequence[Demonstration]] = {}
         self._warnings: set[str] = set()
 
     async def describe(self, tree: Tree, caller: OpenCall, name: str, arguments: str) -> Description | None:
@@ -43,7 +44,7 @@ class ModelSource(Source):
         earlier, its_task = found if found and not found[0].mistake else (None, None)
         if earlier and (tree.episode or its_task == tree.repls.tasks[-1]):
             return earlier
-        if earlier and not self._asker.router.may_ask_again(caller):
+        if earlier and not self._asker.router.choose(caller).is_built_in:
             if earlier.text != name:
                 self._warn(tree, f"{name} kept its description from another task: {one_line(earlier.text)}")
             return earlier
@@ -53,23 +54,40 @@ class ModelSource(Source):
         )
         question = Question(call=caller, step=caller.owner.steps, subject=name, prompt=prompt, purpose="description")
         try:
-            said = read_description((await self._asker.ask(question)).text)
+            reply = await self._asker.ask(question)
         except Refusal:  # It quotes one item's arguments, and the other items should not fail with that one.
             return None
+        said = read_description(reply.text if reply.refusal is None else "")
         return earlier if earlier and said.text.lower().strip(".") == "same" else said if said.text else None
 
     async def next_cell(self, tree: Tree, call: OpenCall) -> Draft:
+        try:
+            return await self._ask_for_cell(tree, call)
+        except GiveUp:
+            if not self._asker.router.escalate(call):
+                raise
+        return await self._ask_for_cell(tree, call)
+
+    async def _ask_for_cell(self, tree: Tree, call: OpenCall) -> Draft:
         _give_up_if_stuck(call)
         max_turns, is_full = tree.settings.max_turns, await self._is_full(tree, call)
-        rejected: list[Rejected] = []
+        route = self._asker.router.choose(call)
+        rejected: list[Reply] = []
+        views, images = await read_arguments(tree, call, await self._asker.budget(route))
         situation = Situation(
             is_full=is_full,
             tasks=() if call.is_main or tree.settings.paper else tree.repls.tasks,
             earlier_calls=call.owner.earlier_calls,
             demonstrations=self._examples(call, is_full),
             rejected=rejected,
-            views=await self._views(tree, call),
+            views=views,
+            argument_images=images,
+            figures=[Image("image/png", figure) for figure in call.figures],
+            sees_images=route.sees_images,
+            child_budget=await self._asker.budget(self._asker.router.child),
         )
+        if images and not route.sees_images:
+            self._warn(tree, f"{call.name} was given an image, which {route.model.name} cannot see")
 
         def prompt(budget: int) -> Prompt:
             now = replace(situation, turns_left=max_turns - call.turns)
@@ -86,18 +104,27 @@ class ModelSource(Source):
                     raise
                 raise GiveUp(str(error)) from None
             if code := read_code(reply):
-                limit = sizes.output_limit(self._asker.budget(call))
+                limit = sizes.output_limit(await self._asker.budget(route))
                 return Draft(code, "model", prose=read_prose_beside_code(reply.text), output_limit=limit)
-            rejected.append(Rejected(reply.text, reply.cut_off))
+            rejected.append(reply)
+            if sum(each.refusal is not None for each in rejected[-_SAME_ERROR_LIMIT:]) == _SAME_ERROR_LIMIT:
+                raise GiveUp(f"{route.model.name} refused: {one_line(reply.refusal or reply.text, 500)}")
         raise OutOfTurns(f"gave no answer within the limit of {counted(max_turns, 'turn')} (--max-turns)")
 
-    async def review(self, tree: Tree, call: OpenCall, answered: Answered) -> str | None:
+    async def review(self, tree: Tree, call: OpenCall, ending: Answered | Failed) -> str | None:
+        if isinstance(ending, Failed):
+            is_escalated = call.turns and self._asker.router.escalate(call)
+            return (
+                f"it was fail({ending.reason!r}). Try once more, and fail only if it cannot be done."
+                if is_escalated
+                else None
+            )
         if call.is_main and call.turns >= tree.settings.max_turns > 1:
             missing = one_line(call.cells[-1].prose, 500) or "it may be incomplete"
             self._warn(tree, f"the answer came on the last turn (--max-turns): {missing}")
-        if call.has_hidden_arguments and not answered.has_read:
-            may_ask = call.is_declared or self._asker.router.may_ask_again(call)
-            if may_ask and not (call.was_sent_back or answered.suspended):
+        if call.has_hidden_arguments and not ending.has_read:
+            may_ask = call.is_declared or self._asker.router.choose(call).is_built_in
+            if may_ask and not (call.was_sent_back or ending.suspended):
                 call.was_sent_back = True
                 return _UNREAD
             self._warn(
@@ -107,24 +134,14 @@ class ModelSource(Source):
 
     async def _is_full(self, tree: Tree, call: OpenCall) -> bool:
         """The full prompt is about files and data. An environment has its own instructions."""
-        suits_model = sizes.suits_full_prompt(await self._asker.context(call)) and not tree.settings.paper
+        model = self._asker.router.choose(call).model
+        await model.start()
+        suits_model = sizes.suits_full_prompt(model.context) and not tree.settings.paper
         return not tree.episode and (tree.settings.prompt == "full" if tree.settings.prompt else suits_model)
-
-    async def _views(self, tree: Tree, call: OpenCall) -> list[ArgumentsView]:
-        """All of the arguments, and their beginning in case that does not fit."""
-        if call.is_plain:
-            return []
-        budget = self._asker.budget(call)
-        limits = budget * _MOST_CHARACTERS_PER_TOKEN, min(budget // 2, sizes.SMALLEST_OUTPUT_LIMIT)
-        whole, beginning = [await tree.kernel.show(call.ticket, limit) for limit in limits]
-        views = [whole if whole and whole.is_whole else None, beginning]
-        return [ArgumentsView(each.text, each.is_whole) for each in views if each] or [
-            ArgumentsView(call.arguments, False)
-        ]
 
     def _examples(self, call: OpenCall, is_full: bool) -> Sequence[Demonstration]:
         """Chosen at a function's first call and then kept, so that its prompts share a prefix."""
-        key = call.name, call.description
+        key = call.name, call.description, is_full
         if key not in self._demonstrations:
             self._demonstrations[key] = self._retrieve(call, is_full)[-_DEMONSTRATIONS_IN_FULL if is_full else 0 :]
         return self._demonstrations[key]

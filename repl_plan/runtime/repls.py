@@ -2,10 +2,11 @@
 
 import asyncio
 from collections import Counter, deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TypedDict
 
+from repl_plan.chat import Image
 from repl_plan.kernel.protocol import MAIN
 from repl_plan.prompt.history import Call, Description
 
@@ -72,6 +73,12 @@ class OpenCall(Call):
     """The preview shows all of its arguments."""
     has_hidden_arguments: bool = False
     """Its latest prompt had no room for all of them."""
+    is_escalated: bool = False
+    """The children's model could not finish it."""
+    images: list[Image | None] | None = None
+    """Among its arguments, once the kernel has been asked."""
+    figures: Sequence[str] = ()
+    """Of its latest cell."""
     was_sent_back: bool = False
     is_in_cell: bool = False
     hint: str | None = None

@@ -1,21 +1,54 @@
-"""Which model answers a request."""
+"""Which model answers a request, and what its reply costs."""
 
 from dataclasses import dataclass
 
-from repl_plan.chat import Model
-from repl_plan.prompt.history import Call
+from repl_plan.chat import Model, Reply
+from repl_plan.runtime.repls import OpenCall
+
+
+@dataclass(eq=False)
+class Route:
+    """One model, and what a session has learned about it. A user's own `Model` may lack the optional parts."""
+
+    model: Model
+    price: tuple[float, float] | None = None
+    """Dollars for a million tokens, in and out, if the user states them."""
+    most_that_fits: int | None = None
+    """Of a prompt's tokens, once the provider has refused a longer one."""
+    reply_limit: int = 0
+    """Once reasoning has used up a lower one."""
+
+    @property
+    def is_built_in(self) -> bool:
+        """A script, or a user's own `Model`, may have no reply for a request that earlier releases did not make."""
+        return getattr(self.model, "is_built_in", False)
+
+    @property
+    def sees_images(self) -> bool:
+        return getattr(self.model, "sees_images", False)
+
+    @property
+    def has_price(self) -> bool:
+        return self.cost_of(Reply("", prompt_tokens=1, completion_tokens=1)) is not None
+
+    def cost_of(self, reply: Reply) -> float | None:
+        if self.price:
+            return (self.price[0] * (reply.prompt_tokens or 0) + self.price[1] * (reply.completion_tokens or 0)) / 1e6
+        return self.model.cost_of(reply) if hasattr(self.model, "cost_of") else None
 
 
 @dataclass(frozen=True)
 class Router:
-    main: Model
+    main: Route
+    child: Route
+    """The same, unless there is a child model."""
 
-    def choose(self, call: Call) -> Model:
-        return self.main
+    def choose(self, call: OpenCall) -> Route:
+        return self.main if call.is_main or call.is_escalated else self.child
 
-    def may_ask_again(self, call: Call) -> bool:
-        """A script, or a user's own `Model`, may have no reply for a request that earlier releases did not make."""
-        return getattr(self.choose(call), "is_built_in", False)
-
-    async def close(self) -> None:
-        await self.main.close()
+    def escalate(self, call: OpenCall) -> bool:
+        """Hand the call to the main model, with fresh turns. False if that has it already."""
+        if self.choose(call) is self.main:
+            return False
+        call.is_escalated, call.turns = True, 0
+        return True

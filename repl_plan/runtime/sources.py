@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from repl_plan.events import CellStarted, Origin
-from repl_plan.kernel.protocol import RULES, Answered
+from repl_plan.kernel.protocol import RULES, Answered, Failed
 from repl_plan.prompt.history import Description
 from repl_plan.prompt.sizes import SMALLEST_OUTPUT_LIMIT
 from repl_plan.runtime.repls import OpenCall
@@ -41,8 +41,8 @@ class Source:
         """The call's next cell. It may raise `GiveUp`."""
         return None
 
-    async def review(self, tree: "Tree", call: OpenCall, answered: Answered) -> str | None:
-        """Why the answer is sent back. An empty text accepts it, whatever the later links would say."""
+    async def review(self, tree: "Tree", call: OpenCall, ending: Answered | Failed) -> str | None:
+        """Why the answer or the failure is sent back. An empty text accepts it, whatever the later links would say."""
         return None
 
 

@@ -88,7 +88,7 @@ class Tree:
             self.repls.forget_children()
             self.emit(events.Notice(text=f"{crash} The variables went with it.", is_warning=True))
             ending = Finished(f"{crash}\nThis is a new kernel: your variables are gone, except the inputs.")
-        if rejection := await self._review(call, ending) if isinstance(ending, Answered) else None:
+        if rejection := await self._review(call, ending) if not isinstance(ending, Finished) else None:
             ending = Finished(REJECTED + rejection)
         self.finish_cell(call, ending.error if isinstance(ending, Finished) else None, running.figures, rejection)
         return ending
@@ -111,9 +111,9 @@ class Tree:
                     known[names] = found
             return known.setdefault(names, Description(need.name))
 
-    async def _review(self, call: OpenCall, answered: Answered) -> str | None:
+    async def _review(self, call: OpenCall, ending: Answered | Failed) -> str | None:
         for source in self.sources:
-            if (verdict := await source.review(self, call, answered)) is not None:
+            if (verdict := await source.review(self, call, ending)) is not None:
                 return verdict or None
         return None
 
@@ -141,9 +141,8 @@ class Tree:
 
     async def open_main(self, task: Task) -> OpenCall:
         await self.bind(task.inputs)
-        return self._open(
-            self.repls.main, Description(task.text), NeedsChild(MAIN, MAIN_TICKET, self.repls.begin_task())
-        )
+        need = NeedsChild(MAIN, MAIN_TICKET, self.repls.begin_task())
+        return self._open(self.repls.main, Description(task.text), need)
 
     def open_child(self, caller: OpenCall, family: Family, need: NeedsChild, description: Description) -> OpenCall:
         repl = self.repls.child(caller, family, need.name)
@@ -185,7 +184,7 @@ class Tree:
         self, call: OpenCall, error: str | None, figures: Sequence[str] = (), rejection: str | None = None
     ) -> None:
         cell = call.cells[-1]
-        cell.error, call.is_in_cell = error, False
+        cell.error, call.is_in_cell, call.figures = error, False, figures
         if call.is_main:  # A crash cancels the other items of a `parallel`, and they never close.
             self.repls.open_calls = {MAIN: call}
         self.emit(

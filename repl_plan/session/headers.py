@@ -21,7 +21,7 @@ def new_header(run: str, call: int, job: Job, resources: Resources) -> events.Ru
         time=events.now(),
         task=task_of(job, resources),
         domain=job.domain,
-        model=resources.router.main.name if resources.router else None,
+        model=resources.router.main.model.name if resources.router else None,
         settings=job.settings.without_secrets(),
         seed=resources.seed,
         folder=str(resources.folder),

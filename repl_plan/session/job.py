@@ -31,6 +31,10 @@ class Job:
     task: str | None = None
     """None lets the environment set it."""
     model: object = None
+    child_model: object = None
+    """If it is an object. A spec is a setting."""
+    api_key: str | None = field(default=None, repr=False)
+    child_api_key: str | None = field(default=None, repr=False)
     inputs: Mapping[str, Any] = field(default_factory=dict)
     env: EnvSpec | TextEnv | None = None
     tools: Sequence[object] = ()

@@ -17,13 +17,12 @@ from repl_plan.kernel.process import Launch
 from repl_plan.kernel.protocol import MAIN
 from repl_plan.kernel.sandbox import plan_sandbox
 from repl_plan.learning.skillbook import SkillBook
-from repl_plan.models.specs import load_model
 from repl_plan.pool.store import Store
 from repl_plan.runtime.episode import Episode
 from repl_plan.runtime.repls import Repls
-from repl_plan.runtime.router import Router
 from repl_plan.runtime.toolbox import Tool
 from repl_plan.session.job import Job
+from repl_plan.session.routing import open_router
 from repl_plan.settings import EnvSpec
 from repl_plan.tools import load_tools
 
@@ -57,7 +56,7 @@ class Resources:
         if job.files:
             self.folder = _filled(Path(cleanup.enter_context(tempfile.TemporaryDirectory())), job.files)
         self.store = cleanup.enter_context(open_store(job))
-        self.router = None if job.person or job.is_replay else self._open_router()
+        self.router = None if job.person or job.is_replay else open_router(job, cleanup, notify)
         self.sandbox = plan_sandbox(job.settings, self.folder, notify)
         if self.router and not job.settings.instructions and (self.folder / _AGENTS_FILE).is_file():
             notify(
@@ -70,18 +69,11 @@ class Resources:
     async def start(self, book: SkillBook | None) -> None:
         job = self._job
         if self.router and not (book and book.find(MAIN, "")):
-            self._cleanup.callback(asyncio.create_task(_warm_up(self.router.main)).cancel)
+            self._cleanup.callback(asyncio.create_task(_warm_up(self.router.main.model)).cancel)
         await self._launch_kernel()  # First: it boots while the rest is made.
         await self._begin_episode()
         own_tools = job.procedure.tools() if job.procedure else ()
         self.tools = await load_tools([*job.tools, *own_tools], job.settings, self._cleanup)
-
-    def _open_router(self) -> Router:
-        settings = self._job.settings
-        model = load_model(self._job.model, base_url=settings.base_url, context=settings.context, notify=self._notify)
-        self._notify(f"model: {model.name}")
-        self._cleanup.push_async_callback((router := Router(model)).close)
-        return router
 
     async def _launch_kernel(self) -> None:
         settings = self._job.settings

@@ -22,6 +22,7 @@ from repl_plan.session.assembly import Assembly
 from repl_plan.session.headers import new_header, task_of
 from repl_plan.session.job import Job
 from repl_plan.session.resources import Resources, open_skills
+from repl_plan.session.routing import require_prices
 from repl_plan.session.stored_jobs import rerun_of
 
 
@@ -100,6 +101,8 @@ class Runner:
             earlier_actions = len(past.every(events.Acted)) if past else resources.episode.actions
             resources.episode.allow(job.settings.max_actions, after=earlier_actions)
         _require_tools_of_like(job, resources)
+        if resources.router and job.settings.max_cost is not None:
+            require_prices(resources.router)
         job = replace(job, listeners=[*job.listeners, self._note])
         assembly = Assembly(job, resources, book, call, self._unanswered)
         tree = assembly.tree
@@ -160,7 +163,7 @@ class Runner:
 
 
 def _announce_resumption(header: events.RunStarted, job: Job, resources: Resources, tree: Tree) -> None:
-    model = resources.router.main.name if resources.router else None
+    model = resources.router.main.model.name if resources.router else None
     tree.emit(events.RunResumed(time=events.now(), model=model, settings=job.settings.without_secrets()))
     lacking = [name for name in header.requires if not (job.acceptance and name in job.acceptance.names)]
     if lacking and not job.is_replay:

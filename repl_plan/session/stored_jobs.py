@@ -9,6 +9,7 @@ from typing import Any
 
 from repl_plan import events
 from repl_plan._util.text import well_formed
+from repl_plan.config import read_config
 from repl_plan.errors import UsageError
 from repl_plan.journal.files import RunFiles
 from repl_plan.journal.reader import JournalEnd, JournalReader
@@ -24,12 +25,11 @@ from repl_plan.replay.recorded_env import RecordedEnv
 from repl_plan.result import Result
 from repl_plan.runtime.episode import TextEnv
 from repl_plan.session.job import Job
-from repl_plan.settings import Settings
+from repl_plan.settings import OF_THE_CHILD_MODEL, OF_THE_MODEL, Settings
 
-_BUDGETS = ("max_calls", "max_tokens", "max_turns", "max_actions", "timeout")
+_BUDGETS = ("max_calls", "max_tokens", "max_turns", "max_actions", "max_cost", "timeout")
 """These count per invocation. Every other setting carries over."""
 FIXED = ("seed", "domain")
-_OF_THE_MODEL = ("base_url", "context")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -164,8 +164,12 @@ def _settings(past: PastRun, overrides: Overrides) -> Settings:
     is_same_kind = (
         overrides.model is None or str(overrides.model).partition(":")[0] == str(latest.model).partition(":")[0]
     )
-    dropped = _BUDGETS if is_same_kind else _BUDGETS + _OF_THE_MODEL
+    dropped = [*_BUDGETS, *(() if is_same_kind else OF_THE_MODEL)]
+    dropped += ["price"] if overrides.model not in (None, latest.model) else []
+    usual_child = latest.settings.get("child_model")
+    dropped += OF_THE_CHILD_MODEL if overrides.settings.get("child_model", usual_child) != usual_child else ()
     kept = {name: value for name, value in latest.settings.items() if name not in dropped}
+    kept |= {name: value for name, value in read_config().items() if name in _BUDGETS}
     fixed = {name: getattr(header, name) for name in FIXED}
     for name, value in fixed.items():
         if overrides.settings.get(name, value) != value:

@@ -10,7 +10,7 @@ from typing import Any, TextIO
 from repl_plan._util.importing import import_extra
 from repl_plan._util.text import one_line
 from repl_plan.errors import ReplPlanError
-from repl_plan.kernel.protocol import PRIMITIVES
+from repl_plan.kernel.protocol import IMAGE_KEY, PRIMITIVES
 from repl_plan.tools.mcp_config import read_config
 from repl_plan.tools.schemas import SchemaTool, identifier
 
@@ -60,9 +60,12 @@ class _Server:
 
     async def call(self, tool: Any, arguments: dict[str, Any]) -> Any:
         result = await self._client.call_tool(tool.name, arguments)
-        text = "\n".join(map(_text, result.content))
+        text = "\n".join(_text(part) for part in result.content if part.type != "image")
         if result.is_error:
             raise McpToolError(text)
+        if images := [{IMAGE_KEY: part.data} for part in result.content if part.type == "image"]:
+            parts = [*filter(None, [text]), *images]
+            return parts if len(parts) > 1 else parts[0]
         structured = result.structured_content
         if structured is None:
             return text

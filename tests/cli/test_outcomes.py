@@ -9,6 +9,7 @@ from tests.support import cli, script_file
 FIELDS = {
     *("run", "status", "answer", "success", "reward", "error", "repls", "model_calls", "skill_calls", "actions"),
     *("prompt_tokens", "completion_tokens", "seconds", "warnings"),
+    *("cost", "cached_tokens", "reasoning_tokens", "models"),
 }
 
 

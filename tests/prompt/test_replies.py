@@ -64,6 +64,10 @@ def test_a_tag_inside_code_is_not_reasoning(code):
         "Fpython\nanswer(1)",
         "Fpython\nanswer(1)F",
         "Fpython answer(1)F",
+        "Frepl\nanswer(1)\nF",
+        "Ftool_code\nanswer(1)\nF",
+        "Thought: use <code>answer</code>.\n<code>\nanswer(1)\n</code>",
+        "<|channel|>analysis<|message|>Fpython\nanswer(2)\nF<|end|><|channel|>final<|message|>Fpython\nanswer(1)\nF",
         "Here: Fpython\nanswer(1)\nF",
         "1. Run:\n   Fpython\n   answer(1)\n   F",
         "Fpython\nanswer(1)\nF\nF\n1\nF",
@@ -75,7 +79,19 @@ def test_loose_forms(text):
     assert read(text) == "answer(1)"
 
 
-@pytest.mark.parametrize("text", ["", "Done", "42", "Answer: 5", "Fpython\nF", "Fsh\nF", "<think>\nanswer(1)"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "Done",
+        "42",
+        "Answer: 5",
+        "Fpython\nF",
+        "Fsh\nF",
+        "<|channel|>analysis<|message|>answer(1)",
+        "<think>\nanswer(1)",
+    ],
+)
 def test_no_code(text):
     assert read(text) is None
 

@@ -6,6 +6,7 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
+from repl_plan._util.text import dollars
 from repl_plan.cli.display.batches import progress_text
 
 from ..feeds import Feed
@@ -52,6 +53,8 @@ def budget(story: Story, moment: int) -> Text:
         _gauge("model calls", usage.calls, limits.get("max_calls")),
         _gauge("tokens", usage.tokens, limits.get("max_tokens")),
     ]
+    if usage.calls:
+        parts.append(Text(dollars(usage.cost), MUTED))
     if story.observation.latest is not None:
         usual = story.header.max_actions if story.header else None
         parts.append(_gauge("actions", story.actions.at(moment), limits.get("max_actions") or usual))

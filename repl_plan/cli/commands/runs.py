@@ -6,7 +6,7 @@ from datetime import datetime
 
 import click
 
-from repl_plan._util.text import one_line, printable
+from repl_plan._util.text import dollars, one_line, printable
 from repl_plan.cli import options
 from repl_plan.cli.display.terminal import put, put_json, say
 
@@ -33,7 +33,7 @@ def runs(context: click.Context, as_json: bool) -> None:
         say('No runs yet. Start one with: repl-plan solve "TASK"')
     for each in summaries:
         time = f"{datetime.fromisoformat(each.time).astimezone():%Y-%m-%d %H:%M}" if each.time else ""
-        put(printable(f"{each.run}  {time:16}  {each.status:11}  {one_line(each.task, 120)}"))
+        put(printable(f"{each.run}  {time:16}  {each.status:11}  {dollars(each.cost):>12}  {one_line(each.task, 120)}"))
 
 
 @runs.command(epilog="Example: repl-plan runs remove 3f2a")

@@ -6,7 +6,7 @@ from typing import Literal
 
 from repl_plan import events
 from repl_plan._util import folders
-from repl_plan._util.text import counted, one_line, printable
+from repl_plan._util.text import counted, dollars, one_line, printable
 from repl_plan.journal.writer import figure_paths
 from repl_plan.kernel.protocol import MAIN
 from repl_plan.prompt.history import item_root, lineage, name_of
@@ -82,6 +82,9 @@ class Transcript:
                 yield from self._block(depth, "code", ">>> ", event.code)
             case events.Replied(purpose="method"):
                 yield from self._block(depth, "note", f"{event.subject}: ", event.text)
+            case events.Replied() if self._full and event.model:
+                cost = f"{counted(event.prompt_tokens + event.completion_tokens, 'token')}, {dollars(event.cost)}"
+                yield from self._block(depth, "note", "", f"({event.purpose} from {event.model}: {cost})")
             case events.Acted():
                 yield from self._block(depth, "note", "act: ", event.action.action)
             case events.ToolStarted() if self._full or self._origin != "method":
@@ -128,6 +131,13 @@ def summary(result: Result) -> str:
         counted(result.skill_calls, "skill call") if result.skill_calls else "",
         counted(result.actions, "action") if result.actions else "",
         f"{tokens} (estimated)" if result.tokens_estimated else tokens,
+        f"{result.cached_tokens:,} cached" if result.cached_tokens else "",
+        dollars(result.cost) if result.model_calls else "",
         f"{result.seconds:.1f} s",
     ]
-    return f"run {result.run} {result.status}: {', '.join(filter(None, parts))}"
+    shares = [
+        f"{name}: {counted(each['model_calls'], 'call')}, {dollars(each['cost'])}"
+        for name, each in result.models.items()
+    ]
+    models = f" ({'; '.join(shares)})" if len(shares) > 1 else f" ({''.join(result.models)})" * len(shares)
+    return printable(f"run {result.run} {result.status}: {', '.join(filter(None, parts))}{models}")

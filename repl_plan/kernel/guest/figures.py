@@ -1,4 +1,4 @@
-"""Sending matplotlib's figures to the host, as images."""
+"""Sending matplotlib's figures and other pictures to the host, as images."""
 
 import base64
 import io
@@ -7,6 +7,7 @@ from functools import cache, wraps
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from repl_plan.kernel.guest import images
 from repl_plan.kernel.guest.fibers import running_fiber
 from repl_plan.kernel.guest.tracebacks import summary
 from repl_plan.kernel.protocol import NeedsFigure
@@ -30,6 +31,18 @@ def send_changed() -> None:
         figures, _pending[:] = dict.fromkeys(_pending + [figure for figure in still_open if figure.stale]), []
         for figure in figures:
             _send(figure)
+
+
+def display(*values: Any, **options: Any) -> None:
+    """Like `print`, and a picture is shown too."""
+    print(*values, **options)
+    for picture in filter(images.is_picture, values):
+        send_picture(picture)
+
+
+def send_picture(picture: Any) -> None:
+    if (fiber := running_fiber()) and (png := images.encoded(picture, as_png=True)):
+        fiber.ask(NeedsFigure(png[1]))
 
 
 @cache

@@ -13,7 +13,7 @@ from functools import partial
 from typing import Any
 
 from repl_plan.kernel import protocol
-from repl_plan.kernel.guest import figures, hooks, ipython, marks
+from repl_plan.kernel.guest import figures, hooks, images, ipython, marks
 from repl_plan.kernel.guest.capture import Capture
 from repl_plan.kernel.guest.cells import Namespace
 from repl_plan.kernel.guest.declared import return_type_from
@@ -80,6 +80,10 @@ class Machine:
                 return self._advance(fiber, _ERRORS[error](message))
             case protocol.Show(ticket, limit):
                 return view_arguments(self._primitives.calls[ticket].args, self._primitives.calls[ticket].kwargs, limit)
+            case protocol.ShowImages(ticket, limit):
+                call = self._primitives.calls[ticket]
+                found = enumerate(images.images_in([*call.args, *call.kwargs.values()]))
+                return protocol.Images([images.encoded(each) if number < limit else None for number, each in found])
             case protocol.Flush():
                 _flush_open_files()
                 return Finished()
@@ -104,7 +108,7 @@ class Machine:
             "SubtaskError": SubtaskError,
             "ToolError": ToolError,
             "get_ipython": ipython.get_ipython,
-            "display": print,
+            "display": figures.display,
             "__with_arguments__": primitives.with_arguments,
         }
         self._namespaces = Namespaces(given_names, primitives.inputs)
@@ -129,7 +133,7 @@ class Machine:
                 figures.send_changed()
             act_showed_it = value is self._primitives.observation is not observation
             if value is not None and not act_showed_it:
-                print(value if value is observation else repr(value))
+                figures.display(value if value is observation or images.is_picture(value) else repr(value))
         except Unwind:
             pass
         except BaseException as error:

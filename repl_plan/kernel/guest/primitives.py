@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
 from repl_plan._util.text import clip, well_formed
-from repl_plan.kernel.guest import values
+from repl_plan.kernel.guest import figures, images, values
 from repl_plan.kernel.guest.digests import digest_arguments
 from repl_plan.kernel.guest.fibers import Call, Fiber, current_fiber
 from repl_plan.kernel.guest.tracebacks import summary
@@ -152,7 +152,8 @@ class Primitives:
             try:
                 preview, shown = values.preview_arguments(call.args, call.kwargs), values.to_bounded_json(_packed(call))
                 digests, returns = digest_arguments(call.args, call.kwargs), call.returns.text if call.returns else None
-                is_plain = values.is_plain(preview, [*call.args, *call.kwargs.values()])
+                every = [*call.args, *call.kwargs.values()]
+                is_plain = values.is_plain(preview, every) and not any(True for _ in images.images_in(every))
                 fiber.ask(NeedsChild(name, ticket, preview, shown, *digests, is_plain, description, returns))
             finally:
                 del self.calls[ticket]
@@ -160,7 +161,11 @@ class Primitives:
 
     def tool(self, name: str) -> Callable[..., Any]:
         def call_tool(*args: Any, **kwargs: Any) -> Any:
-            return current_fiber(f"{name}()").ask(NeedsTool(name, values.to_json(args), values.to_json(kwargs)))
+            need = NeedsTool(name, values.to_json(args), values.to_json(kwargs))
+            result = images.with_pictures(current_fiber(f"{name}()").ask(need))
+            for picture in images.images_in([result]):
+                figures.send_picture(picture)
+            return result
 
         call_tool.__name__ = call_tool.__qualname__ = name
         return call_tool
