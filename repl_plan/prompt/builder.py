@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, lru_cache
 from itertools import chain
 
@@ -22,6 +22,8 @@ _CELLS_FOR_DESCRIPTION = 3
 _CELLS_DROPPED_AT_ONCE = 8
 _SHORTEST_TEXT = 60
 _FEW_TURNS = 3
+_RULES_PER_TEXT = 4
+"""The user's task and instructions are cut last: they may be this many times as long as any other text."""
 _EXAMPLE = "(An example, from another task.)"
 _AFTER_EXAMPLES = "(The examples end here.)"
 
@@ -68,6 +70,8 @@ class Rejected:
 class ArgumentsView:
     text: str
     is_whole: bool
+    piece: int = 0
+    """How many characters of such text would fit."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,6 +94,7 @@ class Prompt:
     messages: tuple[Message, ...]
     demonstrations: tuple[str, ...] = ()
     hides_arguments: bool = False
+    cuts_rules: bool = False
 
     @cached_property
     def tokens(self) -> int:
@@ -109,8 +114,12 @@ class Prompter:
         shown = [(each.id, call_turns(each.call, _DEMONSTRATION_TEXT, _EXAMPLE)) for each in situation.demonstrations]
         while shown and sum(_tokens(turns) for _, turns in shown) > budget * _DEMONSTRATIONS_SHARE:
             del shown[0]
-        fitting = (each for each in situation.views if estimate_tokens(each.text) <= budget * sizes.ARGUMENTS_SHARE)
+        users_rules = self._briefing.instructions or "", "\nThen: ".join(situation.tasks)
+        room_for_view = budget * sizes.ARGUMENTS_SHARE - max(sum(map(estimate_tokens, users_rules)) - budget // 10, 0)
+        fitting = (each for each in situation.views if estimate_tokens(each.text) <= room_for_view)
         view = next(fitting, situation.views[-1] if situation.views else None)
+        if view and not view.is_whole:  # Figures and other scripts take more tokens than prose.
+            view = replace(view, piece=int(max(room_for_view, 0) * 0.8 * len(view.text) / estimate_tokens(view.text)))
         closing = _closing(call, situation)
         for limit in text_limits(budget):
             rules = self._system(call.is_main, situation.is_full, tuple(situation.tasks), budget, limit)
@@ -135,7 +144,8 @@ class Prompter:
                     opening.append(Message("user", f"(Your first {counted(dropped, 'turn')} here no longer fit.)"))
                 before = [*chain(*(turns for _, turns in examples)), *end_of_examples] if examples else []
                 turns = chain([rules], before, *calls, opening, *cells, closing)
-                return Prompt(alternating(turns), tuple(name for name, _ in examples), bool(view and not view.is_whole))
+                names, is_cut = tuple(name for name, _ in examples), bool(view and not view.is_whole)
+                return Prompt(alternating(turns), names, is_cut, max(map(len, users_rules)) > limit * _RULES_PER_TEXT)
         raise does_not_fit(budget)
 
     def for_description(
@@ -160,7 +170,9 @@ class Prompter:
             rules = render("full_rules", **values, is_main=is_main, output_limit=sizes.output_limit(budget))
         else:  # Most children make one judgement, and the rules would be half of its cost.
             rules = render("rules", **values, brief=not is_main and self._briefing.environment is None)
-        background = render("background", instructions=self._briefing.instructions, tasks=tasks, limit=limit)
+        background = render(
+            "background", instructions=self._briefing.instructions, tasks=tasks, limit=limit * _RULES_PER_TEXT
+        )
         return Message("system", f"{rules}\n\n{background}".strip())
 
 

@@ -18,8 +18,9 @@ _PYTHON = {"", "py", "python", "python3", "ipython", "pycon"}
 _SHELL = {"bash", "sh", "shell", "zsh", "console"}
 _LONGEST_PROSE = 4_000
 _INVENTED = re.compile(r"^\W*(?:outputs?|observation|result|stdout|out\[\d+\])\W*(?::|$)", re.I | re.M)
-_LABELLED = re.compile(r"^[*`]*(?P<label>Returns|Mistake):[* ]*(?P<value>.+)$", re.M)
-_TYPE = re.compile(r"(?:bool|int|float|str|list|dict|tuple|set|Literal|Optional)\b.*")
+_MISTAKE = re.compile(r"[*`]*Mistake:[* ]*(.+)")
+_TYPE = r"(?:bool|int|float|str|list|dict|tuple|set|Literal|Optional|None)\b(?:\[.*\])?"
+_RETURNS = re.compile(rf"[*`]*Return(?:s| type):[*` ]*(?P<type>{_TYPE}(?: ?\| ?{_TYPE})*)(?=$|[`.\n]| \()")
 _ONE_LINE_BLOCK = re.compile(r"```(?:python|py) +(.+?) *```")
 _THOUGHT = re.compile(r"\s*<(think|thinking|reasoning)>.*?(?:</\1>|\Z)", re.S)
 _END_OF_THOUGHT = re.compile(r".*?</think>[ \t]*(?:\n|$|(?=```))")
@@ -98,10 +99,12 @@ def read_action(reply: Reply) -> str:
 
 def read_description(text: str) -> Description:
     said = _before_code(text)
-    labelled = {match["label"].lower(): match["value"].strip("`. ") for match in _LABELLED.finditer(said)}
-    is_a_type = (returns := labelled.get("returns")) and _TYPE.fullmatch(returns) and parse(returns)
-    mistake = labelled.get("mistake") if _LABELLED.match(said) else None
-    return Description(_LABELLED.sub("", said).strip() if is_a_type else said, returns if is_a_type else None, mistake)
+    if mistake := _MISTAKE.match(said):
+        return Description(said, mistake=mistake[1].strip("`. "))
+    if (returns := _RETURNS.search(said)) and parse(returns["type"]):
+        rest = said[: returns.start()] + said[returns.end() :].lstrip("`.")
+        return Description(rest.strip() or said, returns["type"])
+    return Description(said)
 
 
 def _before_code(text: str) -> str:

@@ -71,9 +71,12 @@ class RunningCell:
         if isinstance(ending, Answered) and ending.suspended:
             repl.suspended = fiber.name
         if isinstance(ending, Finished) and fiber.interrupts:
-            place = (ending.error or "").removesuffix("KeyboardInterrupt").strip()
+            before, found, after = (ending.error or "").rpartition("KeyboardInterrupt")
+            place, advice = (before.strip(), after) if found else (after.strip(), "")
             limit = f"{self._tree.settings.cell_timeout:g} s (--cell-timeout)"
-            return Finished(f"{place}\nTimeoutError: the cell was interrupted at its time limit of {limit}".strip())
+            return Finished(
+                f"{place}\nTimeoutError: the cell was interrupted at its time limit of {limit}{advice}".strip()
+            )
         return ending
 
     async def _drive(self, fiber: Fiber, command: Command) -> Ending:
@@ -98,7 +101,12 @@ class RunningCell:
     async def _serve(self, fiber: Fiber, effect: Effect) -> Resume | Throw:
         match effect:
             case protocol.NeedsChild(name) if not self._tree.settings.children:
-                return Throw(fiber.name, "NameError", f"name {name!r} is not defined")
+                problem = (
+                    f"{name} has no body, and children are off"
+                    if effect.description
+                    else f"name {name!r} is not defined"
+                )
+                return Throw(fiber.name, "NameError", problem)
             case protocol.NeedsChild():
                 return await self._call_child(fiber, effect)
             case protocol.NeedsAction(action):
@@ -123,7 +131,11 @@ class RunningCell:
             return Throw(fiber.name, "SubtaskError", f"{need.name} failed: {reason}")
         description = await tree.describe(self._call, need)
         if description.mistake:
-            return Throw(fiber.name, "NameError", f"name {need.name!r} is not defined; {description.mistake}")
+            return Throw(
+                fiber.name,
+                "NameError",
+                f"name {need.name!r} is not defined; {description.mistake} (or declare it as a child)",
+            )
         ending = await tree.call(call := tree.open_child(self._call, fiber.family, need, description))
         if not fiber.is_item and all(cell.origin in ("skill", "continued") for cell in call.cells):
             # No limit on model calls would end a loop over this child.
@@ -185,4 +197,7 @@ class RunningCell:
         report()
         # Twice as many as may ask the model, so that a request is ready whenever one lands.
         await together(work() for _ in range(min(count, 2 * self._tree.settings.concurrency)))
+        if failed and not self._call.in_parallel and not fiber.is_item:
+            text = f"{failed:,} of the {count:,} items of a parallel in cell {self._call.repl}:{self._cell.step} failed"
+            self._tree.emit(events.Notice(text=f"{text}; check that the answer allows for them", is_warning=True))
         fiber.write("".join(outputs[index] for index in sorted(outputs)))

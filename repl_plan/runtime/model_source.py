@@ -55,7 +55,7 @@ class ModelSource(Source):
         try:
             said = read_description((await self._asker.ask(question)).text)
         except Refusal:  # It quotes one item's arguments, and the other items should not fail with that one.
-            return None
+            return await self.describe(tree, caller, name, "...") if arguments != "..." else None
         return earlier if earlier and said.text.lower().strip(".") == "same" else said if said.text else None
 
     async def next_cell(self, tree: Tree, call: OpenCall) -> Draft:
@@ -75,6 +75,10 @@ class ModelSource(Source):
             now = replace(situation, turns_left=max_turns - call.turns)
             built = self._prompter.for_cell(_with_advice(call), now, budget)
             call.has_hidden_arguments = built.hides_arguments
+            if built.cuts_rules:
+                self._warn(
+                    tree, f"the task or the instructions were cut in the middle, to fit the context of {call.name}"
+                )
             return built
 
         question = Question(call=call, step=call.next_step, subject=call.name, prompt=prompt, stop=STOP_SEQUENCES)

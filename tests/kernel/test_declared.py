@@ -65,8 +65,27 @@ def test_a_child_can_be_declared_anew(run):
     assert case.answer == [1, "1"]
 
 
+@pytest.mark.parametrize("body", ["...", "'Judge.'", "'Judge.'; pass"])
+def test_a_near_miss_at_a_declaration_says_how(run, body):
+    assert "To declare a child" in run(f"def judge() -> int: {body}\njudge()").errors[0]
+
+
+def test_a_docstring_may_be_formatted_and_a_function_may_call_itself(run):
+    main = "rule = 'Count'\ndef size(text) -> int: f'{rule} it.'; ...\nanswer(size('abc'))"
+    case = run(main, size="answer(1 + size(text[1:]) if text else 0)")
+    assert (case.answer, {(call.description, call.returns) for call in case.child_calls}) == (3, {("Count it.", "int")})
+
+
+def test_a_type_that_does_not_exist_is_the_callers_error(run):
+    case = run(f"{declared(repr('list[' + repr('Nope') + ']'))}judge(1)")
+    assert ("Nope" in case.errors[0], case.children) == (True, [])
+
+
 def test_methods_and_functions_with_no_type_stay_ordinary(run):
-    case = run('class A:\n    def m(self) -> int: "M."; ...\ndef f(): "F."; ...\nanswer([A().m(), f()])')
+    case = run(
+        'class A:\n    def m(self) -> int: "M."; ...\ndef f(): "F."; ...\n'
+        'def g() -> None: "G."; ...\nanswer([A().m(), f() or g()])'
+    )
     assert (case.answer, case.children) == ([None, None], [])
 
 
@@ -92,6 +111,7 @@ def test_a_forgotten_import_or_a_typo_is_a_name_error(run, code, advice):
     [
         ("def load_rows(x): return [load_row(r) for r in x]\nload_rows('a')", "load_row"),
         ("def stage1(): pass\nstage2()", "stage2"),
+        ("def get_date(): pass\nget_data()", "get_data"),
         ("def plan_a(): pass\nplan_b()", "plan_b"),
         ("import re\nlabels = []\nsearch(label(1))", "label"),
     ],

@@ -103,6 +103,9 @@ def test_prose_beside_code(text, prose):
     ("text", "description"),
     [
         ("A label.\nReturns: `Literal['a', 'b']`", Description("A label.", "Literal['a', 'b']")),
+        ("A label. Return type: bool | None.", Description("A label.", "bool | None")),
+        ("Urgent?\nReturns: bool (True if so)", Description("Urgent?\n (True if so)", "bool")),
+        ("Returns: list of names", Description("Returns: list of names")),
         ("A label.\nReturns: the label", Description("A label.\nReturns: the label")),
         ("Mistake: from numpy import corrcoef", Description(ANY, None, "from numpy import corrcoef")),
         ("Find it.\nMistake: a wrong word", Description("Find it.\nMistake: a wrong word")),

@@ -49,7 +49,10 @@ def test_what_main_is_told_a_child_can_read_fits(context):
 
 
 def test_an_answer_about_unread_arguments_is_sent_back_once_and_then_warned_of():
-    children = {"judge": ["answer('a')", "answer(str(len(text)))", "answer('b')", "answer('c')"], "skim": "answer(0)"}
+    children = {
+        "judge": ["answer('no fee in the text')", "answer(str(len(text)))", "answer('b')", "answer('c')"],
+        "skim": "answer(0)",
+    }
     played = play(
         f"{DECLARED}answer([judge(text), judge(text), skim(text)])", children=children, inputs={"text": "a " * 50_000}
     )
@@ -132,6 +135,7 @@ def test_a_refused_item_fails_alone_also_after_a_resume():
     with FakeOpenAI(serve) as server:
         stopped = solve(model="openai:fake", base_url=server.url, max_turns=1)
         results, reason = resume(stopped, None).answer
+    assert stopped.result.warnings[0].startswith("1 of the 5 items of a parallel in cell main:1 failed")
     assert (results, "refused: Filtered." in reason) == (["ok", "ok", "ok", None, "ok"], True)
     assert [(each.done, each.failed, each.total) for each in stopped.of(events.Progressed)][::5] == [
         (0, 0, 5),
@@ -142,8 +146,9 @@ def test_a_refused_item_fails_alone_also_after_a_resume():
 def test_only_the_cells_own_computing_counts_against_its_limit():
     children = {"echo": "answer(get_args())"}
     assert play("answer(sum(parallel(echo, range(400))))", children=children, cell_timeout=0.4).answer == 79_800
-    played = play("import time\nparallel(time.sleep, [0.1] * 99)", "answer()", cell_timeout=0.4)
-    assert "TimeoutError" in played.cells()[0].error
+    cells = "import time\nparallel(lambda n: time.sleep(n) or 1, [0, 9])", "answer(parallel_results)"
+    played = play(*cells, cell_timeout=0.4)
+    assert (played.answer, "TimeoutError" in played.cells()[0].error) == ([1, None], True)
 
 
 def test_the_full_prompt_and_the_last_turn():
@@ -172,7 +177,25 @@ def test_a_tables_preview_names_all_its_columns():
     assert all(f"'{name}' float64" in prompt and f",{name}" in prompt for name in table)
 
 
+def test_a_table_or_a_model_in_the_answer_arrives_whole():
+    code = """import pandas as pd, pydantic
+class Row(pydantic.BaseModel): n: int
+table = pd.DataFrame({'n': range(100), 'day': pd.Timestamp('2024-05-01')})
+answer([table, table.groupby('day').sum(), table.n[:2], Row(n=1)])"""
+    rows, grouped, series, model = play(code).answer
+    assert rows == [{"n": n, "day": "2024-05-01T00:00:00"} for n in range(100)]
+    assert (grouped, series, model) == ([{"day": "2024-05-01T00:00:00", "n": 4950}], {"0": 0, "1": 1}, {"n": 1})
+
+
+def test_long_instructions_are_cut_last_and_never_in_silence():
+    def run(size):
+        played = play("answer()", instructions="Be kind. " * size + "Round down. " + "Be kind. " * size)
+        return "Round down." in played.prompts()[0], len(played.result.warnings)
+
+    assert [run(500), run(5_000)] == [(True, 0), (False, 1)]
+
+
 def test_a_stub_in_a_run_of_format_1_stays_ordinary():
-    played = play(DECLARED.replace("...", "pass") + "answer(judge('x'))")
-    journal(played).write_text(journal(played).read_text().replace("pass", "...").replace(' "rules": 2,', ""))
+    played = play(DECLARED.replace("...", "return") + "answer(judge('x'))")
+    journal(played).write_text(journal(played).read_text().replace("return\\n", "...\\n").replace(' "rules": 2,', ""))
     assert assert_replays(played).result.repls == 1

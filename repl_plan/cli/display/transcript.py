@@ -67,7 +67,7 @@ class Transcript:
             case events.CallStarted():
                 yield from self._block(depth - 1, "call", "", f"{name_of(event.repl)}({self._short(event.arguments)})")
                 about = "" if event.description == names[-1] else event.description
-                about = f"{about} -> {event.returns}".lstrip() if event.returns else about
+                about = f"{about} -> {self._short(event.returns)}".lstrip() if event.returns else about
                 if about and self._described.get(names) != about:
                     self._described[names] = about
                     yield from self._block(depth, "note", "# ", about)

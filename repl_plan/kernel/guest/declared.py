@@ -38,6 +38,7 @@ class ReturnType:
         self.name = inspect.formatannotation(annotation).replace("__main__.", "")
         # In a tuple, since a model or a dataclass takes no configuration from outside.
         self._adapter = TypeAdapter(tuple[annotation], config=ConfigDict(arbitrary_types_allowed=True))
+        self._adapter.rebuild(raise_errors=True, _types_namespace=vars(sys.modules["__main__"]))
 
     @cached_property
     def text(self) -> str:
@@ -52,6 +53,8 @@ class ReturnType:
     def convert(self, value: Any) -> Any:
         from pydantic import ValidationError
 
+        if isinstance(value, bool) and self.name in ("int", "float"):
+            raise WrongAnswer(f"the answer must be a number, not {value}")
         is_numpy_scalar = type(value).__module__ == "numpy" and getattr(value, "ndim", None) == 0
         try:
             return self._adapter.validate_python((value.item() if is_numpy_scalar else value,))[0]

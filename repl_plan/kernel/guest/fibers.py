@@ -17,7 +17,7 @@ from repl_plan.kernel.guest.capture import open_stream
 from repl_plan.kernel.protocol import Answered, Ending, Failed, Stop
 
 if TYPE_CHECKING:
-    from repl_plan.kernel.guest.declared import ReturnType
+    from repl_plan.kernel.guest.declared import Declared, ReturnType
 
 _KERNEL_PID = os.getpid()
 
@@ -30,7 +30,7 @@ class Call:
     kwargs: dict[str, Any] = field(default_factory=dict)
     answer: Any = None
     returns: "ReturnType | None" = None
-    is_declared: bool = False
+    function: "Declared | None" = None
     has_read: bool = False
 
 

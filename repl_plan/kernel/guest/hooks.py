@@ -58,13 +58,17 @@ def _child(name: str) -> Callable[..., Any]:
     return Child(name)
 
 
-def _declare(stub: Callable[..., Any]) -> Declared:
-    return Declared(_call_declared, stub)
+def _declare(description: str) -> Callable[[Callable[..., Any]], Declared]:
+    def declare(stub: Callable[..., Any]) -> Declared:
+        stub.__doc__ = description
+        return Declared(_call_declared, stub)
+
+    return declare
 
 
 def _call_declared(function: Declared, arguments: dict[str, Any]) -> Any:
     with current_fiber(f"{function.name}()").off_the_clock():
-        call = Call(kwargs=arguments, returns=function.returns, is_declared=True)
+        call = Call(kwargs=arguments, returns=function.returns, function=function)
         return _primitives.call_child(function.name, call, function.description)
 
 

@@ -1,10 +1,10 @@
 """The step machine: it obeys one command, and says where the code stopped."""
 
+import ast
 import asyncio
 import gc
 import io
 import random
-import re
 import signal
 import sys
 from collections.abc import Sequence
@@ -12,6 +12,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from repl_plan._util.syntax import names_in, parse
 from repl_plan.kernel import protocol
 from repl_plan.kernel.guest import figures, hooks, ipython, marks
 from repl_plan.kernel.guest.capture import Capture
@@ -19,7 +20,7 @@ from repl_plan.kernel.guest.cells import Namespace
 from repl_plan.kernel.guest.declared import return_type_from
 from repl_plan.kernel.guest.fibers import Fiber, current_fiber, running_fiber
 from repl_plan.kernel.guest.namespaces import Namespaces
-from repl_plan.kernel.guest.primitives import Primitives, SubtaskError, ToolError, Unwind
+from repl_plan.kernel.guest.primitives import Interrupted, Primitives, SubtaskError, ToolError, Unwind
 from repl_plan.kernel.guest.tracebacks import format_error, summary
 from repl_plan.kernel.guest.views import view_arguments
 from repl_plan.kernel.protocol import PRIMITIVES, Command, Ending, Finished, Stop, Variables
@@ -58,10 +59,12 @@ class Machine:
                 call = self._primitives.calls[ticket]
                 if command.is_fresh:
                     self._namespaces.pop(repl, None)
-                    vars(self._namespaces[repl].module).update(call.kwargs if call.is_declared else {})
+                    if call.function:  # With its own name, so that it can hand pieces to itself.
+                        vars(self._namespaces[repl].module).update({call.function.name: call.function} | call.kwargs)
                     call.returns = call.returns or return_type_from(command.returns or "")
                 namespace = self._namespaces[repl]
-                call.has_read |= call.is_declared and not call.kwargs.keys().isdisjoint(re.findall(r"\w+", code))
+                if call.function and (tree := parse(code)):
+                    call.has_read |= not names_in(tree, ast.Load).isdisjoint(call.kwargs)
                 work = partial(self._run_cell, namespace, code, step)
                 self._fibers[fiber] = Fiber(work, namespace.module, namespace.context, call, rules, is_item=False)
                 return self._advance(fiber)
@@ -140,12 +143,12 @@ class Machine:
 
 def _keep_results(error: BaseException, namespace: Namespace) -> str:
     """Or the good answers of a `parallel` would go with its exception. Returns where they are."""
-    if not (isinstance(error, SubtaskError) and error.errors):
+    if not (isinstance(error, SubtaskError | Interrupted) and error.errors):
         return ""
     vars(namespace.module).update(parallel_results=error.results, parallel_errors=error.errors)
     return (
         "\nNothing is lost: the variable parallel_results has every result, with None for each item that failed, "
-        "and parallel_errors maps the index of each of those to its error."
+        "and parallel_errors maps the index of each of those to its error. That of an inner parallel has `.results`."
     )
 
 

@@ -1,6 +1,8 @@
 """Telling a forgotten import or a typo from the name of a new child."""
 
 from collections.abc import Mapping
+from itertools import takewhile
+from operator import eq
 from types import ModuleType
 from typing import Any
 
@@ -74,12 +76,10 @@ def mistake_in(name: str, variables: Mapping[str, Any], caller: str, rules: int)
 
 
 def _is_a_typo(name: str, known: str) -> bool:
-    """One letter more, fewer or other, or two swapped. `step1` is none of `step2`, nor `plan_a` of `plan_b`."""
-    if min(len(name), len(known)) < _SHORTEST_TYPO or abs(len(name) - len(known)) > 1:
+    """One letter more or fewer, or two swapped. One other letter is more often another word, as in `get_date`."""
+    if min(len(name), len(known)) < _SHORTEST_TYPO:
         return False
-    same = next((index for index, (a, b) in enumerate(zip(name, known, strict=False)) if a != b), None)
-    start = min(len(name), len(known)) if same is None else same
-    a, b = name[start:], known[start:]
-    if (a[:1] + b[:1]).strip("0123456789") != a[:1] + b[:1] or (name[start - 1] == "_" and len(a) == len(b) == 1):
-        return False
-    return a[1:] in (b, b[1:]) or a == b[1:] or (a[:2] == b[1::-1] and a[2:] == b[2:])
+    same = len(list(takewhile(bool, map(eq, name, known))))
+    a, b = name[same:], known[same:]
+    is_swapped = len(a) > 1 and a[:2] == b[1::-1] and a[2:] == b[2:]
+    return not any(map(str.isdigit, a[:1] + b[:1])) and (a[1:] == b or a == b[1:] or is_swapped)

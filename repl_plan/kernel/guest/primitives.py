@@ -31,6 +31,13 @@ class SubtaskError(Exception):
         self.errors: dict[int, BaseException] = {}
 
 
+class Interrupted(KeyboardInterrupt):
+    """The time limit came during a `parallel`. It has `results` and `errors`, as a `SubtaskError` does."""
+
+    results: list[Any]
+    errors: dict[int, BaseException]
+
+
 class ToolError(Exception):
     """A tool raised on the host."""
 
@@ -97,7 +104,7 @@ class Primitives:
             value, suspend = returns.convert(value), False
         fiber.call.answer = value
         if fiber.call is self.calls[MAIN_TICKET]:
-            fiber.verdict = Answered(values.to_json(value))
+            fiber.verdict = Answered(values.to_json(value, whole_objects=fiber.rules > 1))
             raise Unwind
         shown = values.to_bounded_json(value)
         answered = Answered(shown, suspend, values.is_exact(value, shown), fiber.call.has_read)
@@ -132,6 +139,11 @@ class Primitives:
         batch = self.batches[ticket] = Batch(fiber, fn, list(items))
         try:
             fiber.ask(NeedsParallel(ticket, len(batch.items)))
+        except KeyboardInterrupt:
+            stop, indices = Interrupted(), range(len(batch.items))
+            stop.results = [batch.results.get(index) for index in indices]
+            stop.errors = {index: batch.errors.get(index, stop) for index in indices if index not in batch.results}
+            raise stop from None
         finally:
             del self.batches[ticket]
         results = [batch.results.get(index) for index in range(len(batch.items))]

@@ -5,7 +5,7 @@
 | `f(x)`, `f` not yet defined | `(f if "f" in __globals__() else __child__("f"))(x)` |
 | `answer(x)`                 | `__primitive__(answer, "answer")(x)`                |
 | the same, in a simple loop  | `__in_loop__(__primitive__(...), reads_args)(x)`    |
-| `def f(x) -> T: "doc"; ...` | the same, with the decorator `@__declare__`         |
+| `def f(x) -> T: "doc"; ...` | the same, with the decorator `@__declare__("doc")`  |
 | `except E: ...`             | `except E: __keep_unwinding__(); ...`               |
 | `with c: answer(x)`         | the same, inside `with __unwind_past__():`          |
 
@@ -26,6 +26,7 @@ from repl_plan.kernel.protocol import PRIMITIVES, RULES
 _TAKES_FUNCTION = {"map", "filter", "parallel", "partial"}
 _METHOD_TAKES_FUNCTION = {"apply", "map", "partial"}
 _TAKES_KEY = {"sorted", "min", "max"}
+_HOW_TO_DECLARE = "this function has no body. To declare a child, write a plain def with a docstring and then `...`"
 _DEEPEST_VISIT = 10_000  # A sum of 600 terms is 600 nodes deep, and each node costs a few frames.
 
 Node = TypeVar("Node", bound=ast.AST)
@@ -107,12 +108,28 @@ class _Rewriter(ast.NodeTransformer):
         if not isinstance(node, ast.Lambda) and not self._class_locals:
             own.add(node.name)  # It is defined before it can run, so recursion needs no guard.
         self._visit_header(node)
-        if self._rules > 1 and not self._class_locals and isinstance(node, ast.FunctionDef) and _is_a_stub(node):
-            node.decorator_list.append(ast.Name("__declare__", ast.Load()))
-            _ImportsTyping(self._is_bound).generic_visit(node)
+        if self._rules > 1 and not self._class_locals and not isinstance(node, ast.Lambda):
+            self._declare_if_a_stub(node)
         with self._scope((self._locals | own) - scopes.declared_global(statements)):
             node.body = [self.visit(s) for s in body] if isinstance(body, list) else self.visit(body)
         return node
+
+    def _declare_if_a_stub(self, function: ast.FunctionDef | ast.AsyncFunctionDef) -> None:
+        is_overload = any(ast.unparse(each).endswith("overload") for each in function.decorator_list)
+        if function.returns is None or ast.unparse(function.returns) == "None" or is_overload:
+            return
+        match function:
+            case ast.FunctionDef(
+                body=[
+                    ast.Expr(ast.Constant(str()) | ast.JoinedStr() as docstring),
+                    ast.Expr(ast.Constant(value=builtins.Ellipsis)),
+                ]
+            ):
+                function.decorator_list.append(_hook("__declare__", docstring))
+                _ImportsTyping(self._is_bound).generic_visit(function)
+            case _ if all(map(_does_nothing, function.body)):  # Or it would return None, in silence.
+                error = _hook("NotImplementedError", ast.Constant(_HOW_TO_DECLARE))
+                function.body.append(ast.copy_location(ast.Raise(error), function))
 
     def visit_ClassDef(self, definition: ast.ClassDef) -> ast.ClassDef:
         self._visit_header(definition)
@@ -160,12 +177,9 @@ class _ImportsTyping(ast.NodeTransformer):
         return ast.Attribute(_hook("__import__", ast.Constant("typing")), name.id, ast.Load())
 
 
-def _is_a_stub(function: ast.FunctionDef) -> bool:
-    match function.body:
-        case [ast.Expr(ast.Constant(str())), ast.Expr(ast.Constant(value=builtins.Ellipsis))]:
-            is_overload = any(ast.unparse(each).endswith("overload") for each in function.decorator_list)
-            return function.returns is not None and not is_overload
-    return False
+def _does_nothing(statement: ast.stmt) -> bool:
+    is_text = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant | ast.JoinedStr)
+    return is_text or isinstance(statement, ast.Pass)
 
 
 def _hook(name: str, *args: ast.expr) -> ast.Call:

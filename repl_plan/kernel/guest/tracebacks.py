@@ -20,7 +20,8 @@ def format_error(error: BaseException) -> str:
 
 def summary(error: BaseException) -> str:
     message = clip(_message(error), 1_000)
-    return f"{type(error).__name__}: {message}" if message else type(error).__name__
+    name = "KeyboardInterrupt" if isinstance(error, KeyboardInterrupt) else type(error).__name__
+    return f"{name}: {message}" if message else name
 
 
 def _message(error: BaseException) -> str:

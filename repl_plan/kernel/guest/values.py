@@ -1,6 +1,7 @@
 """How live objects leave the kernel: as JSON, or as a preview for the model."""
 
 import dataclasses
+import datetime
 import itertools
 import math
 import reprlib
@@ -20,8 +21,9 @@ _MAX_DEPTH = 100
 _MAX_INT_BITS = 14_000  # Python's JSON reader refuses an integer of more than 4,300 digits.
 
 
-def to_json(value: Any) -> Any:
-    return _Converter(values=sys.maxsize, characters=sys.maxsize).convert(value)
+def to_json(value: Any, *, whole_objects: bool = False) -> Any:
+    """Without `whole_objects`, a table or a pydantic model becomes its `repr`, which may leave most of it out."""
+    return _Converter(sys.maxsize, sys.maxsize, whole_objects).convert(value)
 
 
 def to_bounded_json(value: Any) -> Any:
@@ -41,7 +43,8 @@ def is_exact(value: Any, converted: Any) -> bool:
 
 
 class _Converter:
-    def __init__(self, values: int, characters: int) -> None:
+    def __init__(self, values: int, characters: int, whole_objects: bool = False) -> None:
+        self._whole_objects = whole_objects
         self._values_left = values
         self._characters = characters
         self._path: set[int] = set()
@@ -77,13 +80,27 @@ class _Converter:
             return self.convert({each.name: getattr(value, each.name) for each in dataclasses.fields(value)})
         if type(value).__module__ == "numpy" and hasattr(value, "tolist"):
             return self.convert((value[: max(self._values_left, 0)] if value.ndim else value).tolist())
-        return self.convert(safe_repr(value))
+        return self.convert(_as_data(value) if self._whole_objects else safe_repr(value))
 
     def _key(self, key: Any) -> str:
         return str(self.convert(key))
 
     def _while_room(self, items: Any) -> Any:
         return itertools.takewhile(lambda _: self._values_left > 0, items)
+
+
+def _as_data(value: Any) -> Any:
+    if isinstance(value, datetime.date | datetime.time):
+        return value.isoformat()
+    if is_table(value) and value.ndim == 1:
+        return value.to_dict() if value.index.is_unique else list(value.items())
+    if is_table(value):
+        has_labels = any(value.index.names) or value.index.dtype.kind not in "iu"
+        labelled = value.reset_index(allow_duplicates=True) if has_labels else value
+        return labelled.to_dict("records") if labelled.columns.is_unique else labelled.to_dict("split")
+    if is_model(value):
+        return value.model_dump()
+    return value.tolist() if is_pandas(value) and hasattr(value, "tolist") else safe_repr(value)
 
 
 def _ordered(items: Set[Any]) -> list[Any]:
@@ -129,7 +146,15 @@ def is_plain(preview: str, arguments: list[Any]) -> bool:
 
 
 def is_table(value: Any) -> bool:
-    return type(value).__module__.partition(".")[0] == "pandas" and hasattr(value, "to_csv")
+    return is_pandas(value) and hasattr(value, "to_csv")
+
+
+def is_pandas(value: Any) -> bool:
+    return type(value).__module__.partition(".")[0] == "pandas"
+
+
+def is_model(value: Any) -> bool:
+    return hasattr(type(value), "__pydantic_fields__") and hasattr(value, "model_dump")
 
 
 def size_of(value: Any) -> str:

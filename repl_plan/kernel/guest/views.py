@@ -1,5 +1,6 @@
 """A child's arguments as its model reads them: whole, and text as text."""
 
+import dataclasses
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -52,8 +53,14 @@ def _pieces(value: Any, limit: int, outer: tuple[int, ...]) -> Iterator[str]:
         yield repr(value[:limit])
     elif values.is_table(value):
         yield value.head(limit // 2).to_csv()
-    elif type(value).__module__ == "numpy" and getattr(value, "shape", None):
+    elif (values.is_pandas(value) or type(value).__module__ == "numpy") and getattr(value, "shape", None):
         yield from _pieces(value[:limit].tolist(), limit, inner)
+    elif values.is_model(value) or dataclasses.is_dataclass(type(value)):
+        names = (
+            type(value).model_fields if values.is_model(value) else (each.name for each in dataclasses.fields(value))
+        )
+        yield f"{type(value).__name__} with "
+        yield from _pieces({name: getattr(value, name) for name in names}, limit, inner)
     elif isinstance(value, Mapping):
         yield "{"
         for number, (key, item) in enumerate(value.items()):
