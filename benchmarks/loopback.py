@@ -8,7 +8,7 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).parent.parent))
 
-from tests.fake_openai import Drop, FakeOpenAI, Json, Outcome, Response, completion, error
+from tests.fake_openai import Drop, FakeOpenAI, Json, Outcome, Response, completion, error, in_turn
 
 __all__ = [
     "Drop",
@@ -20,6 +20,7 @@ __all__ = [
     "Response",
     "completion",
     "error",
+    "in_turn",
     "python",
     "read",
 ]

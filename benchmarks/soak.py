@@ -4,6 +4,7 @@ Each run has two cells in `main` and three parallel children. It exits with 1 un
 """
 
 import asyncio
+import math
 import os
 import random
 import tempfile
@@ -20,6 +21,8 @@ import repl_plan
 from repl_plan import events
 
 FILLER = "filler "
+PRICE = 3, 15
+REQUEST_SECONDS = 5
 
 
 class Provider:
@@ -53,6 +56,21 @@ class Provider:
                 return self.meter.bill(request, None)
             case "cut off":
                 return self.meter.bill(request, "```python\nanswer(-1)", "length")
+            case "incomplete":
+                return self.meter.bill(request, "```python\nanswer(-1)\n```", "insufficient_system_resource")
+            case "all reasoning":
+                return self.meter.bill(request, "<think>Let me see", "length")
+            case "refusal":
+                body = self.meter.bill(request, None)
+                body["choices"][0]["message"]["refusal"] = "I cannot help with that."
+                return body
+            case "wait in the body":
+                return error(429, "Quota exceeded. Please retry in 0.05s.")
+            case "system role":
+                return error(400, "System role not supported")
+            case "silence":
+                time.sleep(2 * REQUEST_SECONDS)
+                return Drop()
             case "no usage":
                 return completion(self._reply(request), usage=None)
         return self.meter.bill(request, self._reply(request))
@@ -60,8 +78,10 @@ class Provider:
     def _possible_faults(self, request: Json) -> list[str]:
         refusable = [name for name in ("stop", "temperature", "max_tokens") if name in request]
         can_be_trimmed = FILLER * 2 in read(request).history and not self.faults["context length"]
-        always = ["429", "502", "dropped", "null content", "cut off", "no usage"]
-        return [*always, *refusable, *["context length"] * can_be_trimmed]
+        always = ["429", "wait in the body", "502", "dropped", "null content", "cut off", "incomplete", "no usage"]
+        once = [name for name in ("all reasoning", "refusal", "silence") if not self.faults[name]]
+        refusable += ["system role"] * (request["messages"][0]["role"] == "system")
+        return [*always, *once, *refusable, *["context length"] * can_be_trimmed]
 
     def _reply(self, request: Json) -> str:
         question = read(request)
@@ -79,7 +99,8 @@ async def run(provider: Provider, url: str, turn: asyncio.Semaphore) -> tuple[bo
     seen: list[events.Event] = []
     async with turn:
         model = f"openai:{provider.number}"
-        result = await repl_plan.asolve("Soak.", model=model, base_url=url, learn=False, on_event=seen.append)
+        options = {"context": 4_096, "price": PRICE, "request_timeout": REQUEST_SECONDS, "learn": False}
+        result = await repl_plan.asolve("Soak.", model=model, base_url=url, on_event=seen.append, **options)
     estimates = [event for event in seen if isinstance(event, events.Replied) and event.estimated]
     billed = (
         result.model_calls - provider.faults["no usage"],
@@ -89,7 +110,10 @@ async def run(provider: Provider, url: str, turn: asyncio.Semaphore) -> tuple[bo
     is_right = result.answer == [2 * (provider.number + step) for step in range(3)]
     if not is_right:
         click.echo(f"run {provider.number}: {result.error or result.answer}", err=True)
-    return is_right, billed == provider.meter.totals and result.tokens_estimated == bool(provider.faults["no usage"])
+    dollars = (PRICE[0] * provider.meter.prompt_tokens + PRICE[1] * provider.meter.completion_tokens) / 1e6
+    is_same_cost = math.isclose(result.cost - sum(reply.cost for reply in estimates), dollars, abs_tol=1e-9)
+    says_estimated = result.tokens_estimated == bool(provider.faults["no usage"])
+    return is_right, billed == provider.meter.totals and is_same_cost and says_estimated
 
 
 async def run_all(providers: list[Provider], at_once: int) -> list[tuple[bool, bool]]:
@@ -127,7 +151,7 @@ def main(runs: int, at_once: int, rate: float, seed: int) -> None:
     kinds = ", ".join(f"{kind}: {count}" for kind, count in faults.most_common())
     print(f"| faults | {faults.total()} in {requests} requests ({kinds}) | {rate:.0%} |")
     print(f"| right answers | {right} | {runs} |")
-    print(f"| runs whose calls and tokens are the server's | {exact} | {runs} |")
+    print(f"| runs whose calls, tokens and dollars are the server's | {exact} | {runs} |")
     print(f"| processes, sockets and temporary files left | {left} | none |")
     raise SystemExit(right < runs or exact < runs or any(left))
 

@@ -9,9 +9,10 @@ from repl_plan.errors import ContextOverflow
 from repl_plan.events import Action
 from repl_plan.pool.recording import Recording
 from repl_plan.pool.retrieval import Retrieval
-from repl_plan.prompt.builder import Prompt, alternating
+from repl_plan.prompt.builder import Prompt
 from repl_plan.prompt.rendering import render
 from repl_plan.prompt.replies import read_action
+from repl_plan.prompt.turns import alternating
 from repl_plan.runtime.asking import Asker, Question
 from repl_plan.runtime.episode import Episode
 from repl_plan.runtime.repls import OpenCall

@@ -9,8 +9,8 @@ from repl_plan.pool.scopes import folder_for, is_general
 from repl_plan.pool.similarity import Entry, is_near, nearest, terms
 from repl_plan.pool.starter import starter_entries, starter_recordings
 from repl_plan.pool.store import Store
-from repl_plan.prompt.builder import Demonstration
 from repl_plan.prompt.history import Call
+from repl_plan.prompt.situation import Demonstration
 from repl_plan.settings import GENERAL, Settings
 
 SHOWN = 3

@@ -1,88 +1,31 @@
 """Prompts that always fit: rules, demonstrations as earlier turns, then the REPL's own history."""
 
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cache, cached_property, lru_cache
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
 from itertools import chain
 
-from repl_plan._util.text import clip, counted
-from repl_plan.chat import Image, Message, Reply
+from repl_plan._util.text import counted
+from repl_plan.chat import Image, Message
 from repl_plan.errors import ContextOverflow
-from repl_plan.events import Origin
 from repl_plan.prompt import sizes
-from repl_plan.prompt.history import Call, Cell
+from repl_plan.prompt.history import Call
 from repl_plan.prompt.rendering import data, render
+from repl_plan.prompt.situation import ArgumentsView, Briefing, Situation
 from repl_plan.prompt.tokens import estimate_tokens
+from repl_plan.prompt.turns import Turns, alternating, call_turns, cell_turns, opening_turn, rejected_turns, tokens_in
 
-_TOKENS_PER_MESSAGE = 5
 _DEMONSTRATIONS_SHARE = 0.4
 _DEMONSTRATION_TEXT = 600
 _CELLS_FOR_DESCRIPTION = 3
 _CELLS_DROPPED_AT_ONCE = 8
 _SHORTEST_TEXT = 60
 _FEW_TURNS = 3
+_RULES_PER_TEXT = 4
+"""The user's task and instructions are cut last: they may be this many times as long as any other text."""
 _EXAMPLE = "(An example, from another task.)"
 _AFTER_EXAMPLES = "(The examples end here.)"
-
-Turns = list[Message]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Briefing:
-    """What is at hand in a run. It is constant, so it opens every prompt."""
-
-    environment: str | None = None
-    """The environment's instructions, or None if there is no environment."""
-    children: bool = True
-    functions: Mapping[str, str] = field(default_factory=dict)
-    """Tools and skills: what each signature does."""
-    packages: Sequence[str] = ()
-    folders: Sequence[str] = ()
-    network: bool = False
-    instructions: str | None = None
-    # Only the full prompt has these:
-    date: str = ""
-    listing: str = ""
-    """Of the working folder."""
-    turns: int = 0
-    seconds: float = 0
-    max_calls: int = 0
-
-
-@dataclass(frozen=True)
-class Demonstration:
-    id: str
-    call: Call
-
-
-@dataclass(frozen=True)
-class ArgumentsView:
-    text: str
-    is_whole: bool
-
-
-@dataclass(frozen=True, kw_only=True)
-class Situation:
-    """All that a call's next prompt may show, beside the call."""
-
-    is_full: bool = False
-    tasks: Sequence[str] = ()
-    """The user's, as background for a child."""
-    earlier_calls: Iterable[Call] = ()
-    demonstrations: Sequence[Demonstration] = ()
-    rejected: Sequence[Reply] = ()
-    """Those that held no code to run."""
-    views: Sequence[ArgumentsView] = ()
-    """In place of the preview: the first that fits, or else the last."""
-    argument_images: Sequence[Image | None] = ()
-    """None for one that cannot be read, or is one too many."""
-    figures: Sequence[Image] = ()
-    """Of the latest cell."""
-    sees_images: bool = False
-    child_budget: int | None = None
-    """Of a child's prompt, which may be another model's."""
-    turns_left: int | None = None
 
 
 @dataclass(frozen=True)
@@ -90,11 +33,12 @@ class Prompt:
     messages: tuple[Message, ...]
     demonstrations: tuple[str, ...] = ()
     hides_arguments: bool = False
+    cuts_rules: bool = False
     images: Mapping[int, Sequence[Image]] = field(default_factory=dict)
 
     @cached_property
     def tokens(self) -> int:
-        return _tokens(self.messages) + sizes.TOKENS_PER_IMAGE * sum(map(len, self.images.values()))
+        return tokens_in(self.messages) + sizes.TOKENS_PER_IMAGE * sum(map(len, self.images.values()))
 
 
 class Prompter:
@@ -108,44 +52,40 @@ class Prompter:
 
     def for_cell(self, call: Call, situation: Situation, budget: int) -> Prompt:
         shown = [(each.id, call_turns(each.call, _DEMONSTRATION_TEXT, _EXAMPLE)) for each in situation.demonstrations]
-        while shown and sum(_tokens(turns) for _, turns in shown) > budget * _DEMONSTRATIONS_SHARE:
+        while shown and sum(tokens_in(turns) for _, turns in shown) > budget * _DEMONSTRATIONS_SHARE:
             del shown[0]
-        fitting = (each for each in situation.views if estimate_tokens(each.text) <= budget * sizes.ARGUMENTS_SHARE)
-        view = next(fitting, situation.views[-1] if situation.views else None)
+        users_rules = self._briefing.instructions or "", "\nThen: ".join(situation.tasks)
+        view = _fitting_view(situation.views, budget, sum(map(estimate_tokens, users_rules)))
         given = [each for each in situation.argument_images if each and situation.sees_images]
         drawn = situation.figures[-sizes.most_images(budget) :] if situation.sees_images else ()
         room = budget - sizes.TOKENS_PER_IMAGE * (len(given) + len(drawn))
         closing = [*_image_note(len(situation.figures), len(drawn), situation, "drew"), *_closing(call, situation)]
         for limit in text_limits(budget):
-            rules = self._system(
-                call.is_main, situation.is_full, tuple(situation.tasks), budget, situation.child_budget or budget, limit
-            )
-            examples, end_of_examples = list(shown), [Message("user", _AFTER_EXAMPLES)] if shown else []
-            opening = [_opening(call, limit, view=view)]
+            budgets = budget, situation.child_budget or budget
+            rules = self._system(call.is_main, situation.is_full, tuple(situation.tasks), *budgets, limit)
+            opening = [opening_turn(call, limit, view=view)]
             opening += _image_note(len(situation.argument_images), len(given), situation, "given")
+            examples, end_of_examples = list(shown), [Message("user", _AFTER_EXAMPLES)] if shown else []
             calls = [call_turns(earlier, limit) for earlier in situation.earlier_calls]
-            cells = [_cell_turns(cell, limit) for cell in call.cells]
-            cells += [_rejected_turns(reply, limit) for reply in situation.rejected]
-            fixed = [rules, *end_of_examples, *opening, *closing]
-            excess = _tokens(chain(fixed, *(turns for _, turns in examples), *calls, *cells)) - room
-            while excess > 0 and calls:
-                excess -= _tokens(calls.pop(0))
-            while excess > 0 and len(cells) > 1:
-                # In bulk, so that most prompts extend the last one and a prefix cache hits.
-                old = slice(_CELLS_DROPPED_AT_ONCE if len(cells) > 4 * _CELLS_DROPPED_AT_ONCE else 1)
-                excess -= _tokens(chain(*cells[old]))
-                del cells[old]
-            while excess > 0 and examples:
-                excess -= _tokens(examples.pop(0)[1])
-            if excess <= 0:
-                if dropped := len(call.cells) + len(situation.rejected) - len(cells):
-                    opening.append(Message("user", f"(Your first {counted(dropped, 'turn')} here no longer fit.)"))
-                before = [*chain(*(turns for _, turns in examples)), *end_of_examples] if examples else []
-                start = alternating(chain([rules], before, *calls, opening))
-                messages, images = alternating(chain(start, *cells, closing)), {len(start) - 1: given}
-                images[len(messages) - 1] = [*images.get(len(messages) - 1, ()), *drawn]
-                names, is_cut = tuple(name for name, _ in examples), bool(view and not view.is_whole)
-                return Prompt(messages, names, is_cut, {index: each for index, each in images.items() if each})
+            cells = [cell_turns(cell, limit) for cell in call.cells]
+            cells += [rejected_turns(reply, limit) for reply in situation.rejected]
+            if not _drop_to_fit(
+                room - tokens_in([rules, *end_of_examples, *opening, *closing]), examples, calls, cells
+            ):
+                continue
+            if dropped := len(call.cells) + len(situation.rejected) - len(cells):
+                opening.append(Message("user", f"(Your first {counted(dropped, 'turn')} here no longer fit.)"))
+            before = [*chain(*(turns for _, turns in examples)), *end_of_examples] if examples else []
+            start = alternating(chain([rules], before, *calls, opening))
+            messages, images = alternating(chain(start, *cells, closing)), {len(start) - 1: given}
+            images[len(messages) - 1] = [*images.get(len(messages) - 1, ()), *drawn]
+            return Prompt(
+                messages,
+                tuple(name for name, _ in examples),
+                hides_arguments=bool(view and not view.is_whole),
+                cuts_rules=max(map(len, users_rules)) > limit * _RULES_PER_TEXT,
+                images={index: each for index, each in images.items() if each},
+            )
         raise does_not_fit(budget)
 
     def for_description(
@@ -172,8 +112,34 @@ class Prompter:
             rules = render("full_rules", **values, is_main=is_main, output_limit=sizes.output_limit(budget))
         else:  # Most children make one judgement, and the rules would be half of its cost.
             rules = render("rules", **values, brief=not is_main and self._briefing.environment is None)
-        background = render("background", instructions=self._briefing.instructions, tasks=tasks, limit=limit)
+        background = render(
+            "background", instructions=self._briefing.instructions, tasks=tasks, limit=limit * _RULES_PER_TEXT
+        )
         return Message("system", f"{rules}\n\n{background}".strip())
+
+
+def _drop_to_fit(room: int, examples: list[tuple[str, Turns]], calls: list[Turns], cells: list[Turns]) -> bool:
+    """Old calls go first, then old cells, then examples. False if the rest is still too long."""
+    excess = tokens_in(chain(*(turns for _, turns in examples), *calls, *cells)) - room
+    while excess > 0 and calls:
+        excess -= tokens_in(calls.pop(0))
+    while excess > 0 and len(cells) > 1:
+        # In bulk, so that most prompts extend the last one and a prefix cache hits.
+        old = slice(_CELLS_DROPPED_AT_ONCE if len(cells) > 4 * _CELLS_DROPPED_AT_ONCE else 1)
+        excess -= tokens_in(chain(*cells[old]))
+        del cells[old]
+    while excess > 0 and examples:
+        excess -= tokens_in(examples.pop(0)[1])
+    return excess <= 0
+
+
+def _fitting_view(views: Sequence[ArgumentsView], budget: int, rules_tokens: int) -> ArgumentsView | None:
+    """A long task or long instructions leave less room for the arguments."""
+    room = max(budget * sizes.ARGUMENTS_SHARE - max(rules_tokens - budget // 10, 0), 0)
+    view = next((each for each in views if estimate_tokens(each.text) <= room), views[-1] if views else None)
+    if view is None or view.is_whole:
+        return view
+    return replace(view, piece=int(0.8 * room * len(view.text) / max(estimate_tokens(view.text), 1)))
 
 
 def _image_note(count: int, shown: int, situation: Situation, how: str) -> Turns:
@@ -203,48 +169,3 @@ def does_not_fit(budget: int) -> ContextOverflow:
         f"the prompt does not fit the model's context (about {max(budget, 0):,} tokens, after room for the reply) "
         "even when trimmed: pass long text with --input, or change --context or --max-reply-tokens"
     )
-
-
-def _opening(call: Call, limit: int, heading: str = "", view: ArgumentsView | None = None) -> Message:
-    return Message("user", render("call", call=call, limit=limit, heading=heading, view=view))
-
-
-def call_turns(call: Call, limit: int, heading: str = "") -> Turns:
-    turns = [_opening(call, limit, heading), *chain.from_iterable(_cell_turns(cell, limit) for cell in call.cells)]
-    answered = call.cells and not call.cells[-1].error and call.cells[-1].origin != "continued"
-    return turns[:-1] if answered else turns
-
-
-def _cell_turns(cell: Cell, limit: int) -> Turns:
-    return list(_rendered_cell(cell.prose, cell.code, cell.output, cell.error, cell.origin, limit))
-
-
-@lru_cache(1_024)
-def _rendered_cell(
-    prose: str, code: str, output: str, error: str | None, origin: Origin, limit: int
-) -> tuple[Message, ...]:
-    outcome = Message(
-        "user", render("outcome", cell=Cell(code=code, output=output, error=error, origin=origin), limit=limit)
-    )
-    if origin == "continued":
-        return (outcome,)
-    return Message("assistant", f"{clip(prose, limit // 2)}\n```python\n{clip(code, limit * 4)}\n```".lstrip()), outcome
-
-
-def _rejected_turns(reply: Reply, limit: int) -> Turns:
-    said = clip(reply.text.strip(), min(limit, 400)) or "(nothing)"
-    return [Message("assistant", said), Message("user", render("rejected", reply=reply))]
-
-
-def alternating(turns: Iterable[Message]) -> tuple[Message, ...]:
-    """Many chat templates refuse two user messages in a row."""
-    joined: list[Message] = []
-    for turn in turns:
-        if joined and joined[-1].role == turn.role:
-            turn = Message(turn.role, f"{joined.pop().content}\n\n{turn.content}")
-        joined.append(turn)
-    return tuple(joined)
-
-
-def _tokens(messages: Iterable[Message]) -> int:
-    return sum(estimate_tokens(message.content) + _TOKENS_PER_MESSAGE for message in messages)

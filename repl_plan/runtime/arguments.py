@@ -2,7 +2,7 @@
 
 from repl_plan.chat import Image
 from repl_plan.prompt import sizes
-from repl_plan.prompt.builder import ArgumentsView
+from repl_plan.prompt.situation import ArgumentsView
 from repl_plan.runtime.repls import OpenCall
 from repl_plan.runtime.tree import Tree
 

@@ -10,9 +10,10 @@ from repl_plan.chat import Image, Reply
 from repl_plan.errors import ContextOverflow, Refusal
 from repl_plan.kernel.protocol import Answered, Failed
 from repl_plan.prompt import sizes
-from repl_plan.prompt.builder import Demonstration, Prompt, Prompter, Situation
+from repl_plan.prompt.builder import Prompt, Prompter
 from repl_plan.prompt.history import Call, Description, lineage
 from repl_plan.prompt.replies import STOP_SEQUENCES, read_code, read_description, read_prose_beside_code
+from repl_plan.prompt.situation import Demonstration, Situation
 from repl_plan.runtime.arguments import read_arguments
 from repl_plan.runtime.asking import Asker, Question
 from repl_plan.runtime.repls import OpenCall
@@ -56,7 +57,7 @@ class ModelSource(Source):
         try:
             reply = await self._asker.ask(question)
         except Refusal:  # It quotes one item's arguments, and the other items should not fail with that one.
-            return None
+            return await self.describe(tree, caller, name, "...") if arguments != "..." else None
         said = read_description(reply.text if reply.refusal is None else "")
         return earlier if earlier and said.text.lower().strip(".") == "same" else said if said.text else None
 
@@ -93,6 +94,10 @@ class ModelSource(Source):
             now = replace(situation, turns_left=max_turns - call.turns)
             built = self._prompter.for_cell(_with_advice(call), now, budget)
             call.has_hidden_arguments = built.hides_arguments
+            if built.cuts_rules:
+                self._warn(
+                    tree, f"the task or the instructions were cut in the middle, to fit the context of {call.name}"
+                )
             return built
 
         question = Question(call=call, step=call.next_step, subject=call.name, prompt=prompt, stop=STOP_SEQUENCES)

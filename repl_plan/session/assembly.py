@@ -14,8 +14,9 @@ from repl_plan.methods.procedure import ProcedureSource
 from repl_plan.methods.react import ReactSource
 from repl_plan.pool.recording import Skill
 from repl_plan.pool.retrieval import Retrieval
-from repl_plan.prompt.builder import Demonstration, Prompter
+from repl_plan.prompt.builder import Prompter
 from repl_plan.prompt.history import Call
+from repl_plan.prompt.situation import Demonstration
 from repl_plan.replay.paid_calls import PaidCalls
 from repl_plan.replay.playback import RecordedTools
 from repl_plan.replay.rebuild import Rebuild

@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from repl_plan._util.text import one_line, well_formed
-from repl_plan.prompt.builder import Briefing
+from repl_plan.prompt.situation import Briefing
 from repl_plan.session.resources import Resources
 from repl_plan.settings import Settings
 

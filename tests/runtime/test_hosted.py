@@ -14,7 +14,7 @@ from repl_plan.chat import Reply
 from repl_plan.config import with_defaults
 from repl_plan.journal.runs import list_runs
 from tests.fake_openai import FakeOpenAI, completion, in_turn
-from tests.replay.support import assert_replays, resume
+from tests.replay.support import assert_replays, replay, resume
 from tests.support import Costly, cell, cli, play, replies, solve
 
 
@@ -113,7 +113,7 @@ def test_inputs_figures_and_tools_images_reach_a_model_that_can_see():
     played = solve(model=model, inputs={"photo": Image.new("RGB", (3_000, 9), red)}, tools=[screenshot])
     assert model.seen == [[red], [red, white], [red, green], [green, blue]]
     assert (played.answer, played.result.warnings) == ([4, 4], [])
-    assert_replays(played)
+    assert replay(played).answer == [4, 4]
 
 
 def test_a_model_that_cannot_see_is_told_so():

@@ -9,7 +9,9 @@ from repl_plan.chat import Message
 from repl_plan.learning.skillbook import SkillBook
 from repl_plan.methods.plans.rows import checked
 from repl_plan.pool.catalogue import Catalogue
-from repl_plan.prompt.builder import Briefing, Prompter, alternating, call_turns
+from repl_plan.prompt.builder import Prompter
+from repl_plan.prompt.situation import Briefing
+from repl_plan.prompt.turns import alternating, call_turns
 
 Chat = list[Message]
 

@@ -1,0 +1,66 @@
+"""What a prompt is made from."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from repl_plan.chat import Image, Reply
+from repl_plan.prompt.history import Call
+
+
+@dataclass(frozen=True, kw_only=True)
+class Briefing:
+    """What is at hand in a run. It is constant, so it opens every prompt."""
+
+    environment: str | None = None
+    """The environment's instructions, or None if there is no environment."""
+    children: bool = True
+    functions: Mapping[str, str] = field(default_factory=dict)
+    """Tools and skills: what each signature does."""
+    packages: Sequence[str] = ()
+    folders: Sequence[str] = ()
+    network: bool = False
+    instructions: str | None = None
+    # Only the full prompt has these:
+    date: str = ""
+    listing: str = ""
+    """Of the working folder."""
+    turns: int = 0
+    seconds: float = 0
+    max_calls: int = 0
+
+
+@dataclass(frozen=True)
+class Demonstration:
+    id: str
+    call: Call
+
+
+@dataclass(frozen=True)
+class ArgumentsView:
+    text: str
+    is_whole: bool
+    piece: int = 0
+    """How many characters of such text would fit."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Situation:
+    """All that a call's next prompt may show, beside the call."""
+
+    is_full: bool = False
+    tasks: Sequence[str] = ()
+    """The user's, as background for a child."""
+    earlier_calls: Iterable[Call] = ()
+    demonstrations: Sequence[Demonstration] = ()
+    rejected: Sequence[Reply] = ()
+    """Those that held no code to run."""
+    views: Sequence[ArgumentsView] = ()
+    """In place of the preview: the first that fits, or else the last."""
+    argument_images: Sequence[Image | None] = ()
+    """None for one that cannot be read, or is one too many."""
+    figures: Sequence[Image] = ()
+    """Of the latest cell."""
+    sees_images: bool = False
+    child_budget: int | None = None
+    """Of a child's prompt, which may be another model's."""
+    turns_left: int | None = None
