@@ -19,7 +19,7 @@ from repl_plan.prompt.turns import Turns, alternating, call_turns, cell_turns, o
 _DEMONSTRATIONS_SHARE = 0.4
 _DEMONSTRATION_TEXT = 600
 _CELLS_FOR_DESCRIPTION = 3
-_CELLS_DROPPED_AT_ONCE = 8
+_CELLS_DROPPED_AT_ONCE = 8, 4, 2, 1
 _SHORTEST_TEXT = 60
 _FEW_TURNS = 3
 _RULES_PER_TEXT = 4
@@ -123,11 +123,15 @@ def _drop_to_fit(room: int, examples: list[tuple[str, Turns]], calls: list[Turns
     excess = tokens_in(chain(*(turns for _, turns in examples), *calls, *cells)) - room
     while excess > 0 and calls:
         excess -= tokens_in(calls.pop(0))
-    while excess > 0 and len(cells) > 1:
-        # In bulk, so that most prompts extend the last one and a prefix cache hits.
-        old = slice(_CELLS_DROPPED_AT_ONCE if len(cells) > 4 * _CELLS_DROPPED_AT_ONCE else 1)
-        excess -= tokens_in(chain(*cells[old]))
-        del cells[old]
+    dropped = 0
+    while excess > 0 and dropped < len(cells) - 1:
+        excess -= tokens_in(cells[dropped])
+        dropped += 1
+    # In bulk, up to half of those that fit, so that most prompts extend the last one and a prefix cache hits.
+    bulk = next(size for size in _CELLS_DROPPED_AT_ONCE if size <= max((len(cells) - dropped) // 2, 1))
+    more = cells[dropped : dropped + -dropped % bulk]
+    excess -= tokens_in(chain(*more))
+    del cells[: dropped + len(more)]
     while excess > 0 and examples:
         excess -= tokens_in(examples.pop(0)[1])
     return excess <= 0
