@@ -49,6 +49,10 @@ class Kernel:
     def is_idle(self) -> bool:
         return bool(self._is_set_up and not self._unanswered and self._process and self._process.exit_code is None)
 
+    @property
+    def input_bytes(self) -> int:
+        return sum(map(len, self._inputs))
+
     async def launch(self) -> None:
         """Start a new process, in place of any earlier one. It boots while the host does other work."""
         await self.kill()

@@ -48,7 +48,10 @@ class Retrieval:
             related = [entry for entry in shown if entry not in starter or not asked.isdisjoint(entry.terms)]
             shown = related or (shown[-1:] if full else [])
         plant = self._settings.plant_bugs
-        return [Demonstration(each.id, with_planted_bug(each.call) if plant else each.call) for each in shown]
+        return [
+            Demonstration(each.id, with_planted_bug(each.call) if plant else each.call, each in starter)
+            for each in shown
+        ]
 
     def episodes(self, call: Call, count: int) -> list[Recording]:
         """Whole runs, for a method that learns from their actions."""

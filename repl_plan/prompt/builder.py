@@ -24,6 +24,7 @@ _SHORTEST_TEXT = 60
 _FEW_TURNS = 3
 _RULES_PER_TEXT = 4
 """The user's task and instructions are cut last: they may be this many times as long as any other text."""
+_EXAMPLES_FIRST = "- The first tasks below are examples from other runs."
 _EXAMPLE = "(An example, from another task.)"
 _AFTER_EXAMPLES = "(The examples end here.)"
 
@@ -48,10 +49,13 @@ class Prompter:
 
     def rules(self, call: Call) -> Message:
         """The brief ones, for no model in particular."""
-        return self._system(call.is_main, False, (), 0, 0, sys.maxsize)
+        return self._system(call.is_main, False, False, (), 0, 0, sys.maxsize)
 
     def for_cell(self, call: Call, situation: Situation, budget: int) -> Prompt:
-        shown = [(each.id, call_turns(each.call, _DEMONSTRATION_TEXT, _EXAMPLE)) for each in situation.demonstrations]
+        # A mark on each turn throws a small model off, so for the starter's examples the line in its rules must do.
+        is_marked = situation.is_full or not all(each.is_starter for each in situation.demonstrations)
+        heading = _EXAMPLE if is_marked else ""
+        shown = [(each.id, call_turns(each.call, _DEMONSTRATION_TEXT, heading)) for each in situation.demonstrations]
         while shown and sum(tokens_in(turns) for _, turns in shown) > budget * _DEMONSTRATIONS_SHARE:
             del shown[0]
         users_rules = self._briefing.instructions or "", "\nThen: ".join(situation.tasks)
@@ -61,11 +65,11 @@ class Prompter:
         room = budget - sizes.TOKENS_PER_IMAGE * (len(given) + len(drawn))
         closing = [*_image_note(len(situation.figures), len(drawn), situation, "drew"), *_closing(call, situation)]
         for limit in text_limits(budget):
-            budgets = budget, situation.child_budget or budget
-            rules = self._system(call.is_main, situation.is_full, tuple(situation.tasks), *budgets, limit)
+            budgets = budget, situation.child_budget
+            rules = self._system(call.is_main, situation.is_full, bool(shown), tuple(situation.tasks), *budgets, limit)
             opening = [opening_turn(call, limit, view=view)]
             opening += _image_note(len(situation.argument_images), len(given), situation, "given")
-            examples, end_of_examples = list(shown), [Message("user", _AFTER_EXAMPLES)] if shown else []
+            examples, end_of_examples = list(shown), [Message("user", _AFTER_EXAMPLES)] if shown and is_marked else []
             calls = [call_turns(earlier, limit) for earlier in situation.earlier_calls]
             cells = [cell_turns(cell, limit) for cell in call.cells]
             cells += [rejected_turns(reply, limit) for reply in situation.rejected]
@@ -105,13 +109,21 @@ class Prompter:
         raise does_not_fit(budget)
 
     def _render_system(
-        self, is_main: bool, is_full: bool, tasks: tuple[str, ...], budget: int, child_budget: int, limit: int
+        self,
+        is_main: bool,
+        is_full: bool,
+        has_examples: bool,
+        tasks: tuple[str, ...],
+        budget: int,
+        child_budget: int,
+        limit: int,
     ) -> Message:
         values = vars(self._briefing) | {"reading_limit": child_budget and sizes.reading_limit(child_budget)}
         if is_full:
             rules = render("full_rules", **values, is_main=is_main, output_limit=sizes.output_limit(budget))
         else:  # Most children make one judgement, and the rules would be half of its cost.
             rules = render("rules", **values, brief=not is_main and self._briefing.environment is None)
+        rules += f"\n{_EXAMPLES_FIRST}" if has_examples else ""
         background = render(
             "background", instructions=self._briefing.instructions, tasks=tasks, limit=limit * _RULES_PER_TEXT
         )

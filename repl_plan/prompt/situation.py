@@ -33,6 +33,7 @@ class Briefing:
 class Demonstration:
     id: str
     call: Call
+    is_starter: bool = False
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,6 @@ class Situation:
     figures: Sequence[Image] = ()
     """Of the latest cell."""
     sees_images: bool = False
-    child_budget: int | None = None
-    """Of a child's prompt, which may be another model's."""
+    child_budget: int = 0
+    """Of a child's prompt, which may be another model's. With 0, the rules do not say how much a child can read."""
     turns_left: int | None = None

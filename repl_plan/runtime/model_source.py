@@ -27,6 +27,7 @@ FindEarlier = Callable[[OpenCall, str], tuple[Description, str] | None]
 """How an earlier run described a caller's child of that name, and that run's task."""
 
 _SAME_ERROR_LIMIT = 3
+_LONG_INPUTS = 2_000
 _DEMONSTRATIONS_IN_FULL = 2
 _UNREAD = "you have seen only part of your arguments. Take them with get_args(), and work through all of them."
 
@@ -75,6 +76,7 @@ class ModelSource(Source):
         route = self._asker.router.choose(call)
         rejected: list[Reply] = []
         views, images = await read_arguments(tree, call, await self._asker.budget(route))
+        has_long_inputs = tree.kernel.input_bytes > _LONG_INPUTS
         situation = Situation(
             is_full=is_full,
             tasks=() if call.is_main or tree.settings.paper else tree.repls.tasks,
@@ -85,7 +87,7 @@ class ModelSource(Source):
             argument_images=images,
             figures=[Image("image/png", figure) for figure in call.figures],
             sees_images=route.sees_images,
-            child_budget=await self._asker.budget(self._asker.router.child),
+            child_budget=await self._asker.budget(self._asker.router.child) if is_full or has_long_inputs else 0,
         )
         if images and not route.sees_images:
             self._warn(tree, f"{call.name} was given an image, which {route.model.name} cannot see")

@@ -42,7 +42,9 @@ def test_a_large_context_reads_whole_arguments_and_outputs():
 
 @pytest.mark.parametrize("context", [4_096, 32_000])
 def test_what_main_is_told_a_child_can_read_fits(context):
-    told = re.search(r"can read ([\d,]+) characters", with_context(context, "answer()").prompts()[0])[1]
+    told = re.search(
+        r"can read ([\d,]+) characters", with_context(context, "answer()", inputs={"a": "a" * 9_000}).prompts()[0]
+    )[1]
     text = ("On 3 May, the board (12 members) met again; nothing was decided.\n" * 2_000)[: int(told.replace(",", ""))]
     played = with_context(context, "answer(judge(text))", children={"judge": "answer(1)"}, inputs={"text": text})
     assert text in played.prompts("judge")[0]
