@@ -10,16 +10,12 @@ from repl_plan.session.resources import Resources
 from repl_plan.settings import EnvSpec
 
 
-def task_of(job: Job, resources: Resources) -> str:
-    return well_formed((job.task or "").strip()) or (resources.episode.task if resources.episode else "")
-
-
 def new_header(run: str, call: int, job: Job, resources: Resources) -> events.RunStarted:
     episode = resources.episode
     header = events.RunStarted(
         run=run,
         time=events.now(),
-        task=task_of(job, resources),
+        task=well_formed((job.task or "").strip()) or (episode.task if episode else ""),
         domain=job.domain,
         model=resources.router.main.model.name if resources.router else None,
         settings=job.settings.without_secrets(),

@@ -14,12 +14,13 @@ from repl_plan.journal.writer import JournalWriter
 from repl_plan.kernel.protocol import MAIN, Failed
 from repl_plan.learning.skillbook import SkillBook
 from repl_plan.prompt.history import STOPPED, Call
+from repl_plan.replay.past import PastRun
 from repl_plan.replay.recovery import recover
 from repl_plan.result import Result, Status
 from repl_plan.runtime.outcome import conclude, within
 from repl_plan.runtime.tree import Task, Tree
 from repl_plan.session.assembly import Assembly
-from repl_plan.session.headers import new_header, task_of
+from repl_plan.session.headers import new_header
 from repl_plan.session.job import Job
 from repl_plan.session.resources import Resources, open_skills
 from repl_plan.session.routing import require_prices
@@ -92,17 +93,14 @@ class Runner:
     async def _run(
         self, job: Job, resources: Resources, book: SkillBook | None, inputs: bytes | None, cleanup: ExitStack
     ) -> Result:
+        _refuse_if_unfit(job, resources)
         past, tasks = (job.rerun.past, job.rerun.tasks) if job.rerun else (None, {})
-        is_new = past is None or job.after is not None
-        call = max(len(tasks), past.header.call) if past and not is_new else len(tasks) + resources.repls.main.calls + 1
+        resumed = past if job.after is None else None
+        call = max(len(tasks), resumed.header.call) if resumed else len(tasks) + resources.repls.main.calls + 1
         if past:
             self._unanswered = past.unanswered
-        if resources.episode:
-            earlier_actions = len(past.every(events.Acted)) if past else resources.episode.actions
-            resources.episode.allow(job.settings.max_actions, after=earlier_actions)
-        _require_tools_of_like(job, resources)
-        if resources.router and job.settings.max_cost is not None:
-            require_prices(resources.router)
+        if episode := resources.episode:
+            episode.allow(job.settings.max_actions, after=len(past.every(events.Acted)) if past else episode.actions)
         job = replace(job, listeners=[*job.listeners, self._note])
         assembly = Assembly(job, resources, book, call, self._unanswered)
         tree = assembly.tree
@@ -111,16 +109,13 @@ class Runner:
         if not past:
             await tree.bind(inputs)
         self._end = None
-        if past and not is_new:
-            header, assembly.journal = past.header, job.journal
-            assembly.begin(header, past.own_events)
-            _announce_resumption(header, job, resources, tree)
+        if resumed:
+            header = _resume(resumed, job, resources, assembly)
         else:
             journal = JournalWriter.create({} if inputs is None else {call: inputs}, job.home, job.after)
-            assembly.journal = cleanup.enter_context(closing(journal))
+            assembly.journal, self._last_run = cleanup.enter_context(closing(journal)), journal.folder
             assembly.begin(header := new_header(journal.run, call, job, resources))
-            self._last_run = journal.folder
-        text = (task_of(job, resources) if is_new else header.task) + (job.acceptance.note if job.acceptance else "")
+        text = header.task + (job.acceptance.note if job.acceptance else "")
         tasks.setdefault(call, Task(text, job.rerun.inputs.get(call, inputs) if job.rerun else None))
         try:
             work = self._work(assembly, tasks, job.settings.timeout)
@@ -162,19 +157,23 @@ class Runner:
             listener(events.Notice(text=text))
 
 
-def _announce_resumption(header: events.RunStarted, job: Job, resources: Resources, tree: Tree) -> None:
+def _resume(past: PastRun, job: Job, resources: Resources, assembly: Assembly) -> events.RunStarted:
+    assembly.journal = job.journal
+    assembly.begin(past.header, past.own_events)
     model = resources.router.main.model.name if resources.router else None
-    tree.emit(events.RunResumed(time=events.now(), model=model, settings=job.settings.without_secrets()))
-    lacking = [name for name in header.requires if not (job.acceptance and name in job.acceptance.names)]
+    assembly.emit(events.RunResumed(time=events.now(), model=model, settings=job.settings.without_secrets()))
+    lacking = [name for name in past.header.requires if not (job.acceptance and name in job.acceptance.names)]
     if lacking and not job.is_replay:
         text = f"the run goes on without its {' and '.join(lacking)}; in Python, repl_plan.resume takes them"
-        tree.emit(events.Notice(text=text, is_warning=True))
+        assembly.emit(events.Notice(text=text, is_warning=True))
+    return past.header
 
 
-def _require_tools_of_like(job: Job, resources: Resources) -> None:
-    """Or the name would open a child."""
+def _refuse_if_unfit(job: Job, resources: Resources) -> None:
+    if resources.router and job.settings.max_cost is not None:
+        require_prices(resources.router)
     for use in job.like.every(events.ToolStarted) if job.like else ():
-        if all(tool.name != use.tool for tool in resources.tools):
+        if all(tool.name != use.tool for tool in resources.tools):  # Or the name would open a child.
             raise UsageError(f"the run used the tool {use.tool}: give it again with --tools or --mcp")
 
 
