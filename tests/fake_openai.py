@@ -7,6 +7,7 @@ with FakeOpenAI(lambda request: completion("answer(5)")) as server:
 import json
 import re
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -31,6 +32,12 @@ class Stream:
 
     events: list[Json]
     broken: bool = False
+    endless: bool = False
+    """Keep-alives follow the events, until the client hangs up."""
+    named: bool = False
+    """Each event is named after its `type`, as Anthropic's are."""
+    done: bool = True
+    """OpenAI's `[DONE]` ends the stream."""
 
 
 @dataclass(frozen=True)
@@ -99,6 +106,9 @@ class FakeOpenAI(ThreadingHTTPServer):
         self.requests: list[Json] = []
         self.headers: list[dict[str, str]] = []
         """Each request's headers, with their names in lower case."""
+        self.paths: list[str] = []
+        self.pages: dict[str, Callable[[], Response]] = {}
+        """What answers the paths that describe the server, such as `/props`. They are not among `requests`."""
 
     def __enter__(self) -> Self:
         threading.Thread(target=self.serve_forever, kwargs={"poll_interval": 0.01}, daemon=True).start()
@@ -121,8 +131,15 @@ class _Connection(BaseHTTPRequestHandler):
     def log_message(self, format: str, *args: object) -> None:
         """Keep test output clean."""
 
+    def do_GET(self) -> None:
+        self._send(self.server.pages.get(self.path, lambda: error(404))())
+
     def do_POST(self) -> None:
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if self.path in self.server.pages:
+            self.do_GET()
+            return
+        self.server.paths.append(self.path)
         self.server.requests.append(request)
         self.server.headers.append({name.lower(): value for name, value in self.headers.items()})
         outcome = self.server.handler(request)
@@ -150,11 +167,16 @@ class _Connection(BaseHTTPRequestHandler):
     def _stream(self, stream: Stream) -> None:
         self._begin(200, {"Content-Type": "text/event-stream", "Transfer-Encoding": "chunked"})
         for event in stream.events:
-            self._write_chunk(f"data: {json.dumps(event)}\n\n".encode())
+            name = f"event: {event['type']}\n" if stream.named else ""
+            self._write_chunk(f"{name}data: {json.dumps(event)}\n\n".encode())
+        while stream.endless:
+            self._write_chunk(b": keep-alive\n\n")
+            time.sleep(0.01)
         if stream.broken:
             self.close_connection = True
         else:
-            self._write_chunk(b"data: [DONE]\n\n")
+            if stream.done:
+                self._write_chunk(b"data: [DONE]\n\n")
             self._write_chunk(b"")
 
     def _begin(self, status: int, headers: dict[str, str]) -> None:

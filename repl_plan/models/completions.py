@@ -1,17 +1,31 @@
 """Reading chat completions, whole or streamed, as compatible servers really send them."""
 
+import json
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
-from pydantic import AliasChoices, BaseModel, Field, ValidationError
+from pydantic import AliasChoices, AliasPath, BaseModel, Field, ValidationError
 
 from repl_plan.chat import Reply
+from repl_plan.models.endings import ended
 from repl_plan.models.faults import Fault
+from repl_plan.models.tool_calls import with_tool_code
+
+
+class _Function(BaseModel):
+    arguments: object = None
+
+
+class _ToolCall(BaseModel):
+    index: int | None = None
+    function: _Function | None = None
 
 
 class _Message(BaseModel):
     content: str | list[dict[str, Any]] | None = None
+    refusal: str | None = None
+    tool_calls: list[_ToolCall] | None = None
     reasoning: object = None
     reasoning_content: object = None
 
@@ -27,14 +41,39 @@ class _Choice(BaseModel):
     finish_reason: str | None = None
 
 
-class _Usage(BaseModel):
-    prompt_tokens: int | None = None
-    completion_tokens: int | None = None
+def _first_of(*paths: str) -> Any:
+    return Field(None, validation_alias=AliasChoices(*(AliasPath(*path.split(".")) for path in paths)))
+
+
+class Usage(BaseModel):
+    """Under the names of chat completions, of DeepSeek, or of the Responses API."""
+
+    prompt: int | None = _first_of("prompt_tokens", "input_tokens")
+    completion: int | None = _first_of("completion_tokens", "output_tokens")
+    cached: int | None = _first_of(
+        "prompt_tokens_details.cached_tokens", "prompt_cache_hit_tokens", "input_tokens_details.cached_tokens"
+    )
+    written: int | None = _first_of(
+        "prompt_tokens_details.cache_write_tokens", "input_tokens_details.cache_write_tokens"
+    )
+    reasoning: int | None = _first_of(
+        "completion_tokens_details.reasoning_tokens", "output_tokens_details.reasoning_tokens"
+    )
+
+    def reply(self, text: str) -> Reply:
+        return Reply(
+            text,
+            prompt_tokens=self.prompt,
+            completion_tokens=self.completion,
+            cached_tokens=self.cached or 0,
+            cache_write_tokens=self.written or 0,
+            reasoning_tokens=self.reasoning or 0,
+        )
 
 
 class _Body(BaseModel):
     choices: list[_Choice] | None = None
-    usage: _Usage | None = None
+    usage: Usage | None = None
     error: object = None
     kind: str | None = Field(None, alias="object")
 
@@ -45,10 +84,12 @@ class Completion:
 
     on_text: Callable[[str], None] | None
     text: str = ""
+    refusal: str = ""
+    tool_arguments: dict[int, str] = field(default_factory=dict)
     has_choice: bool = False
     has_reasoning: bool = False
     finish_reason: str | None = None
-    usage: _Usage | None = None
+    usage: Usage | None = None
 
     def add(self, data: object) -> None:
         try:
@@ -66,6 +107,12 @@ class Completion:
         self.has_reasoning |= bool(message.reasoning or message.reasoning_content)
         self.finish_reason = choice.finish_reason or self.finish_reason
         self.text += message.text
+        self.refusal += message.refusal or ""
+        for position, call in enumerate(message.tool_calls or ()):
+            if call.function and (piece := call.function.arguments):
+                index = position if call.index is None else call.index
+                so_far = self.tool_arguments.get(index, "")
+                self.tool_arguments[index] = so_far + (piece if isinstance(piece, str) else json.dumps(piece))
         if message.text and self.on_text:
             self.on_text(message.text)
 
@@ -76,7 +123,5 @@ class Completion:
         return self.finish_reason == "stop" and (in_field or in_text)
 
     def reply(self) -> Reply:
-        usage = self.usage or _Usage()
-        # A filter, like the token limit, can end a reply in the middle of its code.
-        cut_off = self.finish_reason in ("length", "content_filter")
-        return Reply(self.text, cut_off, usage.prompt_tokens, usage.completion_tokens)
+        text = with_tool_code(self.text, self.tool_arguments.values())
+        return ended((self.usage or Usage()).reply(text), self.finish_reason, refusal=self.refusal)

@@ -4,18 +4,19 @@ import re
 import time
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from email.utils import parsedate_to_datetime
 from typing import Self
 
 from repl_plan.errors import ContextOverflow, ModelError, Refusal
 from repl_plan.models.redaction import safe_line
-from repl_plan.models.retry import TransientError
+from repl_plan.models.retry import RateLimited, TransientError
 
 _OVERFLOW_LABELS = {"context_length_exceeded", "exceed_context_size_error"}
 _OVERFLOW_WORDING = re.compile(
     r"maximum (context|model) length|context length is only|exceeds? .{0,30}context (length|size|window)"
-    r"|(prompt|input) (is )?too long|request too large",
+    r"|(prompt|input) (is )?too long|request too large|(longer|greater) than the context length"
+    r"|exceeds the maximum number of tokens allowed|exceed context limit",
     re.IGNORECASE,
 )
 _REFUSAL_LABELS = {"content_filter", "content_policy_violation", "invalid_prompt", "data_inspection_failed"}
@@ -23,8 +24,21 @@ _REFUSAL_WORDING = re.compile(
     r"content[ _](filter|management polic|polic|exists risk)|usage polic|flagged", re.IGNORECASE
 )
 # An error inside a stream or a 200 response has no status of its own.
-_STATUS_OF_LABEL = {"invalid_api_key": 401, "model_not_found": 404, "invalid_request_error": 400}
-_ADVICE = {401: "check the API key", 404: "check the model's name and the base URL"}
+_STATUS_OF_LABEL = {
+    "invalid_api_key": 401,
+    "authentication_error": 401,
+    "model_not_found": 404,
+    "rate_limit_exceeded": 429,
+    "rate_limit_error": 429,
+    "invalid_request_error": 400,
+}
+_SPENT_QUOTA = re.compile(r"insufficient_quota|credit balance is too low|quotaId\W+\w*PerDay")
+_BAD_KEY = re.compile(r"API key not valid", re.IGNORECASE)  # Gemini says so in a 400.
+_LIMIT_BY_THE_MINUTE = re.compile(r"too large.* per min.*Limit (\d+)", re.IGNORECASE | re.DOTALL)
+_STATED_WAIT = re.compile(
+    r"(?:(?:retry|try again) (?:in|after) |retryDelay\W+)((?:\d+(?:\.\d+)? ?(?:ms|[hms]))+)", re.I
+)
+_SECONDS_IN = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
 
 
 @dataclass
@@ -37,49 +51,73 @@ class Fault(Exception):
     """The error's `code` and `type`."""
     param: str | None = None
     retry_after: float | None = None
+    body: str = field(default="", repr=False)
+    """All that the service said, with the details beside its message."""
 
     @classmethod
     def parse(cls, body: object, status: int | None = None, headers: Mapping[str, str] | None = None) -> Self:
+        whole = str(body)
         if isinstance(body, list) and body:
             body = body[0]
         if isinstance(body, Mapping):
             body = body.get("error") or body
         fields = body if isinstance(body, Mapping) else {"message": body}
         labels = frozenset(str(fields[key]) for key in ("code", "type") if fields.get(key))
+        retry_after = _retry_after(headers or {})
         return cls(
             message=str(fields.get("message") or fields.get("detail") or body or "no reason given"),
             status=status or _implied_status(labels),
             labels=labels,
             param=str(fields["param"]) if fields.get("param") else None,
-            retry_after=_retry_after(headers or {}),
+            retry_after=_stated_wait(whole) if retry_after is None else retry_after,
+            body=whole,
         )
 
     @property
     def is_overflow(self) -> bool:
         return bool(self.status == 413 or self.labels & _OVERFLOW_LABELS or _OVERFLOW_WORDING.search(self.message))
 
-    def rejected(self, parameters: Iterable[str]) -> str | None:
-        """Which of these parameters the service refuses, if that is what went wrong."""
-        if self.status not in (400, 422) or self.is_overflow:
-            return None
-        named = [self.param] if self.param else re.findall(r"\w+", self.message)
-        return next((name for name in parameters if name in named), None)
+    @property
+    def is_refusal(self) -> bool:
+        return bool(
+            self.labels & _REFUSAL_LABELS or (self.status in (400, 403) and _REFUSAL_WORDING.search(self.message))
+        )
 
-    def explained(self, model: str, secrets: Iterable[str] = ()) -> ModelError | TransientError:
+    @property
+    def is_cut_off(self) -> bool:
+        """OpenAI's way to say that reasoning took the whole cap."""
+        return self.status == 400 and "Could not finish the message because max_tokens" in self.message
+
+    def explained(
+        self, model: str, secrets: Iterable[str], *, max_tokens: int, key_source: str
+    ) -> ModelError | TransientError:
         """The exception to raise in this fault's place."""
         said = safe_line(self.message, secrets)
+        if (limit := _LIMIT_BY_THE_MINUTE.search(self.message)) and max_tokens > int(limit[1]) / 2:
+            return ModelError(
+                f"{model} allows {int(limit[1]):,} tokens a minute, and counts the reply's cap of {max_tokens:,} "
+                f"among them: lower --max-reply-tokens. It said: {said}"
+            )
         if self.is_overflow:
             return ContextOverflow(f"the prompt is too long for {model}: {said}")
-        if self.labels & _REFUSAL_LABELS or (self.status in (400, 403) and _REFUSAL_WORDING.search(self.message)):
+        if self.is_refusal:
             return Refusal(f"{model} refused: {said}")
-        if "insufficient_quota" in self.labels:
+        if self.status == 402 or _SPENT_QUOTA.search(self.body):
             return ModelError(f"the quota for {model} is used up: {said}")
         if self.status is None:
             return TransientError(f"{model} failed: {said}", retry_after=self.retry_after)
         line = f"{model} answered {self.status}: {said}"
-        if self.status in (408, 409, 429) or self.status >= 500:
+        if self.status == 429:
+            return RateLimited(line, retry_after=self.retry_after, advice="it served no request in that time")
+        if self.status in (408, 409) or self.status >= 500:
             return TransientError(line, retry_after=self.retry_after)
-        return ModelError(f"{line} ({_ADVICE[self.status]})" if self.status in _ADVICE else line)
+        if self.status == 401 or _BAD_KEY.search(self.message):
+            return ModelError(f"{line} (check the API key{key_source and f' in {key_source}'})")
+        if self.status == 404:
+            return ModelError(f"{line} (check the name in --model, and --base-url)")
+        if re.search(r"max_?(completion_|output_?)?tokens", self.message, re.IGNORECASE):
+            return ModelError(f"{line} (check --max-reply-tokens)")
+        return ModelError(line)
 
 
 def _implied_status(labels: frozenset[str]) -> int | None:
@@ -96,3 +134,11 @@ def _retry_after(headers: Mapping[str, str]) -> float | None:
     with suppress(KeyError, ValueError):
         return max(parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time(), 0)
     return None
+
+
+def _stated_wait(body: str) -> float | None:
+    """Gemini and Groq give the wait in words, such as `55.98s` or `1m2.5s`."""
+    if not (wait := _STATED_WAIT.search(body)):
+        return None
+    parts = re.findall(r"([\d.]+) ?(ms|[hms])", wait[1].lower())
+    return sum(float(number) * _SECONDS_IN[unit] for number, unit in parts)

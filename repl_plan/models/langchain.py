@@ -1,19 +1,22 @@
-"""Any LangChain chat model, named by a spec or given as an object."""
+"""Any LangChain chat model. `integrations` makes them."""
 
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Self
+from collections.abc import Callable, Collection
+from typing import TYPE_CHECKING, Any
 
-from repl_plan._util.importing import import_extra
 from repl_plan.chat import Reply, Request
-from repl_plan.errors import ContextOverflow, ModelError, UsageError
-from repl_plan.models.faults import Fault
-from repl_plan.models.openai import UNKNOWN_CONTEXT
-from repl_plan.models.redaction import safe_line, url_secrets
-from repl_plan.models.retry import FEW_ATTEMPTS, TransientError, with_retries
-from repl_plan.models.stops import stopped
+from repl_plan.errors import UsageError
+from repl_plan.models import prices
+from repl_plan.models.discovery import Abilities, ask_server
+from repl_plan.models.endings import ended
+from repl_plan.models.integrations import Source
+from repl_plan.models.langchain_errors import translated, without_inputs
+from repl_plan.models.messages import chat_messages
+from repl_plan.models.redaction import safe_line
+from repl_plan.models.remote import HOSTED_CONTEXT, RemoteModel
+from repl_plan.models.tool_calls import with_tool_code
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
@@ -21,141 +24,105 @@ if TYPE_CHECKING:
 
 # Each integration has its own names for these.
 _TOKEN_CAP_FIELDS = ("max_tokens", "max_output_tokens", "max_new_tokens", "num_predict")
+_REASONING_FIELDS = ("reasoning_effort", "reasoning")
 _FINISH_KEYS = ("finish_reason", "stop_reason", "stopReason", "done_reason")
-_CUT_OFF_REASONS = {"length", "max_tokens", "model_context_window_exceeded", "content_filter"}
+_CACHE_WRITE_KEYS = ("ephemeral_5m_input_tokens", "ephemeral_1h_input_tokens")
 
 
-class LangChainModel:
-    is_built_in = True
+class LangChainModel(RemoteModel):
+    _chat: BaseChatModel
 
-    def __init__(
-        self,
-        name: str,
-        build: Callable[[], BaseChatModel],
-        *,
-        tunable: bool,
-        context: int | None,
-        notify: Callable[[str], None],
-        base_url: str | None = None,
-    ) -> None:
-        self.name = name
-        self.context = context or UNKNOWN_CONTEXT
-        self._build = build
-        self._tunable = tunable
-        self._stated_context = context
-        self._notify = notify
-        self._secrets = url_secrets(base_url or "")
-        self._omitted: set[str] = set()
-        self._chat: BaseChatModel | None = None
-
-    @classmethod
-    def from_spec(
-        cls, provider: str, model: str, *, base_url: str | None, context: int | None, notify: Callable[[str], None]
-    ) -> Self:
-        return cls(
-            f"langchain:{provider}:{model}",
-            lambda: _init_chat_model(provider, model, base_url),
-            tunable=True,
+    def __init__(self, source: Source, *, context: int | None, notify: Callable[[str], None]) -> None:
+        super().__init__(
+            source.name,
+            url=source.url,
+            secrets=[source.key],
+            key_source=source.key_source,
             context=context,
             notify=notify,
-            base_url=base_url,
         )
+        self._source = source
 
-    @classmethod
-    def from_object(cls, chat: BaseChatModel, *, context: int | None, notify: Callable[[str], None]) -> Self:
-        """The object keeps its own temperature and token cap."""
-        model = getattr(chat, "model_name", None) or getattr(chat, "model", None)
-        name = f"{type(chat).__name__}({model})" if isinstance(model, str) else type(chat).__name__
-        return cls(name, lambda: chat, tunable=False, context=context, notify=notify)
+    def cost_of(self, reply: Reply) -> float | None:
+        owner = self._source.owner
+        return prices.listed_cost(owner, self._source.model, reply) if owner else None
 
-    async def start(self) -> None:
-        await self._open()
+    def _open(self) -> None:
+        from pydantic import SecretStr
 
-    async def complete(self, request: Request) -> Reply:
-        return stopped(await with_retries(lambda: self._attempt(request), self._notify), request.stop)
+        try:
+            chat = self._chat = self._source.build()
+        except UsageError:
+            raise
+        except Exception as error:  # For a missing integration, LangChain's message gives the install command.
+            raise UsageError(f"cannot set up {self.name}: {safe_line(without_inputs(error), self._secrets)}") from None
+        self._secrets += [value.get_secret_value() for value in vars(chat).values() if isinstance(value, SecretStr)]
+        profile = chat.profile or {}
+        if profile.get("temperature") is False:
+            self._restrictions.refused.add("temperature")
+        self._restrictions.largest_cap = self._restrictions.largest_cap or profile.get("max_output_tokens")
 
-    async def close(self) -> None:
-        """LangChain has no way to close a model: each integration owns its connections."""
+    async def _close(self) -> None:
+        """LangChain has no common way to close a model, so only those of our own making are closed."""
+        if self._source.close:
+            await self._source.close(self._chat)
 
-    async def _open(self) -> BaseChatModel:
-        if self._chat is None:
-            chat = await asyncio.to_thread(self._build)
-            self.context = self._stated_context or _context_of(chat)
-            self._secrets += _secrets_of(chat)
-            self._chat = chat
-        return self._chat
+    async def _abilities(self) -> Abilities:
+        source, profile = self._source, self._chat.profile or {}
+        context, sees_images = profile.get("max_input_tokens"), profile.get("image_inputs")
+        if "num_ctx" in type(self._chat).model_fields and (fixed := getattr(self._chat, "num_ctx", None)):
+            return Abilities(fixed, sees_images)
+        if source.owner:
+            listed = await asyncio.to_thread(prices.listed_context, source.owner, source.model)
+            return Abilities(
+                context or listed or (None if source.owner == "openrouter" else HOSTED_CONTEXT), sees_images
+            )
+        if source.url is None:
+            return Abilities(context, sees_images)
+        found = Abilities() if self._stated_context else await ask_server(source.url, source.model, source.key)
+        # An object's profile may be the user's own word on this server.
+        return Abilities(context, sees_images) if source.is_users_object and not found.context else found
 
-    async def _attempt(self, request: Request) -> Reply:
-        chat = await self._open()
-        while True:
-            sent = {"stop", "temperature"} - self._omitted
-            tuned = _tuned(chat, request, with_temperature="temperature" in sent) if self._tunable else chat
-            try:
-                return _reply(await _ask(tuned, request, with_stop="stop" in sent))
-            except Exception as error:  # Integrations raise their providers' own types.
-                if parameter := _fault(error).rejected(sent):
-                    self._omitted.add(parameter)
-                    continue
-                raise self._explained(error) from None
+    def _optional_parts(self, request: Request) -> Collection[str]:
+        fields = type(self._chat).model_fields
+        # Gemini's integration clears its usual temperature for the models that loop at a low one.
+        is_cleared = (
+            "temperature" in fields and fields["temperature"].default and vars(self._chat)["temperature"] is None
+        )
+        is_sent = {
+            "stop": request.stop,
+            "temperature": not self._source.is_users_object and (request.temperature or not is_cleared),
+            "reasoning": request.reasoning,
+            "cache_control": type(self._chat).__name__ == "ChatAnthropic",
+        }
+        return {part for part, value in is_sent.items() if value} - self._restrictions.refused
 
-    def _explained(self, error: Exception) -> ModelError | TransientError:
-        from langchain_core.exceptions import ContextOverflowError
+    async def _send(self, request: Request) -> Reply:
+        parts = self._optional_parts(request)
+        messages = chat_messages(request, cache_markers="cache_control" in parts)
+        try:
+            return _reply(await _ask(self._tuned(request, parts), messages, request))
+        except Exception as error:  # Integrations raise their providers' own types.
+            raise translated(error, self.name, self._secrets, parts) from None
 
-        fault = _fault(error)
-        said = safe_line(fault.message, self._secrets)
-        if isinstance(error, ContextOverflowError):
-            return ContextOverflow(f"the prompt is too long for {self.name}: {said}")
-        if fault.status or fault.is_overflow:
-            return fault.explained(self.name, self._secrets)
-        kinds = " ".join(kind.__name__ for cause in (error, error.__cause__) for kind in type(cause).__mro__)
-        if any(kind in kinds for kind in ("ConnectError", "ConnectionRefusedError", "Timeout")):
-            return TransientError(f"cannot reach {self.name}: {said}", attempts=FEW_ATTEMPTS)
-        is_dropped = any(kind in kinds for kind in ("ConnectionError", "TransportError"))
-        if is_dropped or fault.labels or getattr(error, "is_retryable", False):
-            return fault.explained(self.name, self._secrets)
-        return ModelError(f"{self.name} failed with {type(error).__name__}: {said}")
-
-
-def _init_chat_model(provider: str, model: str, base_url: str | None) -> BaseChatModel:
-    init_chat_model = import_extra("langchain.chat_models", extra="langchain").init_chat_model
-    settings: dict[str, Any] = {"base_url": base_url} if base_url else {}
-    try:
-        chat: BaseChatModel = init_chat_model(model, model_provider=provider, **settings)
-    except Exception as error:  # For a missing integration, LangChain's message gives the install command.
-        said = safe_line(_without_inputs(error), url_secrets(base_url or ""))
-        raise UsageError(f"cannot set up langchain:{provider}:{model}: {said}") from None
-    return chat
-
-
-def _without_inputs(error: Exception) -> str:
-    """Pydantic quotes the ends of a model's settings, which may be the ends of a key."""
-    from pydantic import ValidationError
-
-    if isinstance(error, ValidationError):
-        return "; ".join(detail["msg"] for detail in error.errors())
-    return str(error)
-
-
-def _context_of(chat: BaseChatModel) -> int:
-    return getattr(chat, "num_ctx", None) or (chat.profile or {}).get("max_input_tokens") or UNKNOWN_CONTEXT
-
-
-def _secrets_of(chat: BaseChatModel) -> list[str]:
-    from pydantic import SecretStr
-
-    return [value.get_secret_value() for value in vars(chat).values() if isinstance(value, SecretStr)]
+    def _tuned(self, request: Request, parts: Collection[str]) -> BaseChatModel:
+        fields = type(self._chat).model_fields
+        settings: dict[str, object] = {}
+        if not self._source.is_users_object:
+            settings = dict.fromkeys(_TOKEN_CAP_FIELDS, request.max_tokens)
+            settings["temperature"] = request.temperature if "temperature" in parts else None
+            settings["num_ctx"] = self._stated_context
+        if request.reasoning:
+            if name := next((name for name in _REASONING_FIELDS if name in fields), None):
+                settings[name] = request.reasoning
+            else:
+                self._tell_of_reasoning("its integration has no such setting")
+        settings = {name: value for name, value in settings.items() if name in fields}
+        return self._chat.model_copy(update=settings) if settings else self._chat
 
 
-def _tuned(chat: BaseChatModel, request: Request, *, with_temperature: bool) -> BaseChatModel:
-    settings: dict[str, float | None] = dict.fromkeys(_TOKEN_CAP_FIELDS, request.max_tokens)
-    settings["temperature"] = request.temperature if with_temperature else None
-    fields = type(chat).model_fields
-    return chat.model_copy(update={name: value for name, value in settings.items() if name in fields})
-
-
-async def _ask(chat: BaseChatModel, request: Request, *, with_stop: bool) -> AIMessage:
-    messages = [(message.role, message.content) for message in request.messages]
-    stop = list(request.stop) if with_stop and request.stop else None
+async def _ask(chat: BaseChatModel, messages: list[dict[str, Any]], request: Request) -> AIMessage:
+    stop = list(request.stop) or None
     if request.on_text is None:
         return await chat.ainvoke(messages, stop=stop)
     chunks = []
@@ -167,22 +134,32 @@ async def _ask(chat: BaseChatModel, request: Request, *, with_stop: bool) -> AIM
 
 
 def _reply(message: AIMessage) -> Reply:
-    reasons = {str(message.response_metadata.get(key)).lower() for key in _FINISH_KEYS}
-    usage = message.usage_metadata
-    return Reply(
-        text=str(message.text),
-        cut_off=bool(reasons & _CUT_OFF_REASONS),
-        prompt_tokens=usage["input_tokens"] if usage else None,
-        completion_tokens=usage["output_tokens"] if usage else None,
+    usage: dict[str, Any] = dict(message.usage_metadata or {})
+    prompt = usage.get("input_token_details", {})
+    calls: list[Any] = [*message.tool_calls, *message.invalid_tool_calls]
+    reply = Reply(
+        text=with_tool_code(str(message.text), (call["args"] for call in calls)),
+        prompt_tokens=usage.get("input_tokens"),
+        completion_tokens=usage.get("output_tokens"),
+        cached_tokens=prompt.get("cache_read") or 0,
+        # Anthropic's integration zeroes the total when it has the counts for each lifetime.
+        cache_write_tokens=prompt.get("cache_creation") or sum(prompt.get(key) or 0 for key in _CACHE_WRITE_KEYS),
+        reasoning_tokens=usage.get("output_token_details", {}).get("reasoning") or 0,
     )
+    metadata = message.response_metadata
+    reason = next((_once(metadata[key]) for key in _FINISH_KEYS if metadata.get(key)), None)
+    normalised = _once(metadata.get("normalized_finish_reason") or "")
+    return ended(reply, reason, normalised=normalised, refusal=_refusal(message))
 
 
-def _fault(error: Exception) -> Fault:
-    """Most providers' SDKs shape their errors alike."""
-    response = getattr(error, "response", None)
-    status = getattr(error, "status_code", None) or getattr(response, "status_code", None)
-    return Fault.parse(
-        getattr(error, "body", None) or str(error),
-        status if isinstance(status, int) and status >= 400 else None,
-        getattr(response, "headers", None),
-    )
+def _once(reason: object) -> str:
+    """Adding chunks joins their texts, so a reason that two of them gave reads `stopstop`."""
+    text = str(reason)
+    return text[: (text + text).find(text, 1)]
+
+
+def _refusal(message: AIMessage) -> str | None:
+    if blocked := (message.response_metadata.get("prompt_feedback") or {}).get("block_reason"):
+        return f"the provider blocked the prompt with the reason {getattr(blocked, 'name', blocked)}"
+    said = "".join(block.get("refusal") or "" for block in message.content_blocks if block["type"] == "refusal")
+    return said or message.additional_kwargs.get("refusal")

@@ -16,6 +16,7 @@ class LocalModel:
     """`source` is a Hugging Face ID or a folder of safetensors. The context is exact only after `start`."""
 
     is_built_in = True
+    sees_images = False
 
     def __init__(self, source: str, *, context: int | None, notify: Callable[[str], None]) -> None:
         folder = absolute(source)
@@ -43,6 +44,9 @@ class LocalModel:
 
     async def complete(self, request: Request) -> Reply:
         return await self._engine.generate(request, self._notify)
+
+    def cost_of(self, reply: Reply) -> float | None:
+        return 0.0
 
     async def close(self) -> None:
         """The engine stays loaded, with its prefix cache, for this process's next run."""

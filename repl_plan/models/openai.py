@@ -1,121 +1,199 @@
-"""OpenAI's chat completions, and the servers that imitate them."""
+"""OpenAI, and the servers that imitate it: OpenRouter, Ollama and any other."""
 
 from __future__ import annotations
 
 import asyncio
 import json
-import os
-from collections.abc import Callable
+import re
+from collections.abc import AsyncGenerator, Callable, Collection
+from contextlib import aclosing
 from typing import TYPE_CHECKING, Any
 from urllib.parse import parse_qsl, urlsplit
 
 from repl_plan._util.importing import collector_paused
 from repl_plan.chat import Reply, Request
 from repl_plan.errors import UsageError
+from repl_plan.models import prices
+from repl_plan.models.discovery import Abilities, ask_server
 from repl_plan.models.faults import Fault
-from repl_plan.models.redaction import safe_line, url_secrets
-from repl_plan.models.retry import ATTEMPTS, FEW_ATTEMPTS, TransientError, with_retries
-from repl_plan.models.stops import stopped
+from repl_plan.models.messages import chat_messages
+from repl_plan.models.providers import Endpoint, ambient_headers, is_this_machine, owner_of
+from repl_plan.models.redaction import safe_line
+from repl_plan.models.remote import HOSTED_CONTEXT, RemoteModel
+from repl_plan.models.retry import ATTEMPTS, FEW_ATTEMPTS, TransientError
 
 if TYPE_CHECKING:
     from openai import APIConnectionError, AsyncOpenAI
 
-    from repl_plan.models.completions import Completion
-
-OPENAI_URL = "https://api.openai.com/v1"
-OPENAI_CONTEXT = 128_000
-UNKNOWN_CONTEXT = 4096
 _MOST_STOP_STRINGS = 4
-_DISPENSABLE = ("stop", "temperature", "max_tokens", "stream_options", "stream")
+_SECONDS_TO_CONNECT = 5.0
+_RESPONSES_ONLY = re.compile(r"v1/responses|Responses API|not supported in the v1/chat/completions", re.IGNORECASE)
 
 
-class OpenAIModel:
-    is_built_in = True
+class OpenAIModel(RemoteModel):
+    _client: AsyncOpenAI
 
-    def __init__(self, model: str, *, base_url: str | None, context: int | None, notify: Callable[[str], None]) -> None:
-        self._url = _checked_url(base_url or os.environ.get("OPENAI_BASE_URL") or OPENAI_URL)
-        is_openai = f".{urlsplit(self._url).hostname}".endswith(".api.openai.com")
-        self.name = f"openai:{model}"
-        self.context = context or (OPENAI_CONTEXT if is_openai else UNKNOWN_CONTEXT)
-        self._model = model
-        self._notify = notify
-        self._key = _api_key(required=is_openai)
-        self._secrets = [self._key, *url_secrets(self._url)]
-        # Other servers may ignore `max_completion_tokens` in silence, so they get the old name first.
-        self._omitted = {"max_tokens"} if is_openai else set()
-        self._client: AsyncOpenAI | None = None
-        self._was_reached = False
-        self._in_flight = 0
-
-    async def start(self) -> None:
-        await self._open()
-
-    async def complete(self, request: Request) -> Reply:
-        self._in_flight += 1
-        try:
-            return stopped(await with_retries(lambda: self._attempt(request), self._notify), request.stop)
-        finally:
-            self._in_flight -= 1
-
-    async def close(self) -> None:
-        # Of the runs that share a model, the last to finish closes it.
-        if self._client and not self._in_flight:
-            client, self._client = self._client, None
-            await client.close()
-
-    async def _open(self) -> AsyncOpenAI:
-        if self._client is None:
-            client = await asyncio.to_thread(self._new_client)
-            self._client = self._client or client  # The loser of a race holds no connection yet.
-        return self._client
-
-    def _new_client(self) -> AsyncOpenAI:
-        with collector_paused():
-            from openai import AsyncOpenAI
-
-        url = urlsplit(self._url)
-        return AsyncOpenAI(
-            api_key=self._key or "none",  # The SDK insists on one.
-            base_url=url._replace(query="").geturl(),
-            default_query=dict(parse_qsl(url.query)),
-            max_retries=0,
+    def __init__(self, model: str, endpoint: Endpoint, *, context: int | None, notify: Callable[[str], None]) -> None:
+        super().__init__(
+            f"{endpoint.kind}:{model}",
+            url=endpoint.url,
+            secrets=[endpoint.key],
+            key_source=endpoint.key_source,
+            context=context,
+            notify=notify,
         )
+        self._model = model
+        self._endpoint = endpoint
+        self._owner = owner_of(endpoint.url)
+        self._is_openrouter = "openrouter" in (endpoint.kind, self._owner)
+        self._uses_responses = self._was_reached = False
+        self._headers: dict[str, Any] = {}
+        # Other servers may ignore `max_completion_tokens` in silence, so they get the old name first.
+        if self._owner == "openai":
+            self._restrictions.refused.add("max_tokens")
 
-    async def _attempt(self, request: Request) -> Reply:
-        while True:
-            body = self._body(request)
-            try:
-                completion = await self._send(body, request.on_text)
-            except Fault as fault:
-                # Judged by what this request sent: a concurrent one may have learned the same already.
-                if parameter := fault.rejected(name for name in _DISPENSABLE if name in body):
-                    self._omitted.add(parameter)
-                    continue
-                raise fault.explained(self.name, self._secrets) from None
-            if completion.stopped_while_reasoning:
-                self._omitted.add("stop")
-            return completion.reply()
+    def cost_of(self, reply: Reply) -> float | None:
+        if self._owner:
+            return prices.listed_cost(self._owner, self._model, reply)
+        # A local Ollama passes requests for its cloud models on.
+        is_local = self._endpoint.kind == "ollama" and not self._model.endswith((":cloud", "-cloud"))
+        return 0.0 if is_local and is_this_machine(self._endpoint.url) else None
 
-    def _body(self, request: Request) -> dict[str, Any]:
-        body: dict[str, Any] = {
-            "model": self._model,
-            "messages": [vars(message) for message in request.messages],
-            "temperature": request.temperature,
-            "max_completion_tokens" if "max_tokens" in self._omitted else "max_tokens": request.max_tokens,
+    def _open(self) -> None:
+        with collector_paused():
+            from openai import AsyncOpenAI, Omit, Timeout
+
+        endpoint, url = self._endpoint, urlsplit(self._endpoint.url)
+        # The SDK adds headers from OpenAI's variables, which are not for other providers or beside another key.
+        ambient = ambient_headers("OPENAI_CUSTOM_HEADERS")
+        keeps_ambient = endpoint.kind == "openai" and not endpoint.key_was_given
+        unwanted = [] if keeps_ambient else [*ambient, "OpenAI-Organization", "OpenAI-Project"]
+        self._headers = {name: Omit() for name in unwanted if name.lower() != "authorization"}
+        if not (keeps_ambient and "authorization" in map(str.lower, ambient)):
+            self._headers["Authorization"] = f"Bearer {endpoint.key}" if endpoint.key else Omit()
+        try:
+            self._client = AsyncOpenAI(
+                api_key=endpoint.key or "none",  # The SDK insists on one.
+                base_url=url._replace(query="").geturl(),
+                default_headers=self._headers,
+                default_query=dict(parse_qsl(url.query)),
+                max_retries=0,
+                timeout=Timeout(None, connect=_SECONDS_TO_CONNECT),  # Each request has a deadline of its own.
+            )
+        except (ValueError, OSError) as error:
+            said = safe_line(str(error), self._secrets)
+            raise UsageError(f"cannot set up {self.name}; check the proxy and certificate variables: {said}") from None
+
+    async def _close(self) -> None:
+        await self._client.close()
+
+    async def _abilities(self) -> Abilities:
+        # Other servers refuse images that they cannot take. Ollama drops images and long prompts in silence.
+        is_ollama = self._endpoint.kind == "ollama"
+        if self._owner:  # The table is loaded here so that the first `cost_of` does not stall the event loop.
+            listed = await asyncio.to_thread(prices.listed_context, self._owner, self._model)
+            if listed or self._owner != "openrouter":
+                return Abilities(listed or HOSTED_CONTEXT)
+        if self._stated_context and not is_ollama:
+            return Abilities()
+        found = await ask_server(self._endpoint.url, self._model, self._endpoint.key)
+        if found.context and found.context < (self._stated_context or 0):
+            self._notify(
+                f"{self.name} runs with a context of {found.context:,} tokens, below --context, and will cut longer "
+                "prompts in silence; set OLLAMA_CONTEXT_LENGTH for its server"
+            )
+        return found
+
+    def _optional_parts(self, request: Request) -> Collection[str]:
+        is_sent = {
+            "stop": request.stop,
+            "temperature": True,
+            "reasoning": request.reasoning,
+            "max_tokens": True,
+            "stream": request.on_text,
+            "stream_options": request.on_text and "stream" not in self._restrictions.refused,
+            "cache_control": self._is_openrouter and "claude" in self._model,
         }
-        if request.stop:
-            body["stop"] = list(request.stop[:_MOST_STOP_STRINGS])
-        if request.on_text and "stream" not in self._omitted:
-            body |= {"stream": True, "stream_options": {"include_usage": True}}
-        return {name: value for name, value in body.items() if name not in self._omitted}
+        return {part for part, value in is_sent.items() if value} - self._restrictions.refused
 
-    async def _send(self, body: dict[str, Any], on_text: Callable[[str], None] | None) -> Completion:
-        client = await self._open()
+    async def _send(self, request: Request) -> Reply:
+        parts = self._optional_parts(request)
+        body: dict[str, Any] = {"model": self._model}
+        if "temperature" in parts:
+            body["temperature"] = request.temperature
+        if "stream" in parts:
+            body["stream"] = True
+        if not self._uses_responses:
+            try:
+                return await self._complete_chat(request, body | self._chat_body(request, parts))
+            except Fault as fault:
+                if fault.status not in (400, 404) or not _RESPONSES_ONLY.search(fault.message):
+                    raise
+                self._uses_responses = True
+        return await self._respond(request, body)
+
+    def _chat_body(self, request: Request, parts: Collection[str]) -> dict[str, Any]:
+        body: dict[str, Any] = {
+            "messages": chat_messages(request, cache_markers="cache_control" in parts),
+            "max_tokens" if "max_tokens" in parts else "max_completion_tokens": request.max_tokens,
+        }
+        if "stop" in parts:
+            body["stop"] = list(request.stop[:_MOST_STOP_STRINGS])
+        if "stream_options" in parts:
+            body["stream_options"] = {"include_usage": True}
+        if request.reasoning and self._is_openrouter:
+            body["reasoning"] = {"effort": request.reasoning}
+        elif request.reasoning:
+            body["reasoning_effort"] = request.reasoning
+        return body
+
+    async def _complete_chat(self, request: Request, body: dict[str, Any]) -> Reply:
+        from repl_plan.models.completions import Completion
+
+        completion, is_whole = Completion(request.on_text), False
+        async with aclosing(self._post("/chat/completions", body)) as pieces:
+            async for data, is_whole in pieces:  # noqa: B007 - the last value is used below
+                completion.add(data)
+        if not (is_whole or completion.finish_reason or completion.usage):
+            raise Fault("the stream ended before the reply did")
+        if not completion.has_choice:
+            raise Fault("the response holds no reply")
+        if completion.stopped_while_reasoning:
+            self._restrictions.refused.add("stop")
+        return completion.reply()
+
+    async def _respond(self, request: Request, body: dict[str, Any]) -> Reply:
+        from repl_plan.models import responses
+
+        reply = None
+        async with aclosing(self._post("/responses", body | responses.body_of(request))) as pieces:
+            async for data, is_whole in pieces:
+                reply = responses.read_response(data) if is_whole else responses.read_event(data, request) or reply
+        if reply is None:
+            raise Fault("the stream ended before the reply did")
+        return reply
+
+    async def _post(self, path: str, body: dict[str, Any]) -> AsyncGenerator[tuple[object, bool], None]:
+        """Each event of a stream, or the one body, and whether it is that body.
+
+        They are plain JSON: the SDK's types are slow to load, and compatible servers stray from them.
+        """
         import httpx2
         import openai
 
+        post, options = self._client.post, openai.RequestOptions(headers=self._headers)
         try:
-            completion = await _post(client, body, on_text)
+            if "stream" not in body:
+                yield await post(path, body=body, cast_to=object, options=options), True
+            else:
+                stream = openai.AsyncStream[object]
+                events = await post(path, body=body, cast_to=object, options=options, stream=True, stream_cls=stream)
+                async with events:
+                    if events.response.headers.get("content-type", "").startswith("application/json"):
+                        yield json.loads(await events.response.aread()), True
+                    else:
+                        async for event in events:
+                            yield event, False
         except openai.APIStatusError as error:
             raise Fault.parse(error.body, error.status_code, error.response.headers) from None
         except openai.APIConnectionError as error:
@@ -125,63 +203,16 @@ class OpenAIModel:
         except (httpx2.TransportError, json.JSONDecodeError, UnicodeDecodeError) as error:
             raise Fault(f"the response is broken: {error}") from None
         self._was_reached = True
-        return completion
 
     def _connection_failure(self, error: APIConnectionError) -> TransientError:
         import httpx2
 
         cause = error.__cause__ or error
-        detail = safe_line(f"{self._url} ({str(cause) or type(cause).__name__})", self._secrets)
+        detail = safe_line(f"{self._endpoint.url} ({str(cause) or type(cause).__name__})", self._secrets)
         if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
             return TransientError(
-                f"cannot reach {detail}", attempts=ATTEMPTS // 2 if self._was_reached else FEW_ATTEMPTS
+                f"cannot reach {detail}",
+                attempts=ATTEMPTS // 2 if self._was_reached else FEW_ATTEMPTS,
+                advice="check the network" if self._owner else "check that the server runs, and --base-url",
             )
-        if isinstance(cause, httpx2.TimeoutException):
-            return TransientError(f"no reply in time from {detail}", attempts=FEW_ATTEMPTS)
         return TransientError(f"lost the connection to {detail}")
-
-
-async def _post(client: AsyncOpenAI, body: dict[str, Any], on_text: Callable[[str], None] | None) -> Completion:
-    """Ask for plain JSON: the SDK's types are slow to load, and compatible servers stray from them."""
-    from openai import AsyncStream
-
-    from repl_plan.models.completions import Completion
-
-    completion = Completion(on_text)
-    if "stream" not in body:
-        completion.add(await client.post("/chat/completions", body=body, cast_to=object))
-    else:
-        chunks = await client.post(
-            "/chat/completions", body=body, cast_to=object, stream=True, stream_cls=AsyncStream[object]
-        )
-        async with chunks:
-            if chunks.response.headers.get("content-type", "").startswith("application/json"):
-                completion.add(json.loads(await chunks.response.aread()))
-            else:
-                async for chunk in chunks:
-                    completion.add(chunk)
-                if not (completion.finish_reason or completion.usage):
-                    raise Fault("the stream ended before the reply did")
-    if not completion.has_choice:
-        raise Fault("the response holds no reply")
-    return completion
-
-
-def _checked_url(url: str) -> str:
-    try:
-        parts = urlsplit(url)
-        is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and url.isprintable()
-    except ValueError:
-        is_valid = False
-    if not is_valid:
-        raise UsageError("the base URL must look like http://HOST:PORT/v1 or https://HOST/v1")
-    return url
-
-
-def _api_key(*, required: bool) -> str:
-    key = os.environ.get("OPENAI_API_KEY", "").strip()
-    if required and not key:
-        raise UsageError("set OPENAI_API_KEY, or name a compatible server with --base-url")
-    if not (key.isascii() and key.isprintable()):
-        raise UsageError("OPENAI_API_KEY holds a character that no key has")
-    return key

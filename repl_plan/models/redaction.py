@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from repl_plan._util.text import one_line, printable
+from repl_plan.models.providers import ambient_headers
 
 _SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL", re.IGNORECASE)
 _SHORTEST_SECRET = 6  # Hiding a placeholder key such as "x" would garble every message.
@@ -33,6 +34,6 @@ def url_secrets(url: str) -> list[str]:
 
 def _environment_secrets() -> list[str]:
     values = [value for name, value in os.environ.items() if _SECRET_NAME.search(name)]
-    headers = os.environ.get("OPENAI_CUSTOM_HEADERS", "").splitlines()
-    values += [word for header in headers for word in header.partition(":")[2].split()]
+    for variable in ("OPENAI_CUSTOM_HEADERS", "ANTHROPIC_CUSTOM_HEADERS"):
+        values += [word for value in ambient_headers(variable).values() for word in value.split()]
     return [value.strip() for value in values]

@@ -15,6 +15,8 @@ from repl_plan.errors import ModelError, UsageError
 class ScriptModel:
     """Gives each REPL, by name, its list of replies in order, or its one string every time."""
 
+    sees_images = False
+
     def __init__(
         self, replies: Mapping[str, str | Sequence[str]], *, name: str = "script", context: int | None = None
     ) -> None:
@@ -48,6 +50,9 @@ class ScriptModel:
         if request.on_text:
             request.on_text(text)
         return Reply(text)
+
+    def cost_of(self, reply: Reply) -> float | None:
+        return None
 
     async def close(self) -> None:
         """A script holds no connection."""

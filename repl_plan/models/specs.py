@@ -5,15 +5,20 @@ from collections.abc import Callable
 
 from repl_plan.chat import Model
 from repl_plan.errors import UsageError
+from repl_plan.models import integrations
 from repl_plan.models.langchain import LangChainModel
 from repl_plan.models.local import LocalModel
 from repl_plan.models.openai import OpenAIModel
+from repl_plan.models.providers import endpoint
 from repl_plan.models.redaction import safe_line
 from repl_plan.models.script import ScriptModel
 
 DEFAULT_OPENAI_MODEL = "gpt-5.4-mini"
 DEFAULT_LOCAL_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
-_SPEC_FORMS = "openai:NAME, langchain:PROVIDER:NAME, local, local:HUB_ID_OR_FOLDER or script:FILE"
+_SPEC_FORMS = (
+    "openai:NAME, anthropic:NAME, gemini:NAME, openrouter:NAME, ollama:NAME, "
+    "langchain:PROVIDER:NAME, local, local:HUB_ID_OR_FOLDER or script:FILE"
+)
 
 
 def load_model(
@@ -24,7 +29,10 @@ def load_model(
     api_key: str | None = None,
     notify: Callable[[str], None],
 ) -> Model:
-    """The model for a spec, a LangChain chat model, a `Model`, or None for the default."""
+    """The model for a spec, a LangChain chat model, a `Model`, or None for the default.
+
+    An `api_key` of None means the provider's usual variable, and an empty one means that no key is sent.
+    """
     if model is None:
         model = default_spec(base_url)
     if not isinstance(model, str):
@@ -32,10 +40,14 @@ def load_model(
     kind, _, name = model.partition(":")
     provider, _, provider_model = name.partition(":")
     match kind:
-        case "openai" if name:
-            return OpenAIModel(name, base_url=base_url, context=context, notify=notify)
+        case "openai" | "openrouter" | "ollama" if name:
+            return OpenAIModel(name, endpoint(kind, base_url, api_key), context=context, notify=notify)
+        case "anthropic" | "gemini" if name:
+            source = integrations.built_in(name, endpoint(kind, base_url, api_key))
+            return LangChainModel(source, context=context, notify=notify)
         case "langchain" if provider and provider_model:
-            return LangChainModel.from_spec(provider, provider_model, base_url=base_url, context=context, notify=notify)
+            source = integrations.named(provider, provider_model, base_url, api_key)
+            return LangChainModel(source, context=context, notify=notify)
         case "local":
             return LocalModel(name or DEFAULT_LOCAL_MODEL, context=context, notify=notify)
         case "script" if name:
@@ -59,5 +71,5 @@ def _from_object(model: object, context: int | None, notify: Callable[[str], Non
     from langchain_core.language_models import BaseChatModel  # Whoever has such an object has imported this.
 
     if isinstance(model, BaseChatModel):
-        return LangChainModel.from_object(model, context=context, notify=notify)
+        return LangChainModel(integrations.given(model), context=context, notify=notify)
     raise UsageError(f"a model is a spec, a LangChain chat model or a repl_plan.chat.Model, not {type(model).__name__}")

@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 import shutil
+import tempfile
 from collections.abc import Callable
 from importlib import metadata
 from pathlib import Path
@@ -18,6 +19,11 @@ _WANTED = re.compile(
     r"|(\w*config|tokenizer|vocab|added_tokens|special_tokens_map|model\.safetensors\.index)\.json"
 )
 _HUB_ID = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
+_USE_A_SERVER = (
+    "run it in Ollama and use --model ollama:NAME, or in llama.cpp and use --model openai:NAME --base-url URL"
+)
+
+Check = Callable[[Path], None]
 
 
 def quantised_folder(source: str) -> Path:
@@ -28,9 +34,13 @@ def quantised_folder(source: str) -> Path:
     return folders.cache() / "models" / f"{Path(source).name}-{digest}"
 
 
-def fetch(source: str, notify: Callable[[str], None]) -> Path:
-    """The folder of a model's original files."""
-    return Path(source) if _weights_on_disk(source) else download(source, notify)
+def fetch(source: str, notify: Callable[[str], None], check: Check | None = None) -> Path:
+    """The folder of a model's original files. `check` sees config.json before any weights are downloaded."""
+    if not _weights_on_disk(source):
+        return download(source, notify, check)
+    if check:
+        check(Path(source, "config.json"))
+    return Path(source)
 
 
 def _weights_on_disk(source: str) -> list[Path]:
@@ -58,19 +68,19 @@ def prepare(source: str, folder: Path, notify: Callable[[str], None]) -> None:
         lock.acquire()
     try:
         if not folder.exists():
-            original = fetch(source, notify)
+            original = fetch(source, notify, check=lambda config: _check_architecture(source, config))
             notify(f"quantising {source} into {folder}; this is done once, and can take a few minutes")
             _quantise(original, folder)
     finally:
         lock.release()
 
 
-def download(hub_id: str, notify: Callable[[str], None]) -> Path:
+def download(hub_id: str, notify: Callable[[str], None], check: Check | None = None) -> Path:
     """The model's folder in the Hugging Face cache, fetching what it lacks."""
     from huggingface_hub import try_to_load_from_cache
 
     try:
-        return _download_missing(hub_id, notify)
+        return _download_missing(hub_id, notify, check)
     except UsageError:
         raise
     except Exception as error:  # Each major version of the client has another HTTP library, with its own errors.
@@ -87,13 +97,15 @@ def _is_whole(folder: Path) -> bool:
     return all((folder / name).exists() for name in {"tokenizer.json", "tokenizer_config.json", *shards})
 
 
-def _download_missing(hub_id: str, notify: Callable[[str], None]) -> Path:
+def _download_missing(hub_id: str, notify: Callable[[str], None], check: Check | None) -> Path:
     from huggingface_hub import hf_hub_download, model_info
 
     # Not snapshot_download, which needs the tree listing that some mirrors lack.
     names = [file.rfilename for file in model_info(hub_id).siblings or () if _WANTED.fullmatch(file.rfilename)]
     if not any(name.endswith(".safetensors") for name in names):
         raise UsageError(f"{hub_id} has no weights in safetensors form")
+    if check:
+        check(Path(hf_hub_download(hub_id, "config.json")))
     files = [hf_hub_download(hub_id, name, dry_run=True) for name in names]
     total = sum(file.file_size or 0 for file in files if file.will_download)
     if total:
@@ -122,6 +134,25 @@ def _progress_notices(total: int, notify: Callable[[str], None]) -> Any:
     return Progress
 
 
+def _check_architecture(source: str, config: Path) -> None:
+    """The engine lists its architectures nowhere, so it is offered a model that has nothing but a name for one."""
+    from mistralrs import Runner, Which
+
+    if not (architectures := json.loads(config.read_bytes()).get("architectures")):
+        return
+    with tempfile.TemporaryDirectory() as empty:
+        for name in ("tokenizer.json", "tokenizer_config.json", "model.safetensors"):
+            Path(empty, name).write_text("{}")
+        Path(empty, "config.json").write_text(json.dumps({"architectures": architectures}))
+        try:
+            Runner(which=Which.Plain(model_id=empty), token_source="none")  # type: ignore[arg-type]
+        except ValueError as error:
+            if re.match(r"Unsupported .* model class", str(error)):
+                raise UsageError(
+                    f"the local engine cannot load {source}, whose architecture is {architectures[0]}: {_USE_A_SERVER}"
+                ) from None
+
+
 def _quantise(original: Path, folder: Path) -> None:
     from mistralrs import Runner, Which
 
@@ -144,8 +175,7 @@ def _engine_version() -> str:
         return metadata.version("mistralrs")
     except metadata.PackageNotFoundError:
         raise UsageError(
-            "local models need mistralrs, which has no build for Linux on Arm: "
-            "run Ollama or llama.cpp, and use --model openai:NAME --base-url URL"
+            f"a local model needs mistralrs, which is not installed and has no build for Intel Macs: {_USE_A_SERVER}"
         ) from None
 
 

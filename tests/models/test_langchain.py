@@ -88,3 +88,21 @@ async def test_a_spec_reaches_a_server(monkeypatch, on_text):
     assert (reply.text, reply.cut_off) == ("ok", True)
     sent = server.requests[2]
     assert (sent["max_completion_tokens"], sent["temperature"], sent.get("stop")) == (7, 0.5, None)
+
+
+class BedrockError(Exception):
+    """As botocore's `ClientError`, whose response is a dict."""
+
+    def __init__(self, status, message):
+        self.response = {"Error": {"Message": message}, "ResponseMetadata": {"HTTPStatusCode": status}}
+
+
+async def test_bedrocks_errors_are_read():
+    no_stop = BedrockError(400, "This model doesn't support the stopSequences field. Remove stopSequences.")
+    model = model_giving(no_stop, BedrockError(429, "Too many requests"), "ok END")
+    assert (await model.complete(request(stop=["END"]))).text == "ok "
+
+
+async def test_a_reason_that_two_chunks_gave_is_read_once():
+    message = AIMessage("ok", response_metadata={"finish_reason": "stopstop"})
+    assert await model_giving(message).complete(request()) == Reply("ok")

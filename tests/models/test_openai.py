@@ -1,7 +1,6 @@
 import asyncio
 import random
 import threading
-from contextlib import AsyncExitStack
 
 import pytest
 
@@ -14,29 +13,6 @@ from tests.models.asking import request
 
 OK = Reply("ok", prompt_tokens=10, completion_tokens=5)
 HALF_A_REPLY = list(chunks(completion("never finished")))[:2]
-
-
-@pytest.fixture
-def notices():
-    return []
-
-
-@pytest.fixture
-async def connect(notices):
-    async with AsyncExitStack() as stack:
-
-        def connect(handler, url=lambda url: url):
-            server = stack.enter_context(FakeOpenAI(handler))
-            model = load_model("openai:fake", base_url=url(server.url), notify=notices.append)
-            stack.push_async_callback(model.close)
-            return model, server
-
-        yield connect
-
-
-@pytest.fixture(params=[None, lambda text: None], ids=["whole", "streamed"])
-def on_text(request):
-    return request.param
 
 
 async def test_a_plain_request(connect):
@@ -168,7 +144,7 @@ PASSING_FAILURES = [
 async def test_passing_failures_are_retried(connect, notices, on_text, failure):
     model, _ = connect(in_turn(failure, failure, failure, "ok"))
     assert await model.complete(request(on_text=on_text)) == OK
-    assert len(notices) == 3
+    assert len(notices) == (1 if failure == error(429) else 3)
 
 
 async def test_many_requests_survive_a_fifth_of_them_failing(connect, on_text):
@@ -182,8 +158,8 @@ async def test_many_requests_survive_a_fifth_of_them_failing(connect, on_text):
 
 
 async def test_the_server_sets_the_wait(connect, notices):
-    in_ms = Response(429, {}, {"retry-after-ms": "200", "Retry-After": "9"})
-    model, _ = connect(in_turn(error(429, retry_after=0.1), in_ms, "ok"))
+    in_ms = Response(503, {}, {"retry-after-ms": "200", "Retry-After": "9"})
+    model, _ = connect(in_turn(error(503, retry_after=0.1), in_ms, "ok"))
     await model.complete(request())
     assert [notice.rpartition("; ")[2] for notice in notices] == ["trying again in 0.1 s", "trying again in 0.2 s"]
 

@@ -1,9 +1,11 @@
+import socket
 import subprocess
 import sys
 
 import pytest
 
 from repl_plan import ScriptModel
+from repl_plan.chat import Reply
 from repl_plan.errors import UsageError
 from repl_plan.models.specs import DEFAULT_LOCAL_MODEL, DEFAULT_OPENAI_MODEL, load_model
 
@@ -22,6 +24,7 @@ def test_unknown_specs_list_the_known_forms(spec):
 
 
 def test_the_default_follows_the_environment(monkeypatch):
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "made-up-key")
     assert load_model(None, notify=print).name == f"local:{DEFAULT_LOCAL_MODEL}"
     monkeypatch.setenv("OPENAI_API_KEY", "made-up-key")
     assert load_model(None, notify=print).name == f"openai:{DEFAULT_OPENAI_MODEL}"
@@ -34,9 +37,10 @@ def test_a_base_url_is_not_silently_left_for_the_local_model():
         load_model(None, base_url=URL, notify=print)
 
 
-def test_openai_itself_needs_a_key():
-    with pytest.raises(UsageError, match="OPENAI_API_KEY"):
-        load_model("openai:any", notify=print)
+@pytest.mark.parametrize("kind", ["openai", "anthropic", "gemini", "openrouter"])
+def test_a_providers_own_host_needs_its_key(kind):
+    with pytest.raises(UsageError, match=f"{kind.upper()}_API_KEY"):
+        load_model(f"{kind}:any", notify=print)
 
 
 @pytest.mark.parametrize("url", ["localhost:11434", "http://", "http://host:port", "http://[", "ftp://host"])
@@ -45,11 +49,39 @@ def test_a_malformed_base_url_is_refused(url):
         load_model("openai:any", base_url=url, notify=print)
 
 
-def test_the_context_is_small_unless_known(monkeypatch):
-    monkeypatch.setenv("OPENAI_API_KEY", "made-up-key")
-    assert load_model("openai:any", notify=print).context == 128_000
-    assert load_model("openai:any", base_url=URL, notify=print).context == 4096
-    assert load_model("openai:any", base_url=URL, context=999, notify=print).context == 999
+@pytest.mark.parametrize(
+    ("spec", "context"),
+    [("openai:gpt-3.5-turbo", 16_385), ("openai:new", 128_000), ("anthropic:claude-sonnet-5-6", 10**6)],
+)
+async def test_tables_give_the_context_on_the_providers_own_host(monkeypatch, spec, context):
+    monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("nothing may be sent"))
+    model = load_model(spec, api_key="made-up-key", notify=pytest.fail)
+    await model.start()
+    await model.close()
+    assert (model.context, model.sees_images) == (context, True)
+
+
+@pytest.mark.parametrize(
+    ("spec", "url", "dollars"),
+    [
+        # 400 tokens at $3 a million, 500 cached at $0.30, 100 written at $3.75, and 10 of reply at $15.
+        ("anthropic:claude-sonnet-4-5", None, 0.001875),
+        ("langchain:anthropic:claude-sonnet-4-5", None, 0.001875),
+        ("openrouter:anthropic/claude-sonnet-4.5", None, 0.001875),
+        ("gemini:gemini-2.5-flash", None, 0.00019),
+        ("openai:gpt-5", None, 0.0007875),
+        ("openai:gpt-5", URL, None),
+        ("anthropic:claude-sonnet-4-5", URL, None),
+        ("openai:unlisted", None, None),
+        ("ollama:qwen3", URL, 0.0),
+        ("ollama:gpt-oss:120b-cloud", URL, None),
+        ("ollama:qwen3", "http://elsewhere.invalid", None),
+        ("local", None, 0.0),
+    ],
+)
+def test_a_price_is_known_before_any_request(spec, url, dollars):
+    model = load_model(spec, base_url=url, api_key="made-up-key", notify=print)
+    assert model.cost_of(Reply("", False, 1000, 10, cached_tokens=500, cache_write_tokens=100)) == dollars
 
 
 def test_a_model_is_used_as_it_is():
@@ -61,8 +93,8 @@ def test_loading_imports_nothing_heavy():
     code = f"""
 import sys
 from repl_plan.models.specs import load_model
-for spec in "openai:a", "langchain:a:b", "local":
-    load_model(spec, base_url={URL!r}, notify=print)
-print({{"openai", "langchain_core", "mistralrs", "huggingface_hub", "pydantic"}} & set(sys.modules))
+for spec in "openai:a", "anthropic:a", "gemini:a", "ollama:a", "langchain:a:b", "local":
+    load_model(spec, base_url={URL!r}, notify=print).cost_of(None)
+print({{"openai", "langchain_core", "mistralrs", "huggingface_hub", "pydantic", "genai_prices"}} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

@@ -7,8 +7,12 @@ import subprocess
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import pytest
+
+from repl_plan.errors import UsageError
+from repl_plan.models import weights
 
 COMMIT = "a" * 40
 WANTED = "config.json model.safetensors tokenizer.json tokenizer_config.json"
@@ -80,3 +84,17 @@ def test_a_download_that_broke_off_does_not_pass_for_a_model(mirror, tmp_path, m
         patch.setattr(Mirror, "do_GET", refuse)
         assert "cannot get maker/tiny" in " ".join(download("maker/tiny", mirror, tmp_path))
     assert download("maker/tiny", mirror, tmp_path)[-1] == WANTED
+
+
+def test_an_architecture_that_the_engine_lacks_is_refused_before_the_weights(tmp_path, monkeypatch):
+    pytest.importorskip("mistralrs")
+    config, asked = tmp_path / "config.json", []
+    files = [SimpleNamespace(rfilename=name) for name in FILES]
+    monkeypatch.setattr("huggingface_hub.model_info", lambda hub_id: SimpleNamespace(siblings=files))
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", lambda hub_id, name: asked.append(name) or config)
+    config.write_text('{"architectures": ["GraniteForCausalLM"]}')
+    with pytest.raises(UsageError, match=r"GraniteForCausalLM.*--model ollama:NAME"):
+        weights.prepare("maker/tiny", tmp_path / "quantised", print)
+    assert asked == ["config.json"]
+    config.write_text('{"architectures": ["LlamaForCausalLM"]}')
+    weights._check_architecture("maker/tiny", config)
