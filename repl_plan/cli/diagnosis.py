@@ -78,7 +78,8 @@ def _findings_or_error(part: str, on_error: State, check: Callable[[], Iterator[
 
 
 def _model(spec: str | None, base_url: str | None) -> Iterator[Finding]:
-    model = load_model(spec, base_url=base_url, notify=lambda _: None)
+    notices: list[str] = []
+    model = load_model(spec, base_url=base_url, notify=notices.append)
     kind, _, source = model.name.partition(":")
     if kind == "local" and not weights.quantised_folder(source).exists():
         yield Finding("model", "note", f"{model.name} was not tried: the first run downloads and prepares it")
@@ -87,6 +88,7 @@ def _model(spec: str | None, base_url: str | None) -> Iterator[Finding]:
     else:
         asyncio.run(_ask(model))
         yield Finding("model", "ok", f"{model.name} replies, with a context of {counted(model.context, 'token')}")
+        yield from (Finding("context", "note", notice) for notice in notices if "--context" in notice)
 
 
 async def _ask(model: Model) -> None:

@@ -104,7 +104,7 @@ def _anthropic(model: str, endpoint: Endpoint) -> BaseChatModel:
         max_retries=0,
         timeout=Timeout(None, connect=_SECONDS_TO_CONNECT),
     )
-    return ChatAnthropic(model_name=model, async_client=client)
+    return ChatAnthropic(model_name=model, async_client=client, timeout=None, stop=None)
 
 
 def _gemini(model: str, endpoint: Endpoint) -> BaseChatModel:

@@ -12,7 +12,7 @@ from repl_plan.models.pacing import Pacer
 ATTEMPTS = 10
 """When one attempt in five fails, this loses one request in ten million."""
 FEW_ATTEMPTS = 3
-"""For failures that are slow to find or that rarely pass: a timeout, a server that was never there."""
+"""For failures that are slow to find or that rarely pass: a deadline, a server that was never there."""
 FIRST_WAIT = 0.25
 LONGEST_WAIT = 8.0
 LONGEST_RETRY_AFTER = 120.0

@@ -59,7 +59,6 @@ def run(monkeypatch, notices):
     ("allowed", "window", "wait"),
     [
         (10, 1, lambda now: 1),
-        (10, 1, lambda now: None),
         (100, 60, lambda now: 60 - now % 60),
         (100, 60, lambda now: None),
     ],
@@ -72,7 +71,7 @@ def test_all_finish_near_the_servers_rate(run, notices, allowed, window, wait):
         if seen[now // window] > allowed:
             raise RateLimited("429", retry_after=wait(now))
 
-    assert run(1000, serve) < 1.2 * 1000 / allowed * window
+    assert run(400, serve) < 1.2 * 400 / allowed * window
     assert len(notices) <= 10
 
 

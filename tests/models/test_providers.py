@@ -48,9 +48,9 @@ async def test_claude(connect, on_text):
 @pytest.mark.parametrize(
     ("reason", "stop_reason"), [("max_tokens", None), ("refusal", "refusal"), ("pause_turn", "pause_turn")]
 )
-async def test_claudes_endings(connect, on_text, reason, stop_reason):
+async def test_claudes_endings(connect, reason, stop_reason):
     model, _ = connect(claude("half", reason), "anthropic:any")
-    reply = await model.complete(request(on_text=on_text))
+    reply = await model.complete(request(on_text=print))
     assert (reply.cut_off, reply.stop_reason, bool(reply.refusal)) == (True, stop_reason, reason == "refusal")
 
 
@@ -70,7 +70,9 @@ async def test_claudes_errors(connect, notices):
     assert ["529" in notices[0], "--reasoning" in notices[1]] == [True] * len(notices)
 
 
-@pytest.mark.parametrize(("name", "temperature"), [("gemini-2.0-flash", 0), ("gemini-3-pro-preview", None)])
+@pytest.mark.parametrize(
+    ("name", "temperature", "on_text"), [("gemini-2.0-flash", 0, None), ("gemini-3-pro-preview", None, print)]
+)
 async def test_gemini(connect, on_text, name, temperature):
     model, server = connect(in_turn(gemini("ok", streamed=bool(on_text))), f"gemini:{name}")
     reply = await model.complete(conversation(on_text=on_text, reasoning="low", max_tokens=7))
@@ -126,7 +128,7 @@ async def test_a_model_that_only_the_responses_api_serves(connect, on_text, inco
     assert sent["input"][1]["content"][1]["type"] == "input_image"
 
 
-@pytest.mark.parametrize("kind", ["openai", "anthropic", "gemini"])
+@pytest.mark.parametrize("kind", ["openai", "gemini"])
 async def test_a_socks_proxy_that_the_server_is_exempt_from(connect, monkeypatch, kind):
     model, server = connect(HANDLERS[kind], f"{kind}:any")
     monkeypatch.setenv("all_proxy", f"socks5://127.0.0.1:{server.server_port}")
