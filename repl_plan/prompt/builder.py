@@ -24,7 +24,6 @@ _SHORTEST_TEXT = 60
 _FEW_TURNS = 3
 _RULES_PER_TEXT = 4
 """The user's task and instructions are cut last: they may be this many times as long as any other text."""
-_EXAMPLES_FIRST = "- The first tasks below are examples from other runs."
 _EXAMPLE = "(An example, from another task.)"
 _AFTER_EXAMPLES = "(The examples end here.)"
 
@@ -49,10 +48,10 @@ class Prompter:
 
     def rules(self, call: Call) -> Message:
         """The brief ones, for no model in particular."""
-        return self._system(call.is_main, False, False, (), 0, 0, sys.maxsize)
+        return self._system(call.is_main, False, (), 0, 0, sys.maxsize)
 
     def for_cell(self, call: Call, situation: Situation, budget: int) -> Prompt:
-        # A mark on each turn throws a small model off, so for the starter's examples the line in its rules must do.
+        # Any mark throws a small model off, and the starter's examples hold nobody's data.
         is_marked = situation.is_full or not all(each.is_starter for each in situation.demonstrations)
         heading = _EXAMPLE if is_marked else ""
         shown = [(each.id, call_turns(each.call, _DEMONSTRATION_TEXT, heading)) for each in situation.demonstrations]
@@ -66,7 +65,7 @@ class Prompter:
         closing = [*_image_note(len(situation.figures), len(drawn), situation, "drew"), *_closing(call, situation)]
         for limit in text_limits(budget):
             budgets = budget, situation.child_budget
-            rules = self._system(call.is_main, situation.is_full, bool(shown), tuple(situation.tasks), *budgets, limit)
+            rules = self._system(call.is_main, situation.is_full, tuple(situation.tasks), *budgets, limit)
             opening = [opening_turn(call, limit, view=view)]
             opening += _image_note(len(situation.argument_images), len(given), situation, "given")
             examples, end_of_examples = list(shown), [Message("user", _AFTER_EXAMPLES)] if shown and is_marked else []
@@ -112,7 +111,6 @@ class Prompter:
         self,
         is_main: bool,
         is_full: bool,
-        has_examples: bool,
         tasks: tuple[str, ...],
         budget: int,
         child_budget: int,
@@ -123,7 +121,6 @@ class Prompter:
             rules = render("full_rules", **values, is_main=is_main, output_limit=sizes.output_limit(budget))
         else:  # Most children make one judgement, and the rules would be half of its cost.
             rules = render("rules", **values, brief=not is_main and self._briefing.environment is None)
-        rules += f"\n{_EXAMPLES_FIRST}" if has_examples else ""
         background = render(
             "background", instructions=self._briefing.instructions, tasks=tasks, limit=limit * _RULES_PER_TEXT
         )

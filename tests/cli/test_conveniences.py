@@ -30,7 +30,7 @@ def test_the_version_is_printed():
 
 def test_the_shell_completes_a_flag():
     asked = {"_REPL_PLAN_COMPLETE": "bash_complete", "COMP_WORDS": "repl-plan solve --max-c", "COMP_CWORD": "2"}
-    assert cli(env=asked).stdout == "plain,--max-calls\n"
+    assert cli(env=asked).stdout == "plain,--max-calls\nplain,--max-cost\n"
 
 
 @pytest.mark.parametrize("no_color", ["", "1"])
