@@ -57,6 +57,8 @@ class Reply:
     """The provider's word, if something other than the model or the token limit ended the reply."""
     refusal: str | None = None
     """What the model or a filter said in declining to reply."""
+    left_images_out: bool = False
+    """The provider would not take the request's images, so it was asked without them."""
 
 
 @runtime_checkable

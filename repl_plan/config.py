@@ -7,7 +7,8 @@ from typing import Any
 
 from repl_plan._util import folders
 from repl_plan.errors import UsageError
-from repl_plan.settings import OF_THE_CHILD_MODEL, OF_THE_MODEL, Settings
+from repl_plan.models.script import ScriptModel
+from repl_plan.settings import OF_THE_CHILD_MODEL, Settings, for_another_model
 
 
 def with_defaults(model: object, settings: Mapping[str, Any]) -> tuple[object, dict[str, Any]]:
@@ -15,9 +16,13 @@ def with_defaults(model: object, settings: Mapping[str, Any]) -> tuple[object, d
     defaults = read_config()
     usual = defaults.pop("model", None)
     model = model or os.environ.get("REPL_PLAN_MODEL") or usual
-    usual_child = defaults.get("child_model")
-    dropped = OF_THE_MODEL if usual and model != usual else ()
-    dropped += OF_THE_CHILD_MODEL if settings.get("child_model", usual_child) != usual_child else ()
+    if usual and model != usual:
+        defaults = for_another_model(defaults, usual)
+    dropped: list[str] = []
+    if isinstance(model, ScriptModel) or str(model).startswith("script:"):  # A test must stay free, and offline.
+        dropped += ["max_cost", "child_model", *OF_THE_CHILD_MODEL]
+    if "child_model" in defaults and settings.get("child_model", defaults["child_model"]) != defaults["child_model"]:
+        dropped += OF_THE_CHILD_MODEL
     return model, {name: value for name, value in defaults.items() if name not in dropped} | dict(settings)
 
 

@@ -17,5 +17,9 @@ class Refusal(ModelError):
     """The provider will not answer this prompt, though it may answer others."""
 
 
+class EndlessReasoning(ReplPlanError):
+    """The model spends even the longest reply on reasoning."""
+
+
 class ContextOverflow(ModelError):
     """The prompt is too long for the model. A shorter one may work."""

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field, fields
 from functools import cache
 from pathlib import Path
@@ -149,6 +149,19 @@ def _plain_item(name: str, value: Any, folder: Path) -> Any:
         name in _PATHS or (name == "packages" and is_local_package(str(value)))
     )
     return str(absolute(value if str(value).startswith("~") else folder / value)) if is_path else value
+
+
+def for_another_model(values: Mapping[str, Any], old_model: object) -> dict[str, Any]:
+    """Without what held only for the old model. A children's model that shared its server stays on that server."""
+    kept = {name: value for name, value in values.items() if name not in OF_THE_MODEL}
+    if provider_of(values.get("child_model")) == provider_of(old_model) and not values.get("child_base_url"):
+        shared = {f"child_{name}": values.get(f"child_{name}") or values.get(name) for name in OF_THE_MODEL}
+        kept |= shared if values.get("base_url") else {}
+    return kept
+
+
+def provider_of(spec: object) -> list[str]:
+    return str(spec).split(":")[: 2 if str(spec).startswith("langchain:") else 1]
 
 
 def read_price(text: str | None) -> tuple[float, float] | None:

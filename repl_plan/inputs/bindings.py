@@ -1,33 +1,19 @@
 """`NAME=FILE`, as the command line and the TUI take it."""
 
-import io
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any
 
 from repl_plan._util.files import read_bytes, read_text
 from repl_plan.errors import UsageError
+from repl_plan.inputs.images import ImageFile
 from repl_plan.kernel.protocol import IMAGE_SUFFIXES
 
 
 def read_inputs(bindings: Iterable[str], encoding: str | None = None) -> dict[str, object]:
     files = pairs("--input", "NAME=FILE", bindings)
     return {
-        name: _ImageFile(read_bytes(file)) if file.lower().endswith(IMAGE_SUFFIXES) else read_text(file, encoding)
+        name: ImageFile(file, read_bytes(file)) if file.lower().endswith(IMAGE_SUFFIXES) else read_text(file, encoding)
         for name, file in files.items()
     }
-
-
-@dataclass(frozen=True)
-class _ImageFile:
-    """Unpickles as a picture, so that only the sandboxed kernel parses the file."""
-
-    content: bytes
-
-    def __reduce__(self) -> Any:
-        from PIL import Image
-
-        return Image.open, (io.BytesIO(self.content),)
 
 
 def pairs(option: str, form: str, bindings: Iterable[str]) -> dict[str, str]:

@@ -113,12 +113,23 @@ class LangChainModel(RemoteModel):
             settings["temperature"] = request.temperature if "temperature" in parts else None
             settings["num_ctx"] = self._stated_context
         if request.reasoning:
-            if name := next((name for name in _REASONING_FIELDS if name in fields), None):
+            name = next((name for name in _REASONING_FIELDS if name in fields), None)
+            if name and _takes(fields[name].annotation, request.reasoning):
                 settings[name] = request.reasoning
             else:
-                self._tell_of_reasoning("its integration has no such setting")
+                self._tell_of_reasoning(f"its integration has no such {'effort' if name else 'setting'}")
         settings = {name: value for name, value in settings.items() if name in fields}
         return self._chat.model_copy(update=settings) if settings else self._chat
+
+
+def _takes(annotation: Any, value: str) -> bool:
+    from pydantic import TypeAdapter, ValidationError
+
+    try:
+        TypeAdapter(annotation).validate_python(value)
+    except ValidationError:
+        return False
+    return True
 
 
 async def _ask(chat: BaseChatModel, messages: list[dict[str, Any]], request: Request) -> AIMessage:

@@ -3,6 +3,7 @@
 import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
 from urllib.parse import urlsplit
 
 from repl_plan.chat import Reply, Request
@@ -143,7 +144,7 @@ class RemoteModel(ABC):
             if stand_in == CANNOT_SEE and self.sees_images:
                 self.sees_images = False
                 self._notify(f"{self.name} cannot see images, so they are left out")
-            return reply
+            return replace(reply, left_images_out=bool(stand_in and request.images))
 
     def _tell_of_reasoning(self, cause: str) -> None:
         if not self._told_of_reasoning:

@@ -2,13 +2,14 @@
 
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
 from repl_plan import events
 from repl_plan._util.text import well_formed
 from repl_plan.chat import Purpose, Reply, Request
-from repl_plan.errors import ContextOverflow, ReplPlanError
+from repl_plan.errors import ContextOverflow, EndlessReasoning
 from repl_plan.prompt.builder import Prompt
 from repl_plan.prompt.dialogues import prompt_for
 from repl_plan.prompt.replies import read_prose
@@ -17,7 +18,7 @@ from repl_plan.prompt.tokens import estimate_tokens
 from repl_plan.runtime.ledger import Ledger
 from repl_plan.runtime.paid_replies import PaidReplies
 from repl_plan.runtime.repls import OpenCall
-from repl_plan.runtime.router import Route, Router
+from repl_plan.runtime.router import Route, Router, naming_childs_flags
 from repl_plan.settings import Settings
 
 _SHRINK = 0.75
@@ -71,7 +72,17 @@ class Asker:
         return min(room, route.most_that_fits or room)
 
     async def ask(self, question: Question) -> Reply:
-        call, route = question.call, self.router.choose(question.call)
+        route = self.router.choose(question.call)
+        with nullcontext() if route is self.router.main else naming_childs_flags():
+            return await self._ask(route, question)
+
+    def allow_longer_replies(self, route: Route) -> None:
+        """For reasoning that no tag marks. It does nothing at the ceiling."""
+        with suppress(EndlessReasoning):
+            self._allow_longer_replies(route, self._reply_limit(route, "cell"))
+
+    async def _ask(self, route: Route, question: Question) -> Reply:
+        call = question.call
         while True:
             prompt = question.prompt(await self.budget(route, question.purpose))
             paid = self._paid.take(
@@ -97,7 +108,7 @@ class Asker:
         ceiling = self._settings.max_reply_tokens or longest_reply(route.model.context)
         if spent >= ceiling:
             advice = "--max-reply-tokens" if self._settings.max_reply_tokens else "--context and --max-reply-tokens"
-            raise ReplPlanError(
+            raise EndlessReasoning(
                 f"{route.model.name} spent a whole reply of {spent:,} tokens on reasoning: "
                 f"lower --reasoning, or raise {advice}"
             )
@@ -112,6 +123,8 @@ class Asker:
         async with self._ledger.request(prompt.tokens + max_tokens, most_cost):
             started = time.monotonic()
             reply = await route.model.complete(self._request(question, prompt, max_tokens))
+            if reply.completion_tokens is None and route.is_built_in and _is_all_reasoning(reply):
+                reply = replace(reply, prompt_tokens=None, completion_tokens=max_tokens)  # Unseen, and paid for.
             return self._record(route, question, prompt, reply, time.monotonic() - started)
 
     def _request(self, question: Question, prompt: Prompt, max_tokens: int) -> Request:

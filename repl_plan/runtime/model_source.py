@@ -7,7 +7,7 @@ from functools import partial
 from repl_plan import events
 from repl_plan._util.text import counted, one_line
 from repl_plan.chat import Image, Reply
-from repl_plan.errors import ContextOverflow, Refusal
+from repl_plan.errors import ContextOverflow, EndlessReasoning, Refusal
 from repl_plan.kernel.protocol import Answered, Failed
 from repl_plan.prompt import sizes
 from repl_plan.prompt.builder import Prompt, Prompter
@@ -110,13 +110,25 @@ class ModelSource(Source):
                 if call.is_main:
                     raise
                 raise GiveUp(str(error)) from None
+            except EndlessReasoning as error:
+                if route is self._asker.router.main:
+                    raise
+                raise GiveUp(str(error)) from None
+            if reply.left_images_out or (route.sees_images and None in images):
+                self._warn(tree, f"{call.name} did not see all its images: some were refused, unreadable or too many")
             if code := read_code(reply):
                 limit = sizes.output_limit(await self._asker.budget(route))
                 return Draft(code, "model", prose=read_prose_beside_code(reply.text), output_limit=limit)
             rejected.append(reply)
+            if (
+                route.is_built_in
+                and sum(each.cut_off and not (each.stop_reason or each.refusal) for each in rejected[-2:]) == 2
+            ):
+                self._asker.allow_longer_replies(route)
             if sum(each.refusal is not None for each in rejected[-_SAME_ERROR_LIMIT:]) == _SAME_ERROR_LIMIT:
                 raise GiveUp(f"{route.model.name} refused: {one_line(reply.refusal or reply.text, 500)}")
-        raise OutOfTurns(f"gave no answer within the limit of {counted(max_turns, 'turn')} (--max-turns)")
+        cause = "; its replies were cut off (--max-reply-tokens)" if rejected and rejected[-1].cut_off else ""
+        raise OutOfTurns(f"gave no answer within the limit of {counted(max_turns, 'turn')} (--max-turns){cause}")
 
     async def review(self, tree: Tree, call: OpenCall, ending: Answered | Failed) -> str | None:
         if isinstance(ending, Failed):

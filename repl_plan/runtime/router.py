@@ -1,8 +1,12 @@
 """Which model answers a request, and what its reply costs."""
 
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from repl_plan.chat import Model, Reply
+from repl_plan.errors import ReplPlanError
 from repl_plan.runtime.repls import OpenCall
 
 
@@ -52,3 +56,18 @@ class Router:
             return False
         call.is_escalated, call.turns = True, 0
         return True
+
+
+def with_childs_flags(message: str) -> str:
+    """An adapter does not know whose model it is, so its advice names the main model's flags."""
+    message = re.sub(r"\bapi_key\b", "REPL_PLAN_CHILD_API_KEY or child_api_key", message)
+    return re.sub(r"--(model|base-url|context)\b", r"--child-\1", message).replace("the base URL", "--child-base-url")
+
+
+@contextmanager
+def naming_childs_flags() -> Iterator[None]:
+    try:
+        yield
+    except ReplPlanError as error:
+        error.args = (with_childs_flags(str(error)),)
+        raise

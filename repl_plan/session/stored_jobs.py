@@ -25,7 +25,7 @@ from repl_plan.replay.recorded_env import RecordedEnv
 from repl_plan.result import Result
 from repl_plan.runtime.episode import TextEnv
 from repl_plan.session.job import Job
-from repl_plan.settings import OF_THE_CHILD_MODEL, OF_THE_MODEL, Settings
+from repl_plan.settings import OF_THE_CHILD_MODEL, Settings, for_another_model
 
 _BUDGETS = ("max_calls", "max_tokens", "max_turns", "max_actions", "max_cost", "timeout")
 """These count per invocation. Every other setting carries over."""
@@ -164,11 +164,12 @@ def _settings(past: PastRun, overrides: Overrides) -> Settings:
     is_same_kind = (
         overrides.model is None or str(overrides.model).partition(":")[0] == str(latest.model).partition(":")[0]
     )
-    dropped = [*_BUDGETS, *(() if is_same_kind else OF_THE_MODEL)]
+    recorded = latest.settings if is_same_kind else for_another_model(latest.settings, latest.model)
+    dropped = [*_BUDGETS]
     dropped += ["price"] if overrides.model not in (None, latest.model) else []
     usual_child = latest.settings.get("child_model")
     dropped += OF_THE_CHILD_MODEL if overrides.settings.get("child_model", usual_child) != usual_child else ()
-    kept = {name: value for name, value in latest.settings.items() if name not in dropped}
+    kept = {name: value for name, value in recorded.items() if name not in dropped}
     kept |= {name: value for name, value in read_config().items() if name in _BUDGETS}
     fixed = {name: getattr(header, name) for name in FIXED}
     for name, value in fixed.items():

@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from repl_plan import ScriptModel, UsageError
+from repl_plan import ScriptModel, UsageError, events
 from repl_plan._util import folders
 from repl_plan.chat import Reply
 from repl_plan.config import with_defaults
 from repl_plan.journal.runs import list_runs
-from tests.fake_openai import FakeOpenAI, completion, in_turn
+from tests.fake_openai import FakeOpenAI, completion, error, in_turn
 from tests.replay.support import assert_replays, replay, resume
 from tests.support import Costly, cell, cli, play, replies, solve
 
@@ -64,9 +64,9 @@ def test_a_model_that_reasons_gets_a_larger_cap_up_to_a_ceiling():
     with FakeOpenAI(thinker(900)) as server:
         assert solve(model="openai:fake", base_url=server.url, max_turns=1).answer == 1
         server.handler = thinker(9_000)
-        error = solve(model="openai:fake", base_url=server.url).result.error
+        problem = solve(model="openai:fake", base_url=server.url).result.error
     assert [request["max_tokens"] for request in server.requests] == [512, 2_048] * 2
-    assert all(part in error for part in ("on reasoning", "--reasoning", "--context"))
+    assert all(part in problem for part in ("on reasoning", "--reasoning", "--context"))
 
 
 def test_an_incomplete_reply_costs_a_turn_and_the_third_refusal_ends_the_call():
@@ -116,6 +116,30 @@ def test_inputs_figures_and_tools_images_reach_a_model_that_can_see():
     assert replay(played).answer == [4, 4]
 
 
+def test_a_deep_image_keeps_its_shades_and_one_that_is_left_out_is_warned_of():
+    scan = Image.new("I;16", (2, 1))
+    scan.putdata([30_000, 60_000])
+    model = Seeing(replies("answer()"))
+    played = solve(model=model, inputs={"scan": scan, "broken": b"\x89PNG\r\n and no more"})
+    assert (model.seen, "did not see all its images" in played.result.warnings[0]) == ([[(0, 0, 0)]], True)
+
+
+def test_what_is_wrong_with_the_childrens_model_names_its_own_flags():
+    main = in_turn(cell('def judge() -> int: "Judge."; ...\nanswer(judge())'), cell("answer(2)"))
+    thinking = error(400, "Could not finish the message because max_tokens or model output limit was reached.")
+    with FakeOpenAI(main) as big, FakeOpenAI(in_turn(thinking)) as small:
+        models = {
+            "model": "openai:big",
+            "base_url": big.url,
+            "child_model": "openai:small",
+            "child_base_url": small.url,
+        }
+        played = solve(**models)
+        assert (played.answer, played.result.models["openai:small"]["completion_tokens"]) == (2, 512 + 2_048)
+        big.handler, small.handler = in_turn(played.of(events.Replied)[0].text), in_turn(error(404))
+        assert "--child-model, and --child-base-url" in solve(**models).result.error
+
+
 def test_a_model_that_cannot_see_is_told_so():
     Image.new("RGB", (5, 4)).save("photo.png")
     Path("script.json").write_text(json.dumps(replies("answer(photo.size)")))
@@ -133,6 +157,10 @@ def test_defaults_come_from_the_users_config_file():
     assert with_defaults(None, {}) == ("openai:mine", expected)
     assert with_defaults("local", {"max_calls": 3})[1] == {"max_calls": 3, "pool": expected["pool"]}
     assert "--max-calls" in play("answer(1)").result.error
+
+    path.write_text('model = "openai:big"\nbase_url = "http://127.0.0.1:1"\nchild_model = "openai:small"\nmax_cost = 2')
+    assert with_defaults("local", {})[1]["child_base_url"] == "http://127.0.0.1:1"
+    assert with_defaults(ScriptModel({}), {})[1] == {}
 
     for text, problem in [
         ("max_calls = [", "Invalid"),

@@ -36,8 +36,11 @@ def encoded(image: Any, *, as_png: bool = False) -> tuple[str, str] | None:
     from PIL import Image, ImageOps
 
     with suppress(Exception):
-        picture = image if is_picture(image) else Image.open(io.BytesIO(image) if type(image) is bytes else image)
+        picture: Any = image if is_picture(image) else Image.open(io.BytesIO(image) if type(image) is bytes else image)
         form = "JPEG" if picture.format == "JPEG" and not as_png else "PNG"
+        if picture.mode.startswith(("I", "F")):  # Converting would turn all above 255 white.
+            low, high = (picture := picture.convert("F")).getextrema()
+            picture = picture.point(lambda value: (value - low) * (255 / ((high - low) or 1)))
         upright = ImageOps.exif_transpose(picture).convert("RGBA" if picture.has_transparency_data else "RGB")
         upright.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
         upright.save(buffer := io.BytesIO(), form)
@@ -50,7 +53,10 @@ def with_pictures(result: Any) -> Any:
     if isinstance(result, dict) and result.keys() == {IMAGE_KEY}:
         from PIL import Image
 
-        return Image.open(io.BytesIO(base64.b64decode(result[IMAGE_KEY])))
+        try:
+            return Image.open(io.BytesIO(base64.b64decode(result[IMAGE_KEY])))
+        except (OSError, ValueError):  # Such as an SVG.
+            return "<image>"
     if isinstance(result, dict):
         return {key: with_pictures(value) for key, value in result.items()}
     return list(map(with_pictures, result)) if isinstance(result, list) else result
