@@ -69,7 +69,7 @@ class Provider:
             case "system role":
                 return error(400, "System role not supported")
             case "silence":
-                time.sleep(2 * REQUEST_SECONDS)
+                time.sleep(REQUEST_SECONDS + 0.3)
                 return Drop()
             case "no usage":
                 return completion(self._reply(request), usage=None)

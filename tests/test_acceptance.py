@@ -42,8 +42,8 @@ def test_an_answer_that_is_never_accepted_is_not_returned():
 async def test_any_type_that_pydantic_knows(output_type, sent, received):
     acceptance = Acceptance(output_type)
     assert acceptance.convert(sent) == received
-    assert await acceptance.review(None, sent) is None
-    assert (await acceptance.review(None, "other")).startswith("answer: ")
+    assert await acceptance.reason_against(sent) is None
+    assert (await acceptance.reason_against("other")).startswith("answer: ")
 
 
 @pytest.mark.parametrize(
@@ -61,11 +61,11 @@ async def test_verdicts(verdict, reason):
     async def check(answer):
         return verdict
 
-    assert await Acceptance(check=check).review(None, 1) == reason
+    assert await Acceptance(check=check).reason_against(1) == reason
 
 
 async def test_a_check_that_raises_rejects():
-    assert await Acceptance(check=lambda n: 1 / n).review(None, 0) == "ZeroDivisionError: division by zero"
+    assert await Acceptance(check=lambda n: 1 / n).reason_against(0) == "ZeroDivisionError: division by zero"
 
 
 @pytest.mark.parametrize(

@@ -40,10 +40,11 @@ class Acceptance(Source):
         return self._adapter.validate_json(json.dumps(answer)) if self._adapter else answer
 
     async def review(self, tree: object, call: OpenCall, ending: Answered | Failed) -> str | None:
-        if not call.is_main or isinstance(ending, Failed):
-            return None
+        return await self.reason_against(ending.value) if call.is_main and isinstance(ending, Answered) else None
+
+    async def reason_against(self, answer: Any) -> str | None:
         try:
-            converted = self.convert(ending.value)
+            converted = self.convert(answer)
             reason = _objection(await call_off_loop(self.check, converted)) if self.check else None
         except Exception as error:
             reason = _reason(error)

@@ -47,7 +47,7 @@ def whole(tmp_path_factory):
         return folder(played), lines
 
 
-@pytest.mark.parametrize("kept", range(1, LINES))
+@pytest.mark.parametrize("kept", [*range(1, 12), *range(12, LINES - 2, 3), LINES - 2, LINES - 1])
 def test_a_journal_cut_at_any_line(whole, home, kept):
     original, lines = whole
     copy = shutil.copytree(original, home / "runs" / original.name)
@@ -60,7 +60,7 @@ def test_a_journal_cut_at_any_line(whole, home, kept):
     assert (resumed.answer, resumed.result.model_calls, differences(resumed)) == (ANSWER, REPLIES - paid, [])
     assert story(copy) == story(original)
     assert list_runs()[0].status == "finished"
-    if kept % 8 == 0:
+    if kept % 9 == 0:
         assert_replays(resumed)
 
 

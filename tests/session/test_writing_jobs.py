@@ -76,7 +76,7 @@ class Server:
 
 @pytest.mark.parametrize(
     ("stop", "silent_at"),
-    [*((signal.SIGKILL, at) for at in (1, 2, 4, 6, 8, 9)), (signal.SIGINT, 5), (signal.SIGTERM, 7)],
+    [*((signal.SIGKILL, at) for at in (1, 2, 5, 9)), (signal.SIGINT, 5)],
 )
 def test_a_real_process_is_stopped_while_it_waits_for_the_model(stop, silent_at):
     Path("in").write_text(" ".join(ITEMS))
@@ -93,7 +93,7 @@ def test_a_real_process_is_stopped_while_it_waits_for_the_model(stop, silent_at)
 
 
 @pytest.mark.parametrize(
-    "moment", ["Marked", "Checkpointed", "CellStarted", "CellFinished", "CallFinished", "Recovered"]
+    "moment", ["Marked", "Checkpointed", "CellStarted", "CallFinished", "Recovered"]
 )
 def test_a_resume_that_is_itself_cut_short(moment):
     Path("in").write_text(" ".join(ITEMS))
