@@ -92,9 +92,7 @@ def test_a_real_process_is_stopped_while_it_waits_for_the_model(stop, silent_at)
     assert set(model.paid.values()) == {1}
 
 
-@pytest.mark.parametrize(
-    "moment", ["Marked", "Checkpointed", "CellStarted", "CallFinished", "Recovered"]
-)
+@pytest.mark.parametrize("moment", ["Marked", "Checkpointed", "CellStarted", "CallFinished", "Recovered"])
 def test_a_resume_that_is_itself_cut_short(moment):
     Path("in").write_text(" ".join(ITEMS))
     stopped = play(LOAD, ROWS, children={"label": LABEL}, max_calls=6, learn=False)
