@@ -46,7 +46,11 @@ def import_extra(module: str, *, extra: str) -> ModuleType:
     try:
         return importlib.import_module(module)
     except ImportError:
-        raise UsageError(
-            f'this needs the {extra} extra: run `pip install "repl-plan[{extra}]"` where repl-plan is installed, '
-            f"or set REPL_PLAN_EXTRAS={extra} for scripts/run"
-        ) from None
+        raise missing_extra(extra) from None
+
+
+def missing_extra(extra: str) -> UsageError:
+    return UsageError(
+        f'this needs the {extra} extra: run `pip install "repl-plan[{extra}]"` where repl-plan is installed, '
+        f"or set REPL_PLAN_EXTRAS={extra} for scripts/run"
+    )

@@ -26,6 +26,7 @@ from repl_plan.settings import EnvSpec
 EXTRAS = {
     "alfworld": ("textworld",),
     "browser": ("playwright", "miniwob"),
+    "classifier": ("onnxruntime", "tokenizers"),
     "data": ("pandas", "matplotlib"),
     "langchain": ("langchain",),
     "mcp": ("mcp",),
