@@ -1,0 +1,85 @@
+"""Writing an answer to a file, in the form that its suffix names."""
+
+import os
+import secrets
+import stat
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from repl_plan._util.folders import absolute
+from repl_plan._util.text import well_formed
+from repl_plan.errors import UsageError
+from repl_plan.outputs.formats import csv_text, json_text, markdown_text, plain_text
+from repl_plan.outputs.workbooks import workbook_bytes
+
+_FORMATS: dict[str, Callable[[Any], str | bytes]] = {
+    ".json": json_text,
+    ".csv": csv_text,
+    ".xlsx": workbook_bytes,
+    ".md": markdown_text,
+    ".txt": plain_text,
+}
+_FOLDER = getattr(os, "O_PATH", os.O_RDONLY) | os.O_DIRECTORY | os.O_NOFOLLOW
+
+
+def destination(path: str | Path) -> Path:
+    """The path to give `save_answer` later, or a refusal now. Links among its folders are followed here, only once."""
+    path = absolute(path)
+    _format_of(path)
+    if not os.path.isdir(path.parent):  # noqa: PTH112
+        raise UsageError(f"cannot write {path}: there is no folder {path.parent}")
+    if os.path.isdir(path):  # noqa: PTH112
+        raise UsageError(f"cannot write {path}: it is a folder")
+    if not all(os.access(each, os.W_OK) for each in (path.parent, path) if os.access(each, os.F_OK)):
+        raise UsageError(f"cannot write {path}: permission denied")
+    return path.parent.resolve() / path.name
+
+
+def save_answer(answer: Any, path: Path) -> None:
+    """Write the whole file or nothing. A cell can make links, so none is followed: see `destination`."""
+    path = absolute(path)
+    try:
+        content = _format_of(path)(answer)
+        with _opened(path.parent) as folder:
+            _replace(folder, path.name, well_formed(content).encode() if isinstance(content, str) else content)
+    except NotADirectoryError:
+        raise UsageError(f"cannot write {path}: one of its folders is a link or a file") from None
+    except OSError as error:
+        raise UsageError(f"cannot write {path}: {error.strerror}") from None
+    except ValueError as error:
+        raise UsageError(f"cannot write {path}: {error}") from None
+
+
+def _format_of(path: Path) -> Callable[[Any], str | bytes]:
+    if path.suffix.lower() not in _FORMATS:
+        raise UsageError(f"cannot write {path}: its name must end in one of {', '.join(_FORMATS)}")
+    return _FORMATS[path.suffix.lower()]
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[int]:
+    folder = os.open(path.anchor, _FOLDER)
+    try:
+        for name in path.parts[1:]:
+            parent, folder = folder, os.open(name, _FOLDER, dir_fd=folder)
+            os.close(parent)
+        yield folder
+    finally:
+        os.close(folder)
+
+
+def _replace(folder: int, name: str, data: bytes) -> None:
+    """A rename replaces a link of that name, where a write would go through it."""
+    draft = f".answer-{secrets.token_hex(8)}"
+    try:
+        with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666, dir_fd=folder), "wb") as file:
+            with suppress(FileNotFoundError):
+                if stat.S_ISREG(mode := os.lstat(name, dir_fd=folder).st_mode):
+                    os.fchmod(file.fileno(), mode & 0o777)  # A private file stays private.
+            file.write(data)
+        os.replace(draft, name, src_dir_fd=folder, dst_dir_fd=folder)
+    finally:
+        with suppress(FileNotFoundError):
+            os.unlink(draft, dir_fd=folder)
