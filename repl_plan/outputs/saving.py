@@ -74,7 +74,7 @@ def _replace(folder: int, name: str, data: bytes) -> None:
     """A rename replaces a link of that name, where a write would go through it."""
     draft = f".answer-{secrets.token_hex(8)}"
     try:
-        with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666, dir_fd=folder), "wb") as file:
+        with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666, dir_fd=folder), "wb") as file:
             with suppress(FileNotFoundError):
                 if stat.S_ISREG(mode := os.lstat(name, dir_fd=folder).st_mode):
                     os.fchmod(file.fileno(), mode & 0o777)  # A private file stays private.
