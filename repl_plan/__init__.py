@@ -8,6 +8,7 @@ from repl_plan.errors import ContextOverflow, ModelError, ReplPlanError, UsageEr
 if TYPE_CHECKING:
     from repl_plan import chat, events
     from repl_plan.api import Session, aresume, asolve, resume, solve
+    from repl_plan.functions import function
     from repl_plan.integrations.langchain import as_runnable, as_tool
     from repl_plan.models.script import ScriptModel
     from repl_plan.result import Result
@@ -26,6 +27,7 @@ __all__ = [
     "asolve",
     "chat",
     "events",
+    "function",
     "resume",
     "solve",
 ]
@@ -33,6 +35,7 @@ __all__ = [
 # Imported on first use: `--help` and the kernel's process load this package too, and need none of these.
 _HOMES = {
     **dict.fromkeys(("solve", "asolve", "resume", "aresume", "Session"), "api"),
+    "function": "functions",
     "Result": "result",
     "ScriptModel": "models.script",
     "as_runnable": "integrations.langchain",

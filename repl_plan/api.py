@@ -123,6 +123,11 @@ class Session:
         self._blocking = self._blocking or BlockingLoop()
         return self._blocking.run(self.asolve(task, **options))
 
+    def _run_program(self, task: str, code: str, inputs: Mapping[str, Any]) -> Result:
+        """For `repl_plan.function`."""
+        self._job = replace(self._job, program=code)
+        return self.solve(task, inputs=inputs)
+
     async def aclose(self) -> None:
         if self._blocking:
             return self.close()

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, Protocol, runtime_checkable
+from typing import Any, Literal, Protocol, runtime_checkable
 
 __all__ = ["Image", "Message", "Model", "Reply", "Request"]
 
-Purpose = Literal["cell", "description", "method"]
+Purpose = Literal["cell", "description", "method", "answer"]
+Schema = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,10 @@ class Request:
     """How hard to reason, such as `low`."""
     seconds: float = 600.0
     """The deadline of one attempt."""
+    arguments: Sequence[str] = ()
+    """For the purpose `answer`: those of each call of the function that the request is about, as text."""
+    schema: Schema | None = None
+    """The JSON schema that the reply should follow. A model that cannot be held to one ignores it."""
 
 
 @dataclass(frozen=True)

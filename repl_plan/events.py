@@ -19,6 +19,7 @@ __all__ = [
     "CellFinished",
     "CellStarted",
     "Checkpointed",
+    "Classified",
     "Event",
     "Interjected",
     "Marked",
@@ -36,8 +37,10 @@ __all__ = [
 
 FORMAT_VERSION = 2
 
-Origin = Literal["model", "skill", "person", "method", "recalled", "continued"]
+Origin = Literal["model", "skill", "person", "method", "recalled", "continued", "memory", "classifier", "direct"]
 """Who wrote a cell. A `recalled` cell was paid for earlier; a `continued` one is the rest of a suspended cell."""
+VALUE_ORIGINS = ("memory", "classifier", "direct")
+"""Such a cell only hands a function's answer to the kernel. A `direct` answer is a model's, given with no code."""
 
 Moment = Literal["after", "effect", "stop"]
 
@@ -123,6 +126,10 @@ class CallStarted:
     """The type of a function's answers. Any other child has none."""
     contract: str | None = None
     """A digest of a function's name, description, type and task. What is learned about it holds only for that."""
+    data: str | None = None
+    """A function's whole arguments as JSON, if they are short and plain."""
+    key: str | None = None
+    """Equal for the calls of a function that ask the same."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -149,6 +156,8 @@ class Replied:
     stop_reason: str | None = None
     cached_tokens: int = 0
     reasoning_tokens: int = 0
+    keys: tuple[str, ...] = ()
+    """For the purpose `answer`: those of the calls that it is for, in order. It is filed under the first."""
     cost: float | None = None
     """Keep it last: `runs` adds these up without parsing the lines."""
 
@@ -244,6 +253,28 @@ class CallFinished:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Classified:
+    """A sample showed that the classifier may serve these calls of a function."""
+
+    name: str
+    total: int
+    served: int
+    agreement: float
+    sampled: int
+    agreed: int
+    answers: dict[str, Any]
+    """By the calls' keys."""
+
+    @property
+    def claim(self) -> str:
+        return (
+            f"a classifier answered {self.served:,} of {self.total:,} calls of {self.name}. It agreed with the model on "
+            f"{self.agreed:,} of a random {self.sampled:,} like them, so with 95% confidence at least "
+            f"{self.agreement * 100:.4g}% of all those answers equal the model's. That is agreement, not truth"
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
 class Checkpointed:
     """The variables were saved: after this cell of `main`, before its first effect, or where it was stopped."""
 
@@ -292,6 +323,8 @@ class Progressed:
     failed: int
     total: int
     seconds_left: float | None
+    served_by: dict[str, int] = field(default_factory=dict)
+    """As in a result, for the calls of functions since the batch began."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -317,6 +350,7 @@ Recorded = (
     | ToolFinished
     | Marked
     | Interjected
+    | Classified
     | Checkpointed
     | Recovered
 )

@@ -5,6 +5,9 @@ from typing import Any, Literal
 
 Status = Literal["finished", "failed", "limit", "interrupted"]
 
+SERVERS = ("memory", "skill", "classifier", "model")
+"""What can answer a function's call, the cheapest first."""
+
 _NOT_PRINTED = ("tokens_estimated", "model_failed")
 
 
@@ -33,6 +36,8 @@ class Result:
     """The calls, tokens and cost of each model that replied."""
     warnings: list[str] = field(default_factory=list)
     """What the user should know about the answer."""
+    served_by: dict[str, int] = field(default_factory=lambda: dict.fromkeys(SERVERS, 0))
+    """How many calls of functions each of memory, skills, the classifier and the model answered."""
     tokens_estimated: bool = False
     """The model did not report all of its usage."""
     model_failed: bool = False

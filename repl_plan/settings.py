@@ -85,6 +85,11 @@ class Settings:
     child_price: str | None = _model(None, "The same, for the children's model.", "IN,OUT")
     max_cost: float | None = _limit(None, "Most dollars.", "USD", ge=0)
     request_timeout: float | None = _limit(None, "Seconds for one request.  [default: 600 or more]", ge=0.01)
+    batch: int | None = _model(None, "Calls of a function in one request.  [default: by the model]", ge=1, le=1_000)
+    fresh: bool | None = _pool(None, "Ask again what a function has answered before. Corrections still stand.")
+    agreement: float | None = _pool(
+        None, "Let a classifier answer, if this share of all answers then equals the model's.", "P", gt=0, lt=1
+    )
 
     def __post_init__(self) -> None:
         from pydantic import ValidationError  # Not for `--help`.

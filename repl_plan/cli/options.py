@@ -70,11 +70,12 @@ _MODEL_SETTINGS = {
     *("base_url", "temperature", "max_reply_tokens", "context", "max_calls", "max_tokens", "max_turns"),
     *("method", "plan", "withhold", "plant_bugs", "instructions", "prompt", "max_cost", "request_timeout"),
     *("child_model", "child_base_url", "child_context", "child_price", "reasoning", "price"),
+    *("batch", "fresh", "agreement"),
 }
 IGNORED_BY_METHODS = (
     *("max_turns", "max_depth", "max_actions", "tools", "mcp"),
     *("paper", "method", "plan", "children", "withhold", "plant_bugs", "instructions", "prompt"),
-    *("child_model", "child_base_url", "child_context", "child_price"),
+    *("child_model", "child_base_url", "child_context", "child_price", "batch", "fresh", "agreement"),
 )
 """A method writes the cells of `main` itself, with no child, demonstration or episode."""
 

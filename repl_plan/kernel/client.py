@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from queue import Empty
-from typing import Any
+from typing import Any, TypeVar
 
 from repl_plan.errors import ReplPlanError, UsageError
 from repl_plan.kernel import protocol
 from repl_plan.kernel.process import KernelProcess, Launch
 from repl_plan.kernel.protocol import Command, Finished, Flush, Setup, Stop, Variables, decode, encode
+
+S = TypeVar("S")
 
 _LOADING_SECONDS = 300.0
 _GRACE_SECONDS = 1.5
@@ -91,20 +93,22 @@ class Kernel:
         return (await self._ask(protocol.Restore(observation), files))[0]
 
     async def show(self, ticket: int, limit: int) -> protocol.View | None:
-        """None if an argument cannot be shown, or the kernel is lost; the next cell finds that out too."""
-        with suppress(KernelLost):
-            if isinstance(
-                stop := (await self.step(protocol.Show(ticket, limit), _LOADING_SECONDS)).stop, protocol.View
-            ):
-                return stop
-        return None
+        return await self._look(protocol.Show(ticket, limit), protocol.View)
 
     async def images(self, ticket: int, limit: int) -> list[tuple[str, str] | None]:
+        found = await self._look(protocol.ShowImages(ticket, limit), protocol.Images)
+        return found.images if found else []
+
+    async def signature(self, ticket: int, returns: str) -> protocol.Signature:
+        found = await self._look(protocol.ShowSignature(ticket, returns), protocol.Signature)
+        return found or protocol.Signature([], None)
+
+    async def _look(self, question: protocol.Question, kind: type[S]) -> S | None:
+        """None if it cannot be shown, or the kernel is lost; the next cell finds that out too."""
         with suppress(KernelLost):
-            step = await self.step(protocol.ShowImages(ticket, limit), _LOADING_SECONDS)
-            if isinstance(step.stop, protocol.Images):
-                return step.stop.images
-        return []
+            if isinstance(stop := (await self.step(question, _LOADING_SECONDS)).stop, kind):
+                return stop
+        return None
 
     async def step(self, command: Command, seconds: float, buffers: Sequence[bytes] = ()) -> Step:
         """Run one command. After `seconds` its code is interrupted; if that fails, the kernel is lost."""

@@ -59,8 +59,13 @@ class RunItem:
     fiber: str
     ticket: int
     index: int
-    spent: list[str]
-    """REPLs of earlier items, which can go."""
+
+
+@dataclass
+class Forget:
+    """These REPLs of finished items can go."""
+
+    repls: list[str]
 
 
 @dataclass
@@ -93,6 +98,12 @@ class ShowImages:
 
 
 @dataclass
+class ShowSignature:
+    ticket: int
+    returns: str
+
+
+@dataclass
 class Flush:
     """Write out the files that cells left open."""
 
@@ -111,7 +122,8 @@ class Restore:
     observation: str | None
 
 
-Command = Setup | Bind | RunCell | RunItem | Resume | Throw | Show | ShowImages | Flush | Save | Restore
+Question = Show | ShowImages | ShowSignature
+Command = Setup | Bind | RunCell | RunItem | Resume | Throw | Question | Forget | Flush | Save | Restore
 
 
 @dataclass
@@ -131,6 +143,15 @@ class View:
 class Images:
     images: list[tuple[str, str] | None]
     """The media type and base64 of each of a call's; None for one that cannot be read, or is past the limit."""
+
+
+@dataclass
+class Signature:
+    """Of a function."""
+
+    parameters: list[str]
+    schema: dict[str, Any] | None
+    """Of its answers, unless JSON cannot hold them."""
 
 
 @dataclass
@@ -168,6 +189,8 @@ class NeedsChild:
     description: str | None = None
     """A declared child has this, and `returns`."""
     returns: str | None = None
+    data: str | None = None
+    """The whole arguments as JSON, if they are short and plain."""
 
 
 @dataclass
@@ -203,7 +226,7 @@ class NeedsFigure:
 
 Ending = Finished | Answered | Failed
 Effect = NeedsChild | NeedsAction | NeedsTool | NeedsParallel | NeedsMark | NeedsFigure
-Stop = Variables | View | Images | Ending | Effect
+Stop = Variables | View | Images | Signature | Ending | Effect
 
 MAIN_TICKET = 0
 

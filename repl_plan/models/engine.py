@@ -67,6 +67,7 @@ class Engine:
             "max_tokens": request.max_tokens,
             "temperature": request.temperature,
             "stop": list(request.stop),
+            "schema": request.schema,
         }
         listeners = {"notice": notify} | ({"text": request.on_text} if request.on_text else {})
         return Reply(**await self._submit(command, listeners))

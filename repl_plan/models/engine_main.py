@@ -78,6 +78,8 @@ class LoadedModel:
             temperature=request["temperature"],
             top_k=None if request["temperature"] else 1,
             stop_seqs=request["stop"] or None,
+            grammar=request["schema"] and json.dumps(request["schema"]),
+            grammar_type=request["schema"] and "json_schema",
             stream=True,
         )
         text = ""

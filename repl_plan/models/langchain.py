@@ -16,6 +16,7 @@ from repl_plan.models.langchain_errors import translated, without_inputs
 from repl_plan.models.messages import chat_messages
 from repl_plan.models.redaction import safe_line
 from repl_plan.models.remote import HOSTED_CONTEXT, RemoteModel
+from repl_plan.models.schemas import response_format
 from repl_plan.models.tool_calls import with_tool_code
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 # Each integration has its own names for these.
 _TOKEN_CAP_FIELDS = ("max_tokens", "max_output_tokens", "max_new_tokens", "num_predict")
 _REASONING_FIELDS = ("reasoning_effort", "reasoning")
+_TAKE_SCHEMAS = ("ChatAnthropic", "ChatGoogleGenerativeAI")
 _FINISH_KEYS = ("finish_reason", "stop_reason", "stopReason", "done_reason")
 _CACHE_WRITE_KEYS = ("ephemeral_5m_input_tokens", "ephemeral_1h_input_tokens")
 
@@ -93,6 +95,7 @@ class LangChainModel(RemoteModel):
             "stop": request.stop,
             "temperature": not self._source.is_users_object and (request.temperature or not is_cleared),
             "reasoning": request.reasoning,
+            "schema": type(self._chat).__name__ in _TAKE_SCHEMAS and response_format(request),
             "cache_control": type(self._chat).__name__ == "ChatAnthropic",
         }
         return {part for part, value in is_sent.items() if value} - self._restrictions.refused
@@ -100,8 +103,9 @@ class LangChainModel(RemoteModel):
     async def _send(self, request: Request) -> Reply:
         parts = self._optional_parts(request)
         messages = chat_messages(request, cache_markers="cache_control" in parts)
+        extras = {"response_format": response_format(request)} if "schema" in parts else {}
         try:
-            return _reply(await _ask(self._tuned(request, parts), messages, request))
+            return _reply(await _ask(self._tuned(request, parts), messages, request, extras))
         except Exception as error:  # Integrations raise their providers' own types.
             raise translated(error, self.name, self._secrets, parts) from None
 
@@ -132,12 +136,12 @@ def _takes(annotation: Any, value: str) -> bool:
     return True
 
 
-async def _ask(chat: BaseChatModel, messages: list[dict[str, Any]], request: Request) -> AIMessage:
+async def _ask(chat: BaseChatModel, messages: list[dict[str, Any]], request: Request, extras: dict[str, Any]) -> AIMessage:
     stop = list(request.stop) or None
     if request.on_text is None:
-        return await chat.ainvoke(messages, stop=stop)
+        return await chat.ainvoke(messages, stop=stop, **extras)
     chunks = []
-    async for chunk in chat.astream(messages, stop=stop):
+    async for chunk in chat.astream(messages, stop=stop, **extras):
         chunks.append(chunk)
         if chunk.text:
             request.on_text(str(chunk.text))

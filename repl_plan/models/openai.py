@@ -21,6 +21,7 @@ from repl_plan.models.providers import Endpoint, ambient_headers, is_this_machin
 from repl_plan.models.redaction import safe_line
 from repl_plan.models.remote import HOSTED_CONTEXT, RemoteModel
 from repl_plan.models.retry import ATTEMPTS, FEW_ATTEMPTS, TransientError
+from repl_plan.models.schemas import response_format
 
 if TYPE_CHECKING:
     from openai import APIConnectionError, AsyncOpenAI
@@ -112,6 +113,7 @@ class OpenAIModel(RemoteModel):
             "max_tokens": True,
             "stream": request.on_text,
             "stream_options": request.on_text and "stream" not in self._restrictions.refused,
+            "schema": response_format(request),
             "cache_control": self._is_openrouter and "claude" in self._model,
         }
         return {part for part, value in is_sent.items() if value} - self._restrictions.refused
@@ -130,6 +132,8 @@ class OpenAIModel(RemoteModel):
                 if fault.status not in (400, 404) or not _RESPONSES_ONLY.search(fault.message):
                     raise
                 self._uses_responses = True
+        if "schema" in parts and (form := response_format(request)):
+            body["text"] = {"format": {"type": "json_schema", **form["json_schema"]}}
         return await self._respond(request, body)
 
     def _chat_body(self, request: Request, parts: Collection[str]) -> dict[str, Any]:
@@ -139,6 +143,8 @@ class OpenAIModel(RemoteModel):
         }
         if "stop" in parts:
             body["stop"] = list(request.stop[:_MOST_STOP_STRINGS])
+        if "schema" in parts:
+            body["response_format"] = response_format(request)
         if "stream_options" in parts:
             body["stream_options"] = {"include_usage": True}
         if request.reasoning and self._is_openrouter:

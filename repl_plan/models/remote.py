@@ -14,11 +14,14 @@ from repl_plan.models.pacing import Pacer
 from repl_plan.models.redaction import safe_line, url_secrets
 from repl_plan.models.restrictions import CANNOT_SEE, Restrictions, stand_in_for_images, without_images
 from repl_plan.models.retry import FEW_ATTEMPTS, TransientError, with_retries
+from repl_plan.models.schemas import unwrapped
 from repl_plan.models.stops import stopped
 
 UNKNOWN_CONTEXT = 4096
 HOSTED_CONTEXT = 128_000
 """For a model of OpenAI, Anthropic or Google that is newer than the tables."""
+_CONTEXT_FOR_BATCHES = 16_000
+_BATCH, _SMALL_BATCH = 25, 5
 
 
 class RemoteModel(ABC):
@@ -61,9 +64,14 @@ class RemoteModel(ABC):
         self._in_flight += 1
         try:
             await self._ensure_open()
-            return stopped(await with_retries(lambda: self._attempt(request), self._pacer, self._notify), request.stop)
+            reply = await with_retries(lambda: self._attempt(request), self._pacer, self._notify)
+            return unwrapped(stopped(reply, request.stop), request)
         finally:
             self._in_flight -= 1
+
+    def batch_size(self, name: str, stated: int | None) -> int:
+        """A small context suggests a small model, which loses track of a long list."""
+        return stated or (_BATCH if self.context >= _CONTEXT_FOR_BATCHES else _SMALL_BATCH)
 
     async def close(self) -> None:
         # Of the runs that share a model, the last to finish closes it.

@@ -16,6 +16,7 @@ _NAMES = {
     "stream_options": r"stream_options",
     "stream": r"stream",
     "cache_control": r"cache_control",
+    "schema": r"response_format|(json|response)_?\w*schema|schema|output_(config\.)?format|text\.format|grammar",
 }
 _NO_SYSTEM_ROLE = re.compile(
     r"(system|developer)\W+(role|message|instruction|prompt)s?\b.{0,20}(not|n't) (supported|enabled|allowed)"
@@ -69,9 +70,11 @@ class Restrictions:
             return "cap"
         text = fault.param or fault.message
         mentions = [(m.start(), part) for part in sent if (m := re.search(rf"\b({_NAMES[part]})\b", text, re.I))]
+        if not mentions and "schema" in sent:  # Servers complain of a schema in every kind of words.
+            mentions = [(0, "schema")]
         if not mentions:
             return None
-        _, part = min(mentions)
+        _, part = min(mentions, key=lambda mention: (mention[1] != "schema", mention))
         self.refused.add(part)
         return part
 

@@ -4,27 +4,36 @@ import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from repl_plan._util.files import read_text
 from repl_plan._util.folders import absolute
+from repl_plan._util.text import one_line
 from repl_plan.chat import Reply, Request
 from repl_plan.errors import ModelError, UsageError
 
+Entry = str | Sequence[str] | Mapping[str, Any]
+
+_BATCH = 25
+
 
 class ScriptModel:
-    """Gives each REPL, by name, its list of replies in order, or its one string every time."""
+    """Gives each REPL, by name, its list of replies in order, or its one string every time.
+
+    A function's name may instead map to its answers, by the text of their argument.
+    """
 
     sees_images = False
 
     def __init__(
-        self, replies: Mapping[str, str | Sequence[str]], *, name: str = "script", context: int | None = None
+        self, replies: Mapping[str, Entry], *, name: str = "script", context: int | None = None
     ) -> None:
         if not isinstance(replies, Mapping):
             raise UsageError(f"{name} must map REPL names to replies")
         for repl, entry in replies.items():
-            if not isinstance(entry, Sequence) or not all(isinstance(reply, str) for reply in entry):
-                raise UsageError(f"{name}: the replies for {repl!r} must be a string or a list of strings")
+            are_replies = isinstance(entry, Sequence) and all(isinstance(reply, str) for reply in entry)
+            if not (are_replies or isinstance(entry, Mapping)):
+                raise UsageError(f"{name}: the replies for {repl!r} must be a string or a list of strings, or an object of answers")
         self.name = name
         self.context = context or 8192
         self._replies = replies
@@ -46,10 +55,13 @@ class ScriptModel:
 
     async def complete(self, request: Request) -> Reply:
         name = "main" if request.purpose == "method" and request.subject not in self._replies else request.subject
-        text = name if request.purpose == "description" else self._next_reply(name)
+        text = name if request.purpose == "description" else self._next_reply(name, request.arguments)
         if request.on_text:
             request.on_text(text)
         return Reply(text)
+
+    def batch_size(self, name: str, stated: int | None) -> int:
+        return (stated or _BATCH) if isinstance(self._replies.get(name), Mapping) else 1
 
     def cost_of(self, reply: Reply) -> float | None:
         return None
@@ -57,12 +69,26 @@ class ScriptModel:
     async def close(self) -> None:
         """A script holds no connection."""
 
-    def _next_reply(self, repl: str) -> str:
+    def _next_reply(self, repl: str, arguments: Sequence[str]) -> str:
         entry = self._replies.get(repl, ())
         if isinstance(entry, str):
             return entry
+        if isinstance(entry, Mapping):
+            return _answers(repl, entry, arguments)
         used = self._used[repl]
         if used == len(entry):
             raise ModelError(f"the script ran out of replies for {repl!r} after {used}")
         self._used[repl] += 1
         return entry[used]
+
+
+def _answers(name: str, answers: Mapping[str, Any], arguments: Sequence[str]) -> str:
+    if not arguments:
+        raise ModelError(
+            f"the script has only answers for {name!r}, and it is asked for a cell: "
+            "it must be a declared function with short, plain arguments, and the answers must fit its type"
+        )
+    if unknown := [argument for argument in arguments if argument not in answers]:
+        raise ModelError(f"the script has no answer of {name!r} for {one_line(unknown[0])!r}")
+    numbered = {number: answers[argument] for number, argument in enumerate(arguments, start=1)}
+    return json.dumps(numbered if len(numbered) > 1 else numbered[1])

@@ -100,8 +100,12 @@ class Catalogue:
         return recording
 
     def remove(self, reference: str) -> str:
-        """A skill by its name, or a recording with all that came of it."""
+        """A skill by its name, else a function's answers; or a recording with all that came of it."""
         if not (known := self.skills(reference)):
+            if functions := self.store.answers.functions(self._domain, reference):
+                with self.store.transaction():
+                    self.store.answers.erase_function(_in_one_domain(reference, functions)[0], reference)
+                return f"the answers and corrections of {reference}"
             recording = self._own(reference)
             erase_quotes(recording.id, recording.calls)
             self.store.erase(recording.id)

@@ -1,5 +1,6 @@
 """The pool's SQLite file: opening it safely, and its schema."""
 
+import json
 import os
 import sqlite3
 import time
@@ -38,7 +39,12 @@ _MIGRATIONS = [
         '$.version', 2,
         '$.children', json(CASE WHEN domain GLOB '*.no-children' THEN 'false' ELSE 'true' END),
         '$.method', CASE WHEN domain GLOB '*.react' THEN 'react' ELSE 'repl-plan' END
-    ) WHERE json_valid(header)
+    ) WHERE json_valid(header);
+    CREATE TABLE functions (
+        domain TEXT, contract TEXT, name TEXT, recording TEXT, body TEXT, PRIMARY KEY (domain, contract));
+    CREATE TABLE answers (
+        domain TEXT, contract TEXT, giver TEXT, model TEXT, key TEXT, recording TEXT, body TEXT,
+        PRIMARY KEY (domain, contract, giver, model, key))
     """,
 ]
 
@@ -89,6 +95,12 @@ class Database:
         """The contents of a file that holds all of it."""
         with self._errors_explained():
             return self._connection.serialize()
+
+    def loads(self, body: str) -> Any:
+        try:
+            return json.loads(body)
+        except (ValueError, TypeError):
+            raise self.damaged("an entry cannot be read") from None
 
     def close(self) -> None:
         self._connection.close()

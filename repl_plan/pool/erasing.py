@@ -15,8 +15,11 @@ from repl_plan.pool.store import Store
 from repl_plan.prompt.history import Call
 
 
-def erase_run(folder: Path, pool: str | None = None) -> str | None:
-    """Its journal goes last: while that is there, a failed attempt can be repeated. Returns as `remove_run`."""
+def erase_run(folder: Path, pool: str | None = None) -> tuple[str | None, int]:
+    """Its journal goes last: while that is there, a failed attempt can be repeated.
+
+    Returns as `remove_run`, and how many corrections of the run's answers went with it.
+    """
     if is_running(folder):
         raise ReplPlanError(f"run {folder.name} is still running")
     pools = {pool, str(folders.default_pool())}
@@ -31,6 +34,5 @@ def erase_run(folder: Path, pool: str | None = None) -> str | None:
             with suppress(PoolError):  # And so must a damaged entry.
                 calls = recording.calls if (recording := store.get(folder.name)) else calls
         erase_quotes(folder.name, calls)
-        for store in stores:
-            store.erase(folder.name)
-    return remove_run(folder)
+        corrections = sum(store.erase(folder.name) for store in stores)
+    return remove_run(folder), corrections

@@ -9,6 +9,7 @@ from repl_plan.pool.scopes import folder_for, is_general
 from repl_plan.pool.similarity import Entry, is_near, nearest, terms
 from repl_plan.pool.starter import starter_entries, starter_recordings
 from repl_plan.pool.store import Store
+from repl_plan.prompt.direct_replies import stated_answer
 from repl_plan.prompt.history import Call
 from repl_plan.prompt.situation import Demonstration
 from repl_plan.settings import GENERAL, Settings
@@ -75,14 +76,19 @@ class Retrieval:
         """Whether one of the user's calls would help with this one."""
         if entry.in_environment:  # It shows how to act there whatever its words, and its answer depends on the world.
             return True
+        if call.returns and not entry.verified and entry.call.name == call.name and _states_answer(entry.call):
+            return False  # A function would only copy its own mistakes.
         if call.is_main or is_general(self._domain):
             is_alike = is_near(call, entry.call)
         else:
             is_alike = call.description == entry.call.description
-        return is_alike and (entry.verified or not self._is_contradicted(entry.call, starter))
+        return is_alike and not self._is_contradicted(entry, starter)
 
-    def _is_contradicted(self, call: Call, starter: Iterable[Entry]) -> bool:
-        others = [*starter, *self._store.verified_twins(self._domain, self._folder, call)]
+    def _is_contradicted(self, entry: Entry, starter: Iterable[Entry]) -> bool:
+        """By a verified answer. Among those, the newest stands."""
+        call = entry.call
+        twins = self._store.verified_twins(self._domain, self._folder, call)
+        others = twins[:1] if entry.verified else [*starter, *twins]
         question = call.description, call.arguments
         answers = [e.call.answer for e in others if e.verified and (e.call.description, e.call.arguments) == question]
         return bool(answers) and call.answer not in answers
@@ -94,3 +100,7 @@ class Retrieval:
         return not self._settings.withhold or {entry.call.name, entry.recording, entry.id}.isdisjoint(
             self._settings.withhold
         )
+
+
+def _states_answer(call: Call) -> bool:
+    return all(stated_answer(cell.code) for cell in call.cells)

@@ -10,7 +10,8 @@ from itertools import product
 from pathlib import Path
 from typing import Any, Self
 
-from repl_plan.events import Action
+from repl_plan.events import VALUE_ORIGINS, Action
+from repl_plan.pool.answers import Answers
 from repl_plan.pool.database import Database
 from repl_plan.pool.recording import Recording, Sample, Skill
 from repl_plan.pool.scopes import EVERYWHERE, folder_in_journal, is_general
@@ -75,6 +76,8 @@ class Store:
         self.is_temporary = path is None
         self.transaction = self._db.transaction
         self.serialised = self._db.serialised
+        self.answers = Answers(self._db)
+        self._loads = self._db.loads
 
     def __enter__(self) -> Self:
         return self
@@ -112,15 +115,17 @@ class Store:
             Listing(key, domain, bool(verified), bool(failed), task) for key, domain, verified, failed, task in rows
         ]
 
-    def erase(self, recording: str) -> None:
-        """Remove a recording and all that came of it, from the file's free pages and its log too."""
+    def erase(self, recording: str) -> int:
+        """Remove a recording and all that came of it, from free pages and the log too. Counts the corrections."""
         with self.transaction():
+            corrections = self.answers.erase_run(recording)
             self._delete_recording(recording)
             self._db.rows("DELETE FROM samples WHERE recording = ?", recording)
             self._db.rows("DELETE FROM skills WHERE recording = ?", recording)
             for index in ("call_terms", "call_text"):
                 self._db.rows(f"INSERT INTO {index} ({index}) VALUES ('optimize')")
         self._db.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+        return corrections
 
     def _delete_recording(self, recording: str) -> None:
         for index in ("call_terms", "call_text"):
@@ -199,19 +204,13 @@ class Store:
     def put_sample(self, domain: str, name: str, caller: str, recording: str, sample: Sample) -> None:
         self._db.rows("INSERT INTO samples VALUES (?, ?, ?, ?, ?)", domain, name, caller, recording, _dumps(sample))
 
-    def _loads(self, body: str) -> Any:
-        try:
-            return json.loads(body)
-        except (ValueError, TypeError):
-            raise self._db.damaged("an entry cannot be read") from None
-
 
 def searchable(call: Call) -> str:
     return "\n".join([call.name, call.description, call.arguments, *(cell.code for cell in call.cells)])
 
 
 def _has_written_cells(call: Call) -> bool:
-    return any(cell.origin not in ("skill", "continued") for cell in call.cells)
+    return any(cell.origin not in ("skill", "continued", "method", *VALUE_ORIGINS) for cell in call.cells)
 
 
 def _index(db: Database, key: int, call: Call, shelf: _Shelf) -> None:

@@ -12,6 +12,7 @@ from repl_plan.replay.comparison import Comparison, Diverged
 from repl_plan.replay.order import RecordedOrder
 from repl_plan.replay.past import PastRun
 from repl_plan.runtime import unrecorded
+from repl_plan.runtime.items import standing_by
 from repl_plan.runtime.repls import OpenCall
 from repl_plan.runtime.sources import Draft, Gate, Source
 from repl_plan.runtime.stops import GiveUp, LimitReached
@@ -70,6 +71,8 @@ class Playback(Source):
         recorded = cell if cell and cell.call == call.number else ending
         if call.is_main and self.stops_at and (not recorded or self.past.position(recorded) >= self.stops_at):
             raise ReachedSkip
+        if call.returns and not call.cells and getattr(recorded, "origin", None) != "memory":
+            await standing_by(self._order.wait_for(recorded))  # As it did, while its batch filled.
         match recorded:
             case events.CellStarted():
                 await self._order.wait_for(recorded)

@@ -8,7 +8,7 @@ from functools import partial
 
 from repl_plan import events
 from repl_plan._util.text import well_formed
-from repl_plan.chat import Purpose, Reply, Request
+from repl_plan.chat import Purpose, Reply, Request, Schema
 from repl_plan.errors import ContextOverflow, EndlessReasoning
 from repl_plan.prompt.builder import Prompt
 from repl_plan.prompt.dialogues import prompt_for
@@ -36,6 +36,9 @@ class Question:
     """Builds a prompt of at most that many tokens, or raises `ContextOverflow`."""
     purpose: Purpose = "cell"
     stop: Sequence[str] = ()
+    items: Sequence[tuple[str, str]] = ()
+    """The key and the argument text of each call whose answer it asks for."""
+    schema: Schema | None = None
 
     @classmethod
     def of_method(cls, method: str, role: str, call: OpenCall, values: Mapping[str, object]) -> "Question":
@@ -140,6 +143,8 @@ class Asker:
             stop=question.stop,
             on_text=on_text if self._stream else None,
             images=prompt.images,
+            arguments=[text for _, text in question.items],
+            schema=question.schema,
             reasoning=self._settings.reasoning,
             seconds=self._settings.request_timeout or max(Request.seconds, max_tokens / _SLOWEST_TOKENS_A_SECOND),
         )
@@ -175,6 +180,7 @@ class Asker:
                 stop_reason=reply.stop_reason,
                 cached_tokens=reply.cached_tokens,
                 reasoning_tokens=reply.reasoning_tokens,
+                keys=tuple(key for key, _ in question.items),
                 cost=route.cost_of(reply),
             )
         )

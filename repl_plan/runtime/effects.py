@@ -2,15 +2,17 @@
 
 import time
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from itertools import takewhile
+from typing import TYPE_CHECKING, Any
 
 from repl_plan import events
-from repl_plan._util.concurrency import together
 from repl_plan._util.text import clip, one_line
 from repl_plan.kernel import protocol
 from repl_plan.kernel.client import KernelLost
 from repl_plan.kernel.protocol import Answered, Command, Effect, Ending, Failed, Finished, Resume, Throw
 from repl_plan.prompt.history import REFUSED, Cell
+from repl_plan.result import SERVERS
+from repl_plan.runtime.items import Items
 from repl_plan.runtime.repls import Family, OpenCall
 from repl_plan.runtime.sources import Draft
 from repl_plan.runtime.stops import Crash, EpisodeOver
@@ -22,6 +24,7 @@ ACTED_LIVE = "acted in a live environment"
 
 _INTERRUPTS_BEFORE_KILL = 20
 _SECONDS_PER_FREE_CALL = 0.001
+_FORGOTTEN_AT_ONCE = 100
 _ITEMS_KEPT = 1_000
 """In a larger `parallel`, an item's REPLs go when it ends. In a smaller one, a person may still look into them."""
 
@@ -137,7 +140,7 @@ class RunningCell:
                 f"name {need.name!r} is not defined; {description.mistake} (or declare it as a child)",
             )
         ending = await tree.call(call := tree.open_child(self._call, fiber.family, need, description))
-        if not fiber.is_item and all(cell.origin in ("skill", "continued") for cell in call.cells):
+        if not fiber.is_item and all(cell.origin in ("skill", "continued", "memory") for cell in call.cells):
             # No limit on model calls would end a loop over this child.
             self._seconds_left -= _SECONDS_PER_FREE_CALL
         if isinstance(ending, Answered):
@@ -168,35 +171,36 @@ class RunningCell:
         return Resume(fiber.name, taken.observation)
 
     async def _run_items(self, fiber: Fiber, ticket: int, count: int) -> None:
+        tree = self._tree
         fiber.family.batches += 1
         batch = f"{fiber.family.path}/{fiber.family.batches}"
-        indices, started, done, failed = iter(range(count)), time.monotonic(), 0, 0
+        started, done, failed, served_before = time.monotonic(), 0, 0, tree.repls.served_by.copy()
         outputs: dict[int, str] = {}
+        spent: list[str] = []
 
         def report() -> None:
             left = (time.monotonic() - started) / done * (count - done) if done else None
-            counts = {"done": done, "failed": failed, "total": count}
-            self._tree.emit(events.Progressed(repl=self._call.repl, batch=batch, **counts, seconds_left=left))
+            counts: dict[str, Any] = {"done": done, "failed": failed, "total": count}
+            counts["served_by"] = {name: tree.repls.served_by[name] - served_before[name] for name in SERVERS}
+            tree.emit(events.Progressed(repl=self._call.repl, batch=batch, **counts, seconds_left=left))
 
-        async def work() -> None:
-            nonlocal done, failed
-            spent: list[str] = []
-            for index in indices:
-                if self._seconds_left <= 0:
-                    return
-                name = f"{batch}.{index}"
-                item = Fiber(name, Family(name, in_parallel=True), fiber.output_limit, is_item=True)
-                ending = await self._drive(item, protocol.RunItem(item.name, ticket, index, spent))
-                if item.output:
-                    outputs[index] = item.output
-                if count > _ITEMS_KEPT:
-                    spent = [repl.path for repl in item.family.descendants()]
-                done, failed = done + 1, failed + isinstance(ending, Failed)
-                report()
+        async def work(index: int) -> None:
+            nonlocal done, failed, spent
+            name = f"{batch}.{index}"
+            item = Fiber(name, Family(name, in_parallel=True), fiber.output_limit, is_item=True)
+            ending = await self._drive(item, protocol.RunItem(item.name, ticket, index))
+            if item.output:
+                outputs[index] = item.output
+            done, failed = done + 1, failed + isinstance(ending, Failed)
+            report()
+            if count > _ITEMS_KEPT:
+                spent += [repl.path for repl in item.family.descendants()]
+            if spent and (len(spent) >= _FORGOTTEN_AT_ONCE or done == count):
+                forget, spent = protocol.Forget(spent), []
+                await tree.kernel.step(forget, tree.settings.cell_timeout)
 
         report()
-        # Twice as many as may ask the model, so that a request is ready whenever one lands.
-        await together(work() for _ in range(min(count, 2 * self._tree.settings.concurrency)))
+        await Items(count, tree.settings).run(takewhile(lambda _: self._seconds_left > 0, range(count)), work)
         if failed and not self._call.in_parallel and not fiber.is_item:
             text = f"{failed:,} of the {count:,} items of a parallel in cell {self._call.repl}:{self._cell.step} failed"
             self._tree.emit(events.Notice(text=f"{text}; check that the answer allows for them", is_warning=True))

@@ -8,7 +8,7 @@ from typing import Any
 from repl_plan import events
 from repl_plan.errors import ContextOverflow, ModelError, Refusal, ReplPlanError
 from repl_plan.prompt.history import Call
-from repl_plan.result import Result, Status
+from repl_plan.result import SERVERS, Result, Status
 from repl_plan.runtime.ledger import Ledger
 from repl_plan.runtime.stops import EpisodeOver, LimitReached
 from repl_plan.runtime.tree import Tree
@@ -36,6 +36,7 @@ async def conclude(run: str, work: Awaitable[Call], tree: Tree, ledger: Ledger, 
             **usage.for_result(),
             models={name: each.for_result() for name, each in ledger.by_model.items()},
             skill_calls=tree.repls.skill_calls,
+            served_by={name: tree.repls.served_by[name] for name in SERVERS},
             actions=episode.actions if episode else 0,
             seconds=round(time.monotonic() - started, 3),
             warnings=list(ledger.warnings),

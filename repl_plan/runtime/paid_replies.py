@@ -11,6 +11,8 @@ class PaidReplies:
     def __init__(self, replies: Iterable[Replied] = ()) -> None:
         self._replies: defaultdict[Hashable, deque[Reply]] = defaultdict(deque)
         for each in replies:
+            if each.purpose == "answer":  # The batches may be other ones now, so these are served call by call.
+                continue
             key = _key(each.purpose, each.repl, each.call, each.step, each.subject, each.prompt)
             if each.purpose != "method":  # An earlier one for that place held no code.
                 self._replies[key].clear()
@@ -30,5 +32,5 @@ def _key(purpose: Purpose, repl: str, call: int, step: int, subject: str, prompt
             return repl, call, step
         case "description":
             return repl, step, subject
-        case "method":
+        case "method" | "answer":
             return tuple(prompt)

@@ -68,6 +68,11 @@ class OpenCall(Call):
     digest: str | None = None
     """Of its arguments."""
     contract: str | None = None
+    key: str | None = None
+    data: str | None = None
+    has_files: bool = False
+    needs_code: bool = False
+    """It is a function's, and cannot be answered directly."""
     is_declared: bool = False
     is_plain: bool = True
     """The preview shows all of its arguments."""
@@ -113,6 +118,7 @@ class Repls:
     count: int = 1
     skill_calls: int = 0
     """In the latest task."""
+    served_by: Counter[str] = field(default_factory=Counter)
     inputs: dict[str, str] = field(default_factory=dict)
     """A preview of each."""
     has_effects: bool = False
@@ -135,9 +141,9 @@ class Repls:
 
     @property
     def tasks(self) -> list[str]:
-        """The user's latest, the present one last."""
+        """The user's latest, the present one last. One that was given again counts once."""
         calls = [*self.main.earlier_calls, *filter(None, [self.open_calls.get(MAIN)])]
-        return [call.description for call in calls]
+        return list(dict.fromkeys(call.description for call in reversed(calls)))[::-1]
 
     def child(self, caller: OpenCall, family: Family, name: str) -> Repl:
         if name not in family.children:
@@ -150,7 +156,7 @@ class Repls:
         """Returns what `main` is shown as its arguments."""
         lines = [*(f"{name} = {preview}" for name, preview in self.inputs.items()), *filter(None, [self.note])]
         self.earlier_descriptions |= {names: (each, self.tasks[-1]) for names, each in self.descriptions.items()}
-        self.descriptions, self.note, self.skill_calls = {}, "", 0
+        self.descriptions, self.note, self.skill_calls, self.served_by = {}, "", 0, Counter()
         return "\n".join(lines)
 
     def tell_main(self, note: str) -> None:

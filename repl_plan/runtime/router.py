@@ -35,6 +35,10 @@ class Route:
     def has_price(self) -> bool:
         return self.cost_of(Reply("", prompt_tokens=1, completion_tokens=1)) is not None
 
+    def batch_size(self, name: str, stated: int | None) -> int:
+        """How many calls of that function one request is for."""
+        return int(self.model.batch_size(name, stated)) if hasattr(self.model, "batch_size") else stated or 1
+
     def cost_of(self, reply: Reply) -> float | None:
         if self.price:
             return (self.price[0] * (reply.prompt_tokens or 0) + self.price[1] * (reply.completion_tokens or 0)) / 1e6

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from repl_plan.events import CellStarted, Origin
 from repl_plan.kernel.protocol import RULES, Answered, Failed
@@ -24,6 +24,11 @@ class Draft:
     prose: str = ""
     rules: int = RULES
     output_limit: int = SMALLEST_OUTPUT_LIMIT
+
+    @classmethod
+    def of_value(cls, value: Any, origin: Origin) -> "Draft":
+        """The cell that answers with this JSON value."""
+        return cls(f"answer({value!r})", origin)
 
     @classmethod
     def recorded(cls, cell: CellStarted) -> "Draft":

@@ -1,10 +1,8 @@
 """The core loop: a call asks the sources for a cell, runs it, and goes on until it has an answer."""
 
 import asyncio
-import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import Any
 
 from repl_plan import events
@@ -14,6 +12,7 @@ from repl_plan.kernel.client import Kernel
 from repl_plan.kernel.protocol import MAIN, MAIN_TICKET, Answered, Ending, Failed, Finished, NeedsChild
 from repl_plan.prompt.history import REFUSED, REJECTED, Call, Cell, Description, lineage
 from repl_plan.runtime.checkpoints import Checkpoints
+from repl_plan.runtime.contracts import answer_key, contract_of
 from repl_plan.runtime.effects import RunningCell
 from repl_plan.runtime.episode import Episode
 from repl_plan.runtime.repls import Family, OpenCall, Repl, Repls
@@ -21,6 +20,8 @@ from repl_plan.runtime.sources import Draft, Gate, Source
 from repl_plan.runtime.stops import Crash, EpisodeOver, GiveUp, LimitReached, OutOfTurns
 from repl_plan.runtime.toolbox import Toolbox
 from repl_plan.settings import Settings
+
+_SERVED_BY = {"memory": "memory", "recalled": "memory", "skill": "skill", "classifier": "classifier"}
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ class Tree:
         raise ReplPlanError(f"{call.repl} needs another cell, and this run has no model")
 
     async def run_cell(self, call: OpenCall, draft: Draft) -> Ending:
-        is_new = not draft.replayed and draft.origin != "continued"
+        is_new = not draft.replayed and draft.origin not in ("continued", *events.VALUE_ORIGINS)
         if is_new and self.gate and not await self.gate(f"{call.repl}:{call.next_step}", draft.code):
             draft = replace(draft, refusal=REFUSED)
         running = RunningCell(self, call, self.begin_cell(call, draft), draft)
@@ -153,18 +154,21 @@ class Tree:
 
     def _open(self, repl: Repl, description: Description, need: NeedsChild) -> OpenCall:
         repl.calls += 1
-        terms = need.name, description.text, description.returns, *self.repls.tasks, self.settings.instructions
+        contract = contract_of(need.name, description, self.repls.tasks, self.settings.instructions)
+        compared = need.data or need.digest
         shared: dict[str, Any] = {
             "repl": repl.path,
             "description": description.text,
             "returns": description.returns,
-            "contract": _digest(terms) if description.returns else None,
+            "contract": contract,
+            "key": contract and compared and answer_key(contract, compared, need.files),
+            "data": contract and need.data,
             "arguments": need.preview,
             "digest": need.digest,
             "observation": self.observation if self.episode and self.episode.shows_observation else None,
         }
         call = OpenCall(**shared, owner=repl, number=repl.calls, ticket=need.ticket)
-        call.is_declared, call.is_plain = bool(need.description), need.is_plain
+        call.is_declared, call.is_plain, call.has_files = bool(need.description), need.is_plain, bool(need.files)
         self.repls.open_calls[repl.path] = call
         self.emit(
             events.CallStarted(**shared, call=call.number, caller=repl.caller, values=need.arguments, files=need.files)
@@ -197,6 +201,7 @@ class Tree:
         if isinstance(ending, Answered):
             call.answer = ending.value
             self.repls.skill_calls += call.cells[-1].origin == "skill"
+            self.repls.served_by[_SERVED_BY.get(call.cells[-1].origin, "model")] += bool(call.returns)
         else:
             call.error = ending.reason
         if not call.returns:
@@ -206,8 +211,3 @@ class Tree:
         self.emit(
             events.CallFinished(repl=call.repl, call=call.number, answer=call.answer, error=call.error, exact=exact)
         )
-
-
-@lru_cache(256)
-def _digest(terms: tuple[object, ...]) -> str:
-    return hashlib.sha256(repr(terms).encode()).hexdigest()[:16]

@@ -6,9 +6,14 @@ from dataclasses import replace
 from repl_plan import events
 from repl_plan.journal.files import JournalError
 from repl_plan.journal.writer import JournalWriter
+from repl_plan.learning.functions.agreement import Agreement
+from repl_plan.learning.functions.direct import DirectSource
+from repl_plan.learning.functions.history import UnusedAnswers
+from repl_plan.learning.functions.memory import Memory
 from repl_plan.learning.learner import Learner
 from repl_plan.learning.skill_source import PoolSource
 from repl_plan.learning.skillbook import SkillBook
+from repl_plan.methods.given_program import GivenProgram
 from repl_plan.methods.plans.planner import Planner
 from repl_plan.methods.procedure import ProcedureSource
 from repl_plan.methods.react import ReactSource
@@ -55,10 +60,12 @@ class Assembly:
         for event in unanswered:
             self._paid_calls(event)
         self._retrieval = Retrieval(resources.store, job.domain, job.settings, resources.folder)
+        self._unanswered = unanswered
+        self._memory = self._open_memory()
         self._pool = PoolSource(self._retrieval, book, self.emit)
         self._learner = Learner(resources.store, book, job.pool_domain, self.emit)
         self._listeners: list[events.Listener] = [self.ledger, self._write, *job.listeners]
-        self._listeners += [self._checkpoints, self._paid_calls, self._pool]
+        self._listeners += [self._checkpoints, self._paid_calls, self._memory, self._pool]
         if job.settings.learn and not job.procedure:
             self._listeners.append(self._learner)
         playback = self.rebuild.playback if self.rebuild else None
@@ -87,6 +94,7 @@ class Assembly:
         yield RecalledCells.like(job.like) if job.like else None
         yield self._paid_calls
         yield job.person
+        yield GivenProgram(job.program) if job.program else None
         if resources.router is None:
             return
         paid = PaidReplies(job.rerun.past.every(events.Replied) if job.rerun else ())
@@ -96,10 +104,28 @@ class Assembly:
         elif settings.method == "react" and resources.episode:
             yield ReactSource(asker, self._retrieval, resources.episode, settings.instructions)
         else:
+            yield self._memory
             yield self._pool
+            yield DirectSource(asker, self._memory, UnusedAnswers(self._unanswered), self._agreement(asker))
             yield Planner(asker) if settings.plan else None
             prompter = Prompter(brief(resources, settings, self._book.ready_functions() if self._book else {}))
             yield ModelSource(asker, prompter, self._demonstrations, self._pool.earlier_description)
+
+    def _open_memory(self) -> Memory:
+        job, resources, router = self._job, self._resources, self._resources.router
+        models = [router.main.model.name, router.child.model.name] if router else []
+        reads_pool = job.domain != GENERAL or job.like is not None
+        memory = Memory(
+            resources.answers, resources.store, job.pool_domain, job.settings, models, self.emit, reads_pool=reads_pool
+        )
+        for past in filter(None, (job.like, job.rerun and job.rerun.past)):
+            memory.recall(past.history)
+        return memory
+
+    def _agreement(self, asker: Asker) -> Agreement | None:
+        if (share := self._job.settings.agreement) is None:
+            return None
+        return Agreement(share, self._memory, asker.router.child.model.name, self._resources.seed, self.emit)
 
     def _demonstrations(self, call: Call, is_full: bool) -> list[Demonstration]:
         return self._retrieval.demonstrations(call, full=is_full)
@@ -109,6 +135,7 @@ class Assembly:
         self._run = header.run
         self._tell(header)
         for event in earlier:
+            self._memory(event)
             if isinstance(event, events.RunFinished):
                 self.ledger.warnings = list(event.result.warnings)
             elif self._learner in self._listeners:

@@ -47,6 +47,8 @@ class Job:
     stream: bool = False
     person: Source | None = None
     """Gives every cell, in place of a model."""
+    program: str | None = None
+    """The one cell of `main`, which then needs no model."""
     control: Control | None = None
     like: PastRun | None = None
     rerun: Rerun | None = None

@@ -16,6 +16,7 @@ from repl_plan.kernel.client import Kernel
 from repl_plan.kernel.process import Launch
 from repl_plan.kernel.protocol import MAIN
 from repl_plan.kernel.sandbox import plan_sandbox
+from repl_plan.learning.functions.memory import SessionAnswers
 from repl_plan.learning.skillbook import SkillBook
 from repl_plan.pool.store import Store
 from repl_plan.runtime.episode import Episode
@@ -63,6 +64,7 @@ class Resources:
                 f"{_AGENTS_FILE} is not read unasked, since cells can write it; --instructions @{_AGENTS_FILE} reads it"
             )
         self.repls = Repls()
+        self.answers: SessionAnswers = {}
         self.episode: Episode | None = None
         self.tools: Sequence[Tool] = ()
 

@@ -10,6 +10,7 @@ import click
 from repl_plan._util.files import write_text
 from repl_plan._util.text import counted, one_line, printable
 from repl_plan.cli import options
+from repl_plan.cli.commands.answers import answers, correct
 from repl_plan.cli.display.terminal import put, put_json, say
 from repl_plan.errors import UsageError
 
@@ -41,12 +42,16 @@ def find_demonstration(reference: str, pool: str | None) -> "Recording":
 
 @click.group()
 def pool() -> None:
-    """Manage demonstrations and skills.
+    """Manage demonstrations, skills, and the answers of functions.
 
     \b
     Example:
       repl-plan pool list --domain alfworld
     """
+
+
+pool.add_command(answers)
+pool.add_command(correct)
 
 
 @pool.command("list", epilog="Example: repl-plan pool list --domain general")
@@ -132,7 +137,7 @@ def accept(entry: str, **where: Any) -> None:
 @click.argument("entry")
 @_where
 def remove(entry: str, **where: Any) -> None:
-    """Remove a skill by its name, or a demonstration and the skills that came of it."""
+    """Remove a skill or a function's answers by name, or a demonstration and all that came of it."""
     with open_catalogue(**where) as catalogue:
         say(f"Removed {catalogue.remove(entry)}.")
 

@@ -6,7 +6,7 @@ from datetime import datetime
 
 import click
 
-from repl_plan._util.text import dollars, one_line, printable
+from repl_plan._util.text import counted, dollars, one_line, printable
 from repl_plan.cli import options
 from repl_plan.cli.display.terminal import put, put_json, say
 
@@ -45,9 +45,10 @@ def remove(prefixes: tuple[str, ...], pool: str | None) -> None:
     from repl_plan.pool.erasing import erase_run
 
     for folder in dict.fromkeys([find_run(prefix) for prefix in prefixes]):
-        follower = erase_run(folder, pool)
+        follower, corrections = erase_run(folder, pool)
         rest = f" Run {follower} continues it, so its files stay until that is removed too." if follower else ""
-        say(f"Removed run {folder.name}.{rest}")
+        also = f", and {counted(corrections, 'correction')} of its answers" if corrections else ""
+        say(f"Removed run {folder.name}{also}.{rest}")
 
 
 @click.command()

@@ -1,5 +1,7 @@
 """A `parallel` in a few words, whatever its size."""
 
+from collections.abc import Mapping
+
 from repl_plan import events
 from repl_plan.prompt.history import lineage
 
@@ -29,11 +31,18 @@ def progress_text(progress: events.Progressed, *, stopped: bool = False) -> str:
     parts = [f"parallel: {progress.done:,} of {progress.total:,}"]
     if progress.failed:
         parts.append(f"{progress.failed:,} failed")
+    parts += filter(None, [served_text(progress.served_by)])
     if stopped:
         parts.append("stopped")
     elif progress.done < progress.total and progress.seconds_left is not None:
         parts.append(f"{_duration(progress.seconds_left)} left")
     return ", ".join(parts)
+
+
+def served_text(served_by: Mapping[str, int]) -> str:
+    """Empty while the model has answered all."""
+    counts = {name: count for name, count in served_by.items() if count}
+    return "" if counts.keys() <= {"model"} else ", ".join(f"{count:,} by {name}" for name, count in counts.items())
 
 
 def _duration(seconds: float) -> str:

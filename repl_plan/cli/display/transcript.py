@@ -7,6 +7,7 @@ from typing import Literal
 from repl_plan import events
 from repl_plan._util import folders
 from repl_plan._util.text import counted, dollars, one_line, printable
+from repl_plan.cli.display.batches import served_text
 from repl_plan.journal.writer import figure_paths
 from repl_plan.kernel.protocol import MAIN
 from repl_plan.prompt.history import item_root, lineage, name_of
@@ -75,7 +76,7 @@ class Transcript:
                 self._origin = event.origin
                 if self._full:
                     yield Line(depth, "note", "", f"[{event.repl}:{event.step}] {event.origin}")
-                elif event.origin in ("skill", "continued", "method"):
+                elif event.origin in ("skill", "continued", "method", *events.VALUE_ORIGINS):
                     yield Line(depth, "note", "", f"({event.origin})")
                     return
                 yield from self._block(depth, "prose", "", event.prose)
@@ -100,6 +101,8 @@ class Transcript:
                 yield from self._block(depth, "error", "failed: ", reason)
             case events.CallFinished(answer=answer) if answer is not None:
                 yield from self._block(depth, "answer", "=> ", self._short(repr(answer)))
+            case events.Classified() if self._full:
+                yield from self._block(depth, "note", "", event.claim)
             case events.Recovered():
                 yield from (Line(1, "note", "", row) for row in printable(event.note).splitlines())
             case events.RunFinished():
@@ -129,6 +132,7 @@ def summary(result: Result) -> str:
         counted(result.repls, "REPL"),
         counted(result.model_calls, "model call"),
         counted(result.skill_calls, "skill call") if result.skill_calls else "",
+        served_text(result.served_by),
         counted(result.actions, "action") if result.actions else "",
         f"{tokens} (estimated)" if result.tokens_estimated else tokens,
         f"{result.cached_tokens:,} cached" if result.cached_tokens else "",

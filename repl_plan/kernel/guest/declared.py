@@ -41,13 +41,18 @@ class ReturnType:
         self._adapter.rebuild(raise_errors=True, _types_namespace=vars(sys.modules["__main__"]))
 
     @cached_property
+    def schema(self) -> dict[str, Any] | None:
+        try:
+            whole = _without_titles(self._adapter.json_schema())
+        except Exception:  # It holds a type such as a DataFrame.
+            return None
+        return dict(whole["prefixItems"][0]) | ({"$defs": whole["$defs"]} if "$defs" in whole else {})
+
+    @cached_property
     def text(self) -> str:
         """For the prompt: its name, with the fields of any class in it."""
-        try:
-            classes = self._adapter.json_schema().get("$defs")
-        except Exception:  # It holds a type such as a DataFrame.
-            classes = None
-        fields = f", as plain data with these fields: {json.dumps(_without_titles(classes), ensure_ascii=False)}"
+        classes = (self.schema or {}).get("$defs")
+        fields = f", as plain data with these fields: {json.dumps(classes, ensure_ascii=False)}"
         return well_formed(self.name + (fields if classes else ""))
 
     def convert(self, value: Any) -> Any:

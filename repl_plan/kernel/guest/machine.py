@@ -68,9 +68,7 @@ class Machine:
                 work = partial(self._run_cell, namespace, code, step)
                 self._fibers[fiber] = Fiber(work, namespace.module, namespace.context, call, rules, is_item=False)
                 return self._advance(fiber)
-            case protocol.RunItem(fiber, ticket, index, spent):
-                for repl in spent:
-                    self._namespaces.pop(repl, None)
+            case protocol.RunItem(fiber, ticket, index):
                 batch = self._primitives.batches[ticket]
                 owner, item = batch.owner, partial(batch.run_item, index)
                 self._fibers[fiber] = Fiber(
@@ -87,6 +85,15 @@ class Machine:
                 call = self._primitives.calls[ticket]
                 found = enumerate(images.images_in([*call.args, *call.kwargs.values()]))
                 return protocol.Images([images.encoded(each) if number < limit else None for number, each in found])
+            case protocol.ShowSignature(ticket, returns):
+                call = self._primitives.calls[ticket]
+                kind = call.returns or return_type_from(returns)
+                parameters = [*(f"argument_{number + 1}" for number in range(len(call.args))), *call.kwargs]
+                return protocol.Signature(parameters, kind.schema if kind else None)
+            case protocol.Forget(repls):
+                for repl in repls:
+                    self._namespaces.pop(repl, None)
+                return Finished()
             case protocol.Flush():
                 _flush_open_files()
                 return Finished()

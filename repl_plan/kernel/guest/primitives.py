@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 
 from repl_plan._util.text import clip, well_formed
 from repl_plan.kernel.guest import figures, images, values
+from repl_plan.kernel.guest.argument_data import as_data
 from repl_plan.kernel.guest.digests import digest_arguments
 from repl_plan.kernel.guest.fibers import Call, Fiber, current_fiber
 from repl_plan.kernel.guest.tracebacks import summary
@@ -166,7 +167,8 @@ class Primitives:
                 digests, returns = digest_arguments(call.args, call.kwargs), call.returns.text if call.returns else None
                 every = [*call.args, *call.kwargs.values()]
                 is_plain = values.is_plain(preview, every) and not any(True for _ in images.images_in(every))
-                fiber.ask(NeedsChild(name, ticket, preview, shown, *digests, is_plain, description, returns))
+                data = as_data(_packed(call))
+                fiber.ask(NeedsChild(name, ticket, preview, shown, *digests, is_plain, description, returns, data))
             finally:
                 del self.calls[ticket]
         return call.answer

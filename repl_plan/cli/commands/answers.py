@@ -1,0 +1,77 @@
+"""`repl-plan pool answers` and `repl-plan pool correct`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from repl_plan._util import folders
+from repl_plan._util.files import write_text
+from repl_plan._util.text import counted, one_line, printable, well_formed
+from repl_plan.cli import options
+from repl_plan.cli.display.terminal import put, say
+from repl_plan.errors import UsageError
+
+if TYPE_CHECKING:
+    from repl_plan.learning.functions.corrections import Review
+
+_CORRECTIONS_LISTED = 20
+
+_where = options.all_of(
+    click.option("--domain", metavar="NAME", help="The function's domain, if it has run in several."),
+    options.pool_option,
+)
+
+
+@contextmanager
+def _review(name: str, pool: str | None, domain: str | None) -> Iterator["Review"]:
+    from repl_plan.learning.functions.corrections import Review  # Not for `--help`.
+    from repl_plan.pool.store import Store
+
+    with Store(folders.absolute(pool) if pool else folders.default_pool(), create=False) as store:
+        yield Review(store, name, domain)
+
+
+@click.command(epilog="Example: repl-plan pool answers topic --domain support -o topic.csv")
+@click.argument("name")
+@options.output_option("The CSV file to write.  [default: stdout]")
+@_where
+def answers(name: str, output: Path | None, **where: Any) -> None:
+    """Write a function's answers as CSV, to review in a spreadsheet."""
+    from repl_plan.learning.functions.review_files import as_csv, require_csv
+
+    with _review(name, **where) as review:
+        standing = review.answers()
+    if output is None:
+        put(as_csv(standing).removesuffix("\n"))
+        return
+    require_csv(output)
+    write_text(output, "\ufeff" + as_csv(standing))  # Excel reads UTF-8 only after this mark.
+    say(f"Wrote {counted(len(standing), 'answer')}. Change any, then: repl-plan pool correct {name} --from {output}")
+
+
+@click.command(
+    epilog='Example: repl-plan pool correct topic "Where is my refund?" billing --domain support',
+    context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]},
+)
+@click.argument("name")
+@click.argument("words", nargs=-1, metavar="[ARGUMENT ANSWER]")
+@click.option("--from", "file", type=click.Path(path_type=Path), help="A CSV file; its changed rows are corrections.")
+@click.option("--encoding", metavar="NAME", help="That file's encoding.  [default: detected]")
+@_where
+def correct(name: str, words: tuple[str, ...], file: Path | None, encoding: str | None, **where: Any) -> None:
+    """Give a function's right answer. It stands in every later run, and is an example for similar arguments."""
+    from repl_plan.learning.functions.corrections import Change, answer_text
+    from repl_plan.learning.functions.review_files import read_changes
+
+    if len(words) != (0 if file else 2):
+        raise UsageError("give an argument and its right answer, each in quotes; or give --from FILE.csv")
+    changes = read_changes(file, encoding) if file else [Change(*map(well_formed, words))]
+    with _review(name, **where) as review:
+        made = review.correct(changes, keep_unchanged=not file)
+    for each in made[:_CORRECTIONS_LISTED]:
+        note = "" if each.run else "  (no run has had this argument yet)"
+        say(printable(f"{one_line(each.argument, 70)} => {one_line(answer_text(each.value), 40)}{note}"))
+    say(f"Kept {counted(len(made), 'correction')} of {name} in {review.domain}.")

@@ -1,0 +1,49 @@
+"""A call's arguments as one line of JSON, so that a function can be asked, remembered and corrected without a REPL."""
+
+import dataclasses
+import json
+from collections.abc import Mapping
+from datetime import date, time
+from decimal import Decimal
+from typing import Any
+
+from repl_plan._util.text import well_formed
+from repl_plan.kernel.guest import values
+
+_MOST_CHARACTERS = 20_000
+
+
+def as_data(arguments: Any) -> str | None:
+    """None if they are long, or JSON would not show all that they are."""
+    room = _MOST_CHARACTERS
+
+    def plain(value: Any) -> Any:
+        nonlocal room
+        if (room := room - (len(value) if isinstance(value, str) else 1)) < 0:
+            raise ValueError
+        if value is None or isinstance(value, str | int | float):
+            return value
+        if isinstance(value, date | time | Decimal):
+            return str(value)
+        if type(value).__module__ == "numpy" and value.dtype.kind in "biu" and not value.ndim:
+            return value.item()
+        if type(value) in (list, tuple):
+            return [plain(item) for item in value]
+        return {plain(name): plain(item) for name, item in _fields(value).items()}
+
+    try:
+        return well_formed(json.dumps(plain(arguments), ensure_ascii=False))
+    except Exception:
+        return None
+
+
+def _fields(value: Any) -> Mapping[Any, Any]:
+    if isinstance(value, dict):
+        return value
+    if isinstance(value, tuple):  # A named one, as `itertuples` gives.
+        return dict(zip(value._fields, value, strict=True))  # type: ignore[attr-defined]
+    if values.is_pandas(value) and value.ndim == 1 and value.size < _MOST_CHARACTERS and value.index.is_unique:
+        return dict(value.items())
+    if values.is_model(value):
+        return dict(value)
+    return {each.name: getattr(value, each.name) for each in dataclasses.fields(value)}

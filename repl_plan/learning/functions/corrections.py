@@ -1,0 +1,126 @@
+"""A person's review of a function's answers."""
+
+import json
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from repl_plan._util.text import one_line
+from repl_plan.errors import UsageError
+from repl_plan.pool.answers import Answer, Function, argument_text
+from repl_plan.pool.store import Store
+from repl_plan.prompt.direct_replies import choices_in, read_value
+from repl_plan.runtime.contracts import answer_key
+
+
+@dataclass(frozen=True)
+class Change:
+    argument: str
+    answer: str
+    """As a person types it."""
+    key: str = ""
+    """Of the answer that it is about, if that is known. It holds even if a spreadsheet has changed the argument."""
+    place: str = ""
+    """Where it was written, such as `row 7`, for an error."""
+
+
+def answer_text(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+class Review:
+    """Of the latest contract of that name."""
+
+    def __init__(self, store: Store, name: str, domain: str | None = None) -> None:
+        found = store.answers.functions(domain, name)
+        if not found:
+            known = sorted({each.name for _, each in store.answers.functions(domain)})
+            where = f" in the domain {domain}" if domain else ""
+            advice = f"these have: {', '.join(known)}" if known else "a function is a child with a return type"
+            raise UsageError(f"no function called {name!r} has run{where}; {advice}")
+        if len(domains := sorted({its for its, _ in found})) > 1:
+            raise UsageError(f"{name} is in several domains ({', '.join(domains)}): choose one with --domain")
+        self.domain, self.function = found[0]
+        self._store = store
+        self._contracts: list[Function] = [each for _, each in found]
+
+    def answers(self) -> list[Answer]:
+        """For each argument its correction, or else its latest answer."""
+        return self._store.answers.standing(self.domain, self.function.contract)
+
+    def correct(self, changes: Iterable[Change], *, keep_unchanged: bool = True) -> list[Answer]:
+        """All or nothing. Without `keep_unchanged`, an answer that is as it was does not become a correction."""
+        made: dict[str, Answer] = {}
+        for change in changes:
+            try:
+                correction = self._correction(change, keep_unchanged)
+                if correction and made.setdefault(correction.key, correction).value != correction.value:
+                    raise UsageError("an earlier row gives this argument another answer")
+            except UsageError as error:
+                raise UsageError(f"{change.place}: {error}; nothing was changed" if change.place else str(error)) from None
+        with self._store.transaction():
+            self._store.answers.put(self.domain, made.values())
+        return list(made.values())
+
+    def _correction(self, change: Change, keep_unchanged: bool) -> Answer | None:
+        before = self._known.get(change.key) or self._known.get(_plain(change.argument))
+        is_current = before and before.contract == self.function.contract
+        # A correction under an earlier contract is carried over by handing it in again.
+        may_skip = before and not keep_unchanged and (is_current or before.giver != "person")
+        if before and may_skip and _plain(change.answer) == _plain(answer_text(before.value)):
+            return None
+        value = self._value(change.answer)
+        if before and may_skip and value == before.value:
+            return None
+        if before and is_current:
+            return replace(before, giver="person", model="", value=value)
+        data = before.data if before and before.data else self._data(change.argument)
+        return Answer(
+            contract=self.function.contract,
+            key=answer_key(self.function.contract, data, {}),
+            giver="person",
+            argument=argument_text(data),
+            data=data,
+            value=value,
+            run=before.run if before else "",
+        )
+
+    @cached_property
+    def _known(self) -> dict[str, Answer]:
+        """By key and by argument, under any of the name's contracts; the latest wins."""
+        standing = self._store.answers.standing
+        every = [answer for each in reversed(self._contracts) for answer in standing(self.domain, each.contract)]
+        return {_plain(each.argument): each for each in every if each.data} | {each.key: each for each in every}
+
+    def _value(self, text: str) -> Any:
+        from jsonschema import Draft202012Validator
+
+        if (schema := self.function.schema) is None:
+            raise UsageError(f"{self.function.name} returns {self.function.returns}, which cannot be written as text")
+        readings: list[Any] = [text] * (text != "null")
+        with suppress(ValueError):
+            readings.append(read_value(text, choices_in(schema)))
+        for value in filter(Draft202012Validator(schema).is_valid, readings):
+            return value
+        raise UsageError(f"{one_line(text, 60)!r} is not of the type {one_line(self.function.returns, 300)}")
+
+    def _data(self, argument: str) -> str:
+        """For one that no run has met."""
+        sample = next(iter(self._known.values()), None)
+        if not argument:
+            raise UsageError("the argument is missing")
+        if sample is None or (sample.data or "").startswith('"'):
+            return json.dumps(argument, ensure_ascii=False)
+        with suppress(ValueError, RecursionError):
+            if sample.data:
+                return json.dumps(json.loads(argument), ensure_ascii=False)
+        raise UsageError(
+            f"no call had the argument {one_line(argument, 60)!r}; "
+            f"`repl-plan pool answers {self.function.name}` shows how they are written"
+        )
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.split())

@@ -1,0 +1,105 @@
+"""What a run's events say of its functions' answers."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from repl_plan import events
+from repl_plan.chat import Reply
+from repl_plan.pool.answers import Answer, Giver, argument_text
+from repl_plan.prompt.direct_replies import stated_answer
+
+
+@dataclass
+class _Call:
+    started: events.CallStarted
+    last_cell: events.CellStarted | None = None
+    has_run_code: bool = False
+
+
+class AnswerFinder:
+    """Fed a run's events in order, it gives each new answer of a function as its call ends."""
+
+    def __init__(self) -> None:
+        self.run = ""
+        self._is_sampling = False
+        self._open: dict[str, _Call] = {}
+        self._models: dict[str, str] = {}
+        """Which one was last asked, by the key of an open call."""
+
+    def in_history(self, history: Iterable[events.Event]) -> Iterator[Answer]:
+        return filter(None, map(self.hear, history))
+
+    def hear(self, event: events.Event) -> Answer | None:
+        call = self._open.get(getattr(event, "repl", ""))
+        match event:
+            case events.RunStarted() | events.RunResumed():
+                self.run, self._is_sampling = event.run or self.run, bool(event.settings["temperature"])
+            case events.CallStarted(key=str()):
+                self._open[event.repl] = _Call(event)
+            case events.Replied(purpose="answer"):
+                self._models |= dict.fromkeys(event.keys, event.model or "")
+            case events.Replied(purpose="cell") if call:
+                self._models[call.started.key or ""] = event.model or ""
+            case events.CellStarted() if call:
+                call.has_run_code |= not (event.origin in events.VALUE_ORIGINS or stated_answer(event.code))
+                call.last_cell = event
+            case events.CallFinished() if call:
+                del self._open[event.repl]
+                return None if event.error else self._answer(call, event)
+        return None
+
+    def _answer(self, call: _Call, ending: events.CallFinished) -> Answer | None:
+        started, cell, key = call.started, call.last_cell, call.started.key
+        if not (key and started.contract and cell) or cell.origin in ("memory", "recalled"):
+            return None
+        model, stated = self._models.pop(key, ""), stated_answer(cell.code)
+        giver: Giver = "code"
+        if cell.origin == "classifier":
+            giver = "classifier"
+        elif stated and cell.origin == "person":
+            giver = "person"
+        elif stated and model and not (call.has_run_code or self._is_sampling):  # Else another day may differ.
+            giver = "model"
+        return Answer(
+            contract=started.contract,
+            key=key,
+            giver=giver,
+            model=model if giver == "model" else "",
+            argument=started.arguments if started.data is None else argument_text(started.data),
+            data=started.data,
+            value=stated[0] if stated and not ending.exact else ending.answer,
+            run=self.run,
+        )
+
+
+@dataclass(frozen=True)
+class Place:
+    """Of a call's answer within a reply."""
+
+    reply: Reply
+    index: int
+    count: int
+
+
+class UnusedAnswers:
+    """Those that a stopped run had paid for, or the classifier had shown, and that no call got. Each serves once."""
+
+    def __init__(self, history: Iterable[events.Recorded]) -> None:
+        self.classified: dict[str, object] = {}
+        self._replies: defaultdict[str, deque[Place]] = defaultdict(deque)
+        waiting: dict[str, str] = {}
+        for event in history:
+            match event:
+                case events.CallStarted(key=str(key)):
+                    waiting[event.repl] = key
+                case events.Replied(purpose="answer") if not event.cut_off:
+                    for index, key in enumerate(event.keys):
+                        self._replies[key].append(Place(Reply(event.text), index, len(event.keys)))
+                case events.Classified():
+                    self.classified |= event.answers
+                case events.CellStarted(origin="direct" | "model") if event.repl in waiting:
+                    self.take(waiting[event.repl])
+
+    def take(self, key: str) -> Place | None:
+        return self._replies[key].popleft() if self._replies.get(key) else None

@@ -1,0 +1,52 @@
+"""A function's answers as a CSV file, to be reviewed in a spreadsheet and handed back."""
+
+import csv
+import io
+from collections.abc import Iterable
+from pathlib import Path
+
+from repl_plan._util.files import read_text
+from repl_plan._util.spreadsheets import as_text, from_text
+from repl_plan.errors import UsageError
+from repl_plan.learning.functions.corrections import Change, answer_text
+from repl_plan.pool.answers import Answer
+
+_KEY_MARK = "id-"  # Or a spreadsheet would take some keys for numbers.
+_WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
+
+
+def as_csv(answers: Iterable[Answer]) -> str:
+    rows = [(each.argument, answer_text(each.value), each.giver, _KEY_MARK + each.key) for each in answers]
+    csv.writer(text := io.StringIO(), lineterminator="\n").writerows(
+        [("argument", "answer", "given by", "id"), *(map(as_text, row) for row in rows)]
+    )
+    return text.getvalue()
+
+
+def require_csv(path: Path) -> None:
+    if path.suffix.lower() in _WORKBOOKS:
+        raise UsageError(f"{path} is named as a workbook; a function's answers are reviewed as CSV")
+
+
+def read_changes(path: Path, encoding: str | None = None) -> list[Change]:
+    """Its separator is the one that yields the header, which may have a title above it."""
+    require_csv(path)
+    text = read_text(path, encoding)
+    for separator in ",;\t":
+        try:
+            rows = list(csv.reader(io.StringIO(text), delimiter=separator))
+        except csv.Error as error:
+            raise UsageError(f"{path} cannot be read as CSV: {error}") from None
+        for number, row in enumerate(rows, start=1):
+            if {"argument", "answer"} <= set(header := [cell.strip().casefold() for cell in row]):
+                body = enumerate(rows[number:], start=number + 1)
+                return [_change(header, row, f"{path}, row {at}") for at, row in body if "".join(row).strip()]
+    raise UsageError(f"{path} needs a header with the columns `argument` and `answer`, as `pool answers` writes it")
+
+
+def _change(header: list[str], row: list[str], place: str) -> Change:
+    if "".join(row[len(header) :]).strip():
+        raise UsageError(f"{place} has more cells than the header; nothing was changed")
+    cells = dict(zip(header, map(from_text, row), strict=False))
+    key = cells.get("id", "").strip().removeprefix(_KEY_MARK)
+    return Change(cells.get("argument", ""), cells.get("answer", "").strip(), key, place)

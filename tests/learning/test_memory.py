@@ -1,0 +1,118 @@
+"""A function's earlier answers, and people's corrections of them."""
+
+import csv
+import sqlite3
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+import repl_plan
+from repl_plan import ScriptModel, UsageError
+from repl_plan.cli import cli as root
+from tests.learning.labelling import JOB, TOPIC, Labeller, right, tickets
+from tests.support import cli, replies, solve
+
+
+def command(*words):
+    """In this process, so an error is raised."""
+    result = CliRunner().invoke(root, list(words), catch_exceptions=False)
+    return result.output
+
+
+@pytest.fixture
+def server():
+    with Labeller() as server:
+        yield server
+
+
+@pytest.fixture
+def support(home):
+    return {"domain": "support", "pool": str(home / "pool.sqlite")}
+
+
+def test_in_a_session_equal_calls_are_free_until_the_task_changes(server):
+    with repl_plan.Session(inputs={"tickets": tickets(4)}, **server.settings) as session:
+        tasks = "With 20% VAT.", "With 20% VAT.", "Now with 7%.", "With 20% VAT."
+        assert [session.solve(task).served_by["memory"] for task in tasks] == [0, 4, 0, 0]
+
+
+def test_like_asks_only_for_the_new_rows(server):
+    first = server.solve(tickets(40))
+    second = server.solve(tickets(40, 30), task=None, like=first.result.run)
+    assert second.answer == list(map(right, tickets(40, 30))) and server.asked == sorted(tickets(30, 40))
+    assert second.result.served_by["memory"] == 10
+
+
+def test_a_domain_remembers_what_the_same_model_said_at_temperature_0(server, support):
+    def asked(**options):
+        server.solve(tickets(3), **support | options)
+        return len(server.asked)
+
+    assert [asked(temperature=0.7), asked(), asked()] == [3, 3, 0]
+    assert [asked(fresh=True), asked(model="openai:other"), asked(domain="general")] == [3, 3, 3]
+
+
+def test_what_a_repl_stated_is_remembered_but_not_what_its_code_found_or_a_changed_file():
+    main = TOPIC + "import pathlib\n" + "answer([topic(pathlib.Path('a')), topic(pathlib.Path('a')), topic('x'), topic('x')])"
+    cells = ["answer('other')", *["answer('bill' + 'ing')"] * 2, "answer('billing')", *["answer('oth' + 'er')"] * 2]
+    Path("a").write_text("A parcel.")
+    with repl_plan.Session(model=ScriptModel(replies(main, topic=cells))) as session:
+        assert session.solve("Label.").answer == ["other", "other", "billing", "billing"]
+        Path("a").write_text("A refund.")
+        assert session.solve("Label.").answer == ["billing", "billing", "other", "other"]
+
+
+def test_a_correction_stands_is_an_example_and_goes_with_its_run(server, support, home):
+    first = server.solve(["parcel secret", "parcel 3"], **support).result.run
+    with pytest.raises(UsageError, match="'refunds' is not of the type Literal"):
+        command("pool", "correct", "topic", "parcel secret", "refunds")
+    assert "Kept 1 correction" in command("pool", "correct", "topic", " parcel  secret", "Billing")
+    assert "no run has had" in command("pool", "correct", "topic", "-5 parcels", "billing", "--domain", "support")
+
+    again = server.solve(["parcel secret", "-5 parcels", "parcel 3"], fresh=True, **support)
+    assert again.answer == ["billing", "billing", "other"] and not again.result.warnings
+    near = server.solve(["parcel 9"], **support).result.run
+    assert [each["content"] for each in server.requests[-1]["messages"][1:3]] == ['"parcel secret"', '"billing"']
+
+    other = server.solve(["parcel 6"], task="Label them by another policy.", **support)
+    assert "does not use 2 corrections of topic" in other.result.warnings[0]
+    assert "secret" not in str(server.requests[-1])
+
+    assert "and 1 correction of its answers" in command("runs", "remove", first, again.result.run)
+    assert "secret" not in "\n".join(sqlite3.connect(support["pool"]).iterdump())
+    assert "secret" not in (home / "runs" / near / "journal.jsonl").read_text()
+    assert "answers and corrections of topic" in command("pool", "remove", "topic")
+    with pytest.raises(UsageError, match="no function called 'topic'"):
+        command("pool", "answers", "topic")
+
+
+def test_answers_go_through_a_spreadsheet(server, support):
+    items = ["=1+1", "007", "café refund\nthanks", "parcel"]
+    server.solve(items, **support)
+    command("pool", "answers", "topic", "-o", "topic.csv")
+    with Path("topic.csv").open(encoding="utf-8-sig", newline="") as file:
+        header, *rows = csv.reader(file)
+    assert [row[:3] for row in rows[:2]] == [["'=1+1", "other", "model"], ["007", "other", "model"]]
+
+    def hand_back(separator, encoding):
+        with Path("TOPIC.CSV").open("w", encoding=encoding, newline="") as file:
+            csv.writer(file, delimiter=separator).writerows([["My review"], [], map(str.title, header), *rows, ["", ""]])
+        return command("pool", "correct", "topic", "--from", "TOPIC.CSV")
+
+    assert "Kept 0 corrections" in hand_back("\t", "utf-16")
+    rows[0][1], rows[1][:2], rows[3][1] = "billing", ["7", " BILLING "], "delivery"
+    with pytest.raises(UsageError, match=r"TOPIC.CSV, row 7: 'delivery' is not of the type .*nothing was changed"):
+        hand_back(",", "utf-8")
+    assert "person" not in command("pool", "answers", "topic")
+    rows[3][1] = "other"
+    assert "Kept 2 corrections" in hand_back(";", "cp1252")
+    assert server.solve(items, **support).answer == ["billing", "billing", "billing", "other"] and not server.asked
+
+
+def test_a_label_that_is_taught_again_stands(support):
+    main = JOB.replace("tickets", "['parcel']")
+    for label in ("other", "billing"):
+        lesson = f"# %% main\n{main}\n# %% topic\nanswer({label!r})"
+        assert cli("teach", "Label.", "--domain", "support", input=lesson).returncode == 0
+    assert solve("Label.", model=ScriptModel(replies(main)), **support).answer == ["billing"]
