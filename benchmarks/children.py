@@ -1,5 +1,6 @@
 """Children at scale, with no real model: `python benchmarks/children.py [facts] [items] [prompts]`."""
 
+import json
 import os
 import random
 import re
@@ -35,6 +36,9 @@ answer(merged([fact for facts in parallel(facts_in, pieces) for fact in facts]))
 def reader(request: Json) -> str:
     """Knows nothing but its prompt: `main` takes the size of a piece from there, and a child its facts."""
     rules, asked = request["messages"][0]["content"], request["messages"][-1]["content"]
+    if rules.startswith("You are the function"):
+        found = [sorted({fact[0] for fact in FACT.finditer(line)}) for line in asked.split("\n")]
+        return json.dumps(dict(enumerate(found, start=1)) if len(found) > 1 else found[0])
     if "You are facts_in" in asked or "You are merged" in asked:
         return python(f"answer({sorted({fact[0] for fact in FACT.finditer(asked)})})")
     return python(MAP_AND_REDUCE.format(size=re.search(r"can read ([\d,]+)", rules)[1].replace(",", "")))

@@ -268,8 +268,8 @@ class Classified:
     @property
     def claim(self) -> str:
         return (
-            f"a classifier answered {self.served:,} of {self.total:,} calls of {self.name}. It agreed with the model on "
-            f"{self.agreed:,} of a random {self.sampled:,} like them, so with 95% confidence at least "
+            f"a classifier answered {self.served:,} of {self.total:,} calls of {self.name}. It agreed with the model "
+            f"on {self.agreed:,} of a random {self.sampled:,} like them, so with 95% confidence at least "
             f"{self.agreement * 100:.4g}% of all those answers equal the model's. That is agreement, not truth"
         )
 

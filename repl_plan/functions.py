@@ -21,11 +21,11 @@ from repl_plan.result import Result
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_CELL = '''\
+_CELL = """\
 def {name}({parameters}) -> _returns:
     {description!r}
     ...
-answer(parallel(lambda arguments: {name}(**arguments), _calls))'''
+answer(parallel(lambda arguments: {name}(**arguments), _calls))"""
 
 
 class Function(Generic[P, T]):

@@ -136,7 +136,9 @@ def _takes(annotation: Any, value: str) -> bool:
     return True
 
 
-async def _ask(chat: BaseChatModel, messages: list[dict[str, Any]], request: Request, extras: dict[str, Any]) -> AIMessage:
+async def _ask(
+    chat: BaseChatModel, messages: list[dict[str, Any]], request: Request, extras: dict[str, Any]
+) -> AIMessage:
     stop = list(request.stop) or None
     if request.on_text is None:
         return await chat.ainvoke(messages, stop=stop, **extras)

@@ -46,4 +46,6 @@ def _strict(schema: Schema) -> Schema:
         strict["anyOf"] = [_strict(part) for part in schema["anyOf"]]
     if "items" in schema:
         strict["items"] = _strict(schema["items"])
-    return strict | ({"required": list(schema["properties"]), "additionalProperties": False} if "properties" in schema else {})
+    return strict | (
+        {"required": list(schema["properties"]), "additionalProperties": False} if "properties" in schema else {}
+    )

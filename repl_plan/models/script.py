@@ -25,15 +25,15 @@ class ScriptModel:
 
     sees_images = False
 
-    def __init__(
-        self, replies: Mapping[str, Entry], *, name: str = "script", context: int | None = None
-    ) -> None:
+    def __init__(self, replies: Mapping[str, Entry], *, name: str = "script", context: int | None = None) -> None:
         if not isinstance(replies, Mapping):
             raise UsageError(f"{name} must map REPL names to replies")
         for repl, entry in replies.items():
             are_replies = isinstance(entry, Sequence) and all(isinstance(reply, str) for reply in entry)
             if not (are_replies or isinstance(entry, Mapping)):
-                raise UsageError(f"{name}: the replies for {repl!r} must be a string or a list of strings, or an object of answers")
+                raise UsageError(
+                    f"{name}: the replies for {repl!r} must be a string or a list of strings, or an object of answers"
+                )
         self.name = name
         self.context = context or 8192
         self._replies = replies

@@ -87,7 +87,9 @@ class Answers:
         return givers.count(("person",))
 
     def erase_function(self, domain: str, name: str) -> None:
-        contracts = self._db.rows("DELETE FROM functions WHERE domain = ? AND name = ? RETURNING contract", domain, name)
+        contracts = self._db.rows(
+            "DELETE FROM functions WHERE domain = ? AND name = ? RETURNING contract", domain, name
+        )
         for (contract,) in contracts:
             self._db.rows("DELETE FROM answers WHERE domain = ? AND contract = ?", domain, contract)
 

@@ -64,7 +64,9 @@ def read_value(text: str, choices: Sequence[Any] | None) -> Any:
         if not isinstance(value, str) or value == NEEDS_CODE or choices is None or value in choices:
             return value
     word = _word(value)
-    named = [each for each in [*(choices or ()), NEEDS_CODE] if _word(str(each)) == word or each is _TRUTH.get(word, ...)]
+    named = [
+        each for each in [*(choices or ()), NEEDS_CODE] if _word(str(each)) == word or each is _TRUTH.get(word, ...)
+    ]
     if len(named) != 1:
         raise ValueError(f"{text!r} is not a value of that type")
     return named[0]

@@ -118,7 +118,7 @@ class Assembly:
         memory = Memory(
             resources.answers, resources.store, job.pool_domain, job.settings, models, self.emit, reads_pool=reads_pool
         )
-        for past in filter(None, (job.like, job.rerun and job.rerun.past)):
+        for past in filter(None, (job.like, job.rerun.past if job.rerun else None)):
             memory.recall(past.history)
         return memory
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import cloudpickle
 
+from repl_plan._util.pickling import keep_sentinels
 from repl_plan.envs import domain_of
 from repl_plan.errors import UsageError
 from repl_plan.events import Listener
@@ -88,6 +89,7 @@ class Job:
         return bool(self.rerun and not self.rerun.manner.goes_on)
 
     def pickled_inputs(self) -> bytes:
+        keep_sentinels()
         try:
             pickled = bytes(cloudpickle.dumps(dict(self.inputs)))
         except Exception as error:

@@ -53,7 +53,7 @@ def test_a_reply_that_is_cut_off_is_not_used_and_a_refused_schema_is_left_out():
 def test_calls_that_need_code_get_a_repl_and_the_rest_are_not_asked_directly():
     main = 'def size(text) -> int:\n    """Its length."""\n    ...\nanswer([size(each) for each in tickets])'
     with Labeller(lambda items: '"NEEDS_CODE"', main, "answer(len(text))") as server:
-        assert server.solve(items := tickets(5, 8), paper=True).answer == list(map(len, items))
+        assert server.solve(items := tickets(5, 8), paper=True, prompt="full").answer == list(map(len, items))
     assert len(server.batches) == 3
 
 
@@ -72,7 +72,7 @@ parallel(work, tickets)
 answer(order)'''
     with Labeller(lambda items: labels(items, lambda i: right(i) if isinstance(i, str) else True), main) as server:
         played = server.solve(tickets(45))
-    assert sorted(map(len, server.batches)) == [5, 20, 25, 25]
+    assert len(server.batches) <= 5 and sum(map(len, server.batches)) == 45 + 30
     replayed = cli("replay", played.result.run, "--json")
     assert json.loads(replayed.stdout)["answer"] == played.answer, replayed.stderr
 

@@ -33,7 +33,7 @@ def test_it_returns_the_users_own_types_and_remembers():
 
     assert pack("vase", count=2) == Parcel(Size.SMALL, True)
     assert pack.map(["sofa"]) == [pack("sofa")] == [Parcel(Size.LARGE, False)] and pack.result.model_calls == 0
-    with pytest.raises(ReplPlanError, match="pack failed in run .*no answer"):
+    with pytest.raises(ReplPlanError, match=r"pack failed in run .*no answer"):
         pack("piano")
     assert pack("sofa").size is Size.LARGE
     with pytest.raises(UsageError, match="needs a return type, and a docstring"):

@@ -54,7 +54,11 @@ def test_a_domain_remembers_what_the_same_model_said_at_temperature_0(server, su
 
 
 def test_what_a_repl_stated_is_remembered_but_not_what_its_code_found_or_a_changed_file():
-    main = TOPIC + "import pathlib\n" + "answer([topic(pathlib.Path('a')), topic(pathlib.Path('a')), topic('x'), topic('x')])"
+    main = (
+        TOPIC
+        + "import pathlib\n"
+        + "answer([topic(pathlib.Path('a')), topic(pathlib.Path('a')), topic('x'), topic('x')])"
+    )
     cells = ["answer('other')", *["answer('bill' + 'ing')"] * 2, "answer('billing')", *["answer('oth' + 'er')"] * 2]
     Path("a").write_text("A parcel.")
     with repl_plan.Session(model=ScriptModel(replies(main, topic=cells))) as session:
@@ -97,7 +101,9 @@ def test_answers_go_through_a_spreadsheet(server, support):
 
     def hand_back(separator, encoding):
         with Path("TOPIC.CSV").open("w", encoding=encoding, newline="") as file:
-            csv.writer(file, delimiter=separator).writerows([["My review"], [], map(str.title, header), *rows, ["", ""]])
+            csv.writer(file, delimiter=separator).writerows(
+                [["My review"], [], map(str.title, header), *rows, ["", ""]]
+            )
         return command("pool", "correct", "topic", "--from", "TOPIC.CSV")
 
     assert "Kept 0 corrections" in hand_back("\t", "utf-16")

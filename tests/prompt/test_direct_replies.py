@@ -45,7 +45,10 @@ VALUES = st.recursive(
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)
-@given(st.lists(VALUES | st.sampled_from(["```\nx\n```", "<think>", "1. a\n2. b", "a/b"]), min_size=1, max_size=4), st.booleans())
+@given(
+    st.lists(VALUES | st.sampled_from(["```\nx\n```", "<think>", "1. a\n2. b", "a/b"]), min_size=1, max_size=4),
+    st.booleans(),
+)
 def test_any_json_values_come_back_in_their_places(values, is_indented):
     said = dict(enumerate(values, start=1)) if len(values) > 1 else values[0]
     text = json.dumps(said, indent=2 if is_indented else None)

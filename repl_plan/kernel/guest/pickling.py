@@ -14,6 +14,7 @@ from typing import Any
 
 import cloudpickle
 
+from repl_plan._util.pickling import keep_sentinels
 from repl_plan.kernel.protocol import MAX_VARIABLE_BYTES
 
 _FUNCTION_STATE = "__name__", "__qualname__", "__module__", "__doc__", "__defaults__", "__kwdefaults__", "__dict__"
@@ -38,6 +39,7 @@ class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     """`anchors` are what the next kernel has of its own, such as a REPL's namespace. They are saved as their keys."""
 
     def __init__(self, file: io.BytesIO, anchors: Mapping[int, object]) -> None:
+        keep_sentinels()
         super().__init__(file)
         self._anchors = anchors
 

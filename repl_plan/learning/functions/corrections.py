@@ -59,7 +59,9 @@ class Review:
                 if correction and made.setdefault(correction.key, correction).value != correction.value:
                     raise UsageError("an earlier row gives this argument another answer")
             except UsageError as error:
-                raise UsageError(f"{change.place}: {error}; nothing was changed" if change.place else str(error)) from None
+                raise UsageError(
+                    f"{change.place}: {error}; nothing was changed" if change.place else str(error)
+                ) from None
         with self._store.transaction():
             self._store.answers.put(self.domain, made.values())
         return list(made.values())

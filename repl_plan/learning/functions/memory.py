@@ -113,7 +113,9 @@ class Memory(Source):
     def _corrections(self, function: Function) -> dict[str, Answer]:
         answers = self._store.answers
         own = answers.corrections(self._domain, function.contract)
-        others = [each for _, each in answers.functions(self._domain, function.name) if each.contract != function.contract]
+        others = [
+            each for _, each in answers.functions(self._domain, function.name) if each.contract != function.contract
+        ]
         unused = {each.argument for other in others for each in answers.corrections(self._domain, other.contract)}
         if unused := unused - {each.argument for each in own}:
             self._warn(

@@ -1,0 +1,102 @@
+"""What a judgement costs: `python benchmarks/functions.py intents.tar.xz [tokens] [runs] [teacher]`.
+
+In `tokens` and `runs`, a loopback server answers with people's labels. `teacher` asks the local model, and continues
+after a stop.
+"""
+
+import json
+import os
+import random
+import re
+import sys
+import tempfile
+import time
+import warnings
+from pathlib import Path
+from typing import Literal
+
+import peers
+from intents import rows
+from loopback import Json, python
+
+import repl_plan
+
+TASK = "Label each message with its domain, and count those about travel."
+DESCRIPTION = "The domain of this message to a voice assistant."
+TEACHER_ROWS = 500
+
+
+def sample(archive: Path, count: int) -> dict[str, str]:
+    return dict(random.Random(0).sample(sorted(dict(rows(archive, "clinc", "train")).items()), count))
+
+
+def labeller(labels: dict[str, str], agent: str, request: Json) -> str:
+    rules, asked = peers.texts(request)[0], peers.texts(request)[-1]
+    if agent == "rlms":  # Its shortest prompt that names the choices.
+        question = f"Which of {', '.join(sorted(set(labels.values())))}? "
+        code = f"found = llm_query_batched([{question!r} + each for each in context['messages']])"
+        is_item = asked.startswith(question)
+        return labels[asked.removeprefix(question)] if is_item else peers.cell(agent, code, "found.count('travel')")
+    if not rules.startswith("You are the function"):
+        stub = f'def domain(message) -> Literal{sorted(set(labels.values()))}:\n    """{DESCRIPTION}"""\n    ...'
+        return python(f"{stub}\nanswer(parallel(domain, messages).count('travel'))")
+    found = [labels[json.loads(re.sub(r"^\d+\. ", "", line))] for line in asked.split("\n")]
+    return json.dumps(dict(enumerate(found, start=1)) if len(found) > 1 else found[0])
+
+
+def tokens(archive: Path, folder: Path) -> None:
+    peers.install()
+    labels = sample(archive, 200)
+    job = {"task": TASK, "inputs": {"messages": list(labels)}}
+    job["settings"] = {"context": 128_000, "domain": "tokens", "pool": str(folder / "pool")}
+    for agent in ("rlms", "repl_plan", "repl_plan"):
+        expected = list(labels.values()).count("travel")
+        trial = peers.trial(agent, lambda request, agent=agent: labeller(labels, agent, request), expected, **job)
+        print(f"{agent}: {trial.tokens / len(labels):.1f} tokens an item, in {len(trial.requests)} requests")
+
+
+def runs(archive: Path, folder: Path) -> None:
+    labels = sample(archive, 10_000)
+    settings = {"context": 128_000, "domain": "runs", "pool": str(folder / "pool"), "agreement": 0.9, "seed": 0}
+    for number in range(10):
+        messages, answers, counted = list(labels)[number * 1_000 :][:1_000], [], peers.Trial()
+
+        def serve(request: Json, counted: peers.Trial = counted) -> str:
+            counted.requests.append((request, text := labeller(labels, "repl_plan", request)))
+            return text
+
+        def note(event: repl_plan.events.Event, answers: list[bool] = answers, messages: list[str] = messages) -> None:
+            if isinstance(event, repl_plan.events.CallFinished) and (item := re.search(r"\.(\d+)/", event.repl)):
+                answers.append(event.answer == labels[messages[int(item[1])]])
+
+        with peers.FakeOpenAI(serve) as server:
+            options = {"model": "openai:people", "base_url": server.url, **settings}
+            result = repl_plan.solve(TASK, inputs={"messages": messages}, on_event=note, **options)
+        print(f"run {number + 1}: {counted.tokens / 1_000:.1f} tokens an item, {sum(answers)} agree, {result.served_by}")
+
+
+def teacher(archive: Path, _: Path) -> None:
+    labels = sample(archive, TEACHER_ROWS)
+    choices = Literal[tuple(sorted(set(labels.values())))]
+
+    def domain(message: str) -> choices: ...
+
+    domain.__doc__, found = DESCRIPTION, {}
+    for agreement in (None, 0.9):
+        pool = Path.cwd() / f"teacher-{agreement}.sqlite"
+        label = repl_plan.function(model="local", domain="teacher", pool=pool, agreement=agreement, seed=0)(domain)
+        started = time.monotonic()
+        found[agreement] = label.map(labels)
+        right = sum(map(str.__eq__, found[agreement], labels.values()))
+        same = sum(map(str.__eq__, found[agreement], found[None]))
+        seconds = time.monotonic() - started
+        print(f"{agreement=}: {right} right, {same} as the model's, {seconds:.0f} s, {label.result.served_by}")
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("always", UserWarning)
+    sys.stdout.reconfigure(line_buffering=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["REPL_PLAN_HOME"] = scratch
+        for name in sys.argv[2:] or ("tokens", "runs"):
+            {"tokens": tokens, "runs": runs, "teacher": teacher}[name](Path(sys.argv[1]), Path(scratch))
