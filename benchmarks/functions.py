@@ -72,7 +72,9 @@ def runs(archive: Path, folder: Path) -> None:
         with peers.FakeOpenAI(serve) as server:
             options = {"model": "openai:people", "base_url": server.url, **settings}
             result = repl_plan.solve(TASK, inputs={"messages": messages}, on_event=note, **options)
-        print(f"run {number + 1}: {counted.tokens / 1_000:.1f} tokens an item, {sum(answers)} agree, {result.served_by}")
+        print(
+            f"run {number + 1}: {counted.tokens / 1_000:.1f} tokens an item, {sum(answers)} agree, {result.served_by}"
+        )
 
 
 def teacher(archive: Path, _: Path) -> None:

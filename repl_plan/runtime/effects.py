@@ -2,7 +2,6 @@
 
 import time
 from dataclasses import dataclass
-from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 
 from repl_plan import events
@@ -200,7 +199,7 @@ class RunningCell:
                 await tree.kernel.step(forget, tree.settings.cell_timeout)
 
         report()
-        await Items(count, tree.settings).run(takewhile(lambda _: self._seconds_left > 0, range(count)), work)
+        await Items(count, work, lambda: self._seconds_left > 0, tree.settings).run()
         if failed and not self._call.in_parallel and not fiber.is_item:
             text = f"{failed:,} of the {count:,} items of a parallel in cell {self._call.repl}:{self._cell.step} failed"
             self._tree.emit(events.Notice(text=f"{text}; check that the answer allows for them", is_warning=True))

@@ -2,8 +2,7 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Hashable, Iterable
-from contextlib import asynccontextmanager
+from collections.abc import Awaitable, Callable, Coroutine, Hashable
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -29,50 +28,59 @@ class _Group:
 
 
 class Items:
-    """A few items run at once. One that only waits for an answer stands by, so that another can begin."""
+    """A few items have a turn at once. One that only waits for an answer stands by, so that another can begin.
 
-    def __init__(self, count: int, settings: Settings) -> None:
+    A free turn goes to a new item before a waiting one. So when items begin does not depend on the model's speed, and
+    a replay begins them at the same points.
+    """
+
+    def __init__(
+        self, count: int, work: Callable[[int], Awaitable[None]], may_go_on: Callable[[], bool], settings: Settings
+    ) -> None:
         self.count = count
-        # Twice as many as may ask the model, so that a request is ready whenever one lands.
-        self._running = asyncio.Semaphore(2 * settings.concurrency)
+        self._work = work
+        self._may_go_on = may_go_on
+        self._turns = 2 * settings.concurrency  # So that a request is ready whenever one lands.
         for_batches = settings.concurrency * max(_OPEN_PER_REQUEST, 2 * (settings.batch or 1))
         self._most_open = max(for_batches, MOST_OPEN if settings.agreement else 0)
-        self._room = asyncio.Semaphore(self._most_open)
-        self._open = 0
-        self._has_begun_all = False
+        self._spare_turns = asyncio.Semaphore(0)
+        self._begun = self._open = 0
         self._filling: dict[Hashable, _Group] = {}
         self._in_groups = Counter[Hashable]()
         self._tasks = asyncio.TaskGroup()
 
-    async def run(self, indices: Iterable[int], work: Callable[[int], Awaitable[None]]) -> None:
+    async def run(self) -> None:
         """The first exception cancels the other items, and comes out bare."""
         try:
             async with self._tasks:
-                remaining = iter(indices)
-                while await self._room.acquire() and await self._running.acquire():
-                    if (index := next(remaining, None)) is None:
-                        break
-                    self._open += 1
-                    self._tasks.create_task(self._run_item(work, index))
-                self._running.release()
-                self._has_begun_all = True
-                self._close_stalled_groups()
+                for _ in range(self._turns):
+                    self._pass_turn()
         except BaseExceptionGroup as errors:
             raise errors.exceptions[0] from None
 
-    async def _run_item(self, work: Callable[[int], Awaitable[None]], index: int) -> None:
-        _current.set(self)
-        await work(index)
-        self._open -= 1
-        self._running.release()
-        self._room.release()
-        self._close_stalled_groups()
+    @property
+    def _has_more(self) -> bool:
+        return self._begun < self.count and self._may_go_on()
 
-    @asynccontextmanager
-    async def _standing_by(self) -> AsyncIterator[None]:
-        self._running.release()
-        yield
-        await self._running.acquire()
+    def _pass_turn(self) -> None:
+        if self._has_more and self._open < self._most_open:
+            self._tasks.create_task(self._run_item(self._begun))
+            self._begun, self._open = self._begun + 1, self._open + 1
+        else:
+            self._spare_turns.release()
+            self._close_stalled_groups()
+
+    async def _run_item(self, index: int) -> None:
+        _current.set(self)
+        await self._work(index)
+        self._open -= 1
+        self._pass_turn()
+
+    async def _stand_by(self, waiting: Awaitable[T]) -> T:
+        self._pass_turn()
+        result = await waiting
+        await self._spare_turns.acquire()
+        return result
 
     async def _join(self, key: Hashable, member: M, size: int, serve: Serve[M], outcome: Awaitable[T]) -> T:
         group = self._filling.setdefault(key, _Group(serve))
@@ -80,20 +88,19 @@ class Items:
         self._in_groups[key] += 1
         if len(group.members) >= size:
             self._close(key)
-        self._close_stalled_groups()
-        async with self._standing_by():
-            try:
-                return await outcome
-            finally:
-                self._in_groups[key] -= 1
+
+        async def settled() -> T:
+            result = await outcome
+            self._in_groups[key] -= 1
+            return result
+
+        return await self._stand_by(settled())
 
     def _close_stalled_groups(self) -> None:
         """Those that no item is left to join."""
-        if not (self._filling and (self._has_begun_all or self._open == self._most_open)):
-            return
         filling = sum(len(group.members) for group in self._filling.values())
         for key, group in list(self._filling.items()):
-            past_it = self._in_groups[key] - len(group.members) if self._has_begun_all else 0
+            past_it = self._in_groups[key] - len(group.members) if not self._has_more else 0
             if filling + past_it == self._open:
                 self._close(key)
 
@@ -116,7 +123,4 @@ async def in_group(key: Hashable, member: M, size: int, serve: Serve[M], outcome
 
 
 async def standing_by(waiting: Awaitable[T]) -> T:
-    if (items := _current.get()) is None:
-        return await waiting
-    async with items._standing_by():
-        return await waiting
+    return await (items._stand_by(waiting) if (items := _current.get()) else waiting)

@@ -76,7 +76,7 @@ def run(tmp_path_factory):
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("REPL_PLAN_HOME", str(tmp_path_factory.mktemp("home")))
             patch.chdir(tmp_path_factory.mktemp("work"))
-            limits = {"max_turns": 1_000, "max_calls": 10_000, "cell_timeout": 30}
+            limits = {"max_turns": 1_000, "max_calls": 10_000, "cell_timeout": 30, "fresh": True}
             running = thread.submit(repl_plan.solve, "Tests.", model=shared, on_event=shared.events.append, **limits)
             running.add_done_callback(shared.idle.put)
             assert shared.idle.get() is True, running.result()

@@ -7,6 +7,7 @@ import pytest
 
 from repl_plan import ScriptModel, Session, events
 from tests.fake_openai import FakeOpenAI, Response, in_turn
+from tests.learning.labelling import items_in, labels
 from tests.replay.support import assert_replays, journal, resume
 from tests.support import cell, cli, play, replies, script_file, solve
 
@@ -129,10 +130,12 @@ def test_a_refused_item_fails_alone_also_after_a_resume():
     main = "try: parallel(judge, range(5))\nexcept SubtaskError as error: kept = [error.results, str(error.errors[3])]"
 
     def serve(request):
-        asked = last_message(request)
-        if "text=3" in asked:
+        items = items_in(request)
+        if 3 in items:
             return Response(400, {"error": {"code": "content_filter", "message": "Filtered."}})
-        return cell("answer('ok')" if "text=" in asked else "answer(kept)" if "No output" in asked else DECLARED + main)
+        if items:
+            return labels(items, lambda _: "ok")
+        return cell("answer(kept)" if "No output" in last_message(request) else DECLARED + main)
 
     with FakeOpenAI(serve) as server:
         stopped = solve(model="openai:fake", base_url=server.url, max_turns=1)
