@@ -49,6 +49,11 @@ async def test_a_reply_is_streamed_counted_and_quiet(model, capfd):
     assert capfd.readouterr() == ("", "")
 
 
+async def test_a_reply_is_held_to_a_schema(model):
+    reply = await model.complete(replace(COUNT, schema={"type": "string", "enum": ["walrus", "quince"]}))
+    assert (reply.text.strip(), reply.cut_off) in [('"walrus"', False), ('"quince"', False)]
+
+
 async def test_greedy_replies_agree_and_end_at_a_stop_string(model):
     other = load_model(model.name, notify=print)
     whole, again, stopped = await asyncio.gather(

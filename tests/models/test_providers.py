@@ -1,5 +1,8 @@
 """Each provider's spec, through its real client library."""
 
+from functools import reduce
+from operator import getitem
+
 import pytest
 
 from repl_plan.chat import Reply
@@ -9,6 +12,7 @@ from tests.fake_providers import claude, claude_error, gemini, gemini_error, res
 from tests.models.asking import PICTURE, conversation, request
 
 MARKER = {"cache_control": {"type": "ephemeral"}}
+SAID = '{"answer": true}'
 HANDLERS = {
     "openai": in_turn("ok"),
     "openrouter": in_turn("ok"),
@@ -30,6 +34,22 @@ async def test_a_provider_gets_its_own_key_and_no_other(connect, monkeypatch, ki
     assert (await model.complete(request())).text == "ok"
     sent = {value.removeprefix("Bearer ") for value in server.headers[0].values() if "made-up" in value}
     assert sent == {f"made-up-{kind}" if api_key is None else api_key} - {""}
+
+
+@pytest.mark.parametrize(
+    ("spec", "handler", "place"),
+    [
+        ("openai:any", in_turn(SAID), "response_format.json_schema.schema"),
+        ("openai:any", responses_only(SAID), "text.format.schema"),
+        ("anthropic:claude-sonnet-5-6", claude(SAID), "output_config.format.schema"),
+        ("gemini:any", in_turn(gemini(SAID)), "generationConfig.responseJsonSchema"),
+    ],
+)
+async def test_a_reply_is_held_to_a_schema(connect, spec, handler, place):
+    model, server = connect(handler, spec)
+    assert (await model.complete(request(schema={"type": "boolean"}))).text == "true"
+    sent = reduce(getitem, place.split("."), server.requests[-1])
+    assert (sent["properties"], sent["required"]) == ({"answer": {"type": "boolean"}}, ["answer"])
 
 
 async def test_claude(connect, on_text):
