@@ -95,6 +95,8 @@ class RunStarted:
     """Which of its session's tasks this is, and so which call of `main`."""
     requires: tuple[str, ...] = ()
     """Whether it had a `check` or an `output_type`, which a journal cannot hold."""
+    constructors: dict[str, Any] = field(default_factory=dict)
+    """The classes that the tools take, each with its fields or members, so that cells replay without the tools."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -106,6 +108,7 @@ class RunResumed:
     settings: dict[str, Any]
     run: str | None = None
     """Where a session's journals are read as one: the run whose own events begin here."""
+    constructors: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,7 +8,7 @@ CUT = re.compile(r"\n\[\.\.\. (?:([\d,]+) characters )?cut \.\.\.\]\n")
 
 _ROOM_FOR_CUT = 15
 _MOST_RECOUNTED = 4_000_000
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def clip(text: str, limit: int) -> str:
@@ -27,8 +27,19 @@ def well_formed(text: str) -> str:
 
 
 def printable(text: str) -> str:
-    """Escape control characters, so that a terminal shows them and does not obey them."""
-    return _CONTROLS.sub(lambda match: f"\\x{ord(match[0]):02x}", well_formed(text))
+    """Escape control characters, and those that reorder a line, so that a terminal shows and does not obey them."""
+    return _CONTROLS.sub(lambda match: _escaped(ord(match[0])), well_formed(text))
+
+
+def _escaped(code: int) -> str:
+    return f"\\x{code:02x}" if code < 0x100 else f"\\u{code:04x}"
+
+
+def safe_repr(value: object) -> str:
+    try:
+        return repr(value)
+    except Exception:
+        return object.__repr__(value)
 
 
 def one_line(text: str, limit: int = 100) -> str:

@@ -5,13 +5,14 @@ import sys
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from repl_plan.cli.display.terminal import as_text, put, put_json, say
 from repl_plan.cli.help import GroupedCommand
-from repl_plan.errors import ReplPlanError
+from repl_plan.errors import ReplPlanError, UsageError
 from repl_plan.result import Result
 
 if TYPE_CHECKING:
@@ -57,18 +58,48 @@ def run_shown(job: "Job") -> Result:
     return progress.result
 
 
-def report(result: Result, *, as_json: bool, describe: Callable[[Any], str] = as_text) -> int:
+def report(
+    result: Result, *, as_json: bool, describe: Callable[[Any], str] | None = None, output: Path | None = None
+) -> int:
+    """The answer goes to `output` too. On a terminal, only there, unless that fails."""
+    has_answer = result.status == "finished" and result.answer is not None
+    unsaved = _save(result.answer, output) if output and result.status == "finished" else None
     for warning in result.warnings:
         say(f"warning: {warning}")
     if result.error and result.status != "interrupted":
         say(f"error: {result.error}")
     if as_json:
-        put_json(result.to_json())
-    elif result.status == "finished" and result.answer is not None:
-        put(describe(result.answer))
+        put_json(replace(result, error=result.error or unsaved).to_json())
+    elif has_answer and (unsaved or not output or not sys.stdout.isatty()):
+        _put_answer(result.answer, describe)
+    if unsaved:
+        say(f"error: {unsaved}")
     if result.status == "interrupted":
         return 130
-    return 0 if result.status == "finished" and result.success is not False else 1
+    return 0 if result.status == "finished" and result.success is not False and not unsaved else 1
+
+
+def _save(answer: Any, path: Path) -> str | None:
+    """Returns why it is not saved."""
+    from repl_plan.outputs.saving import save_answer
+
+    if answer is None:
+        return f"{path} is not written, since the run ended with no answer"
+    try:
+        save_answer(answer, path)
+    except UsageError as error:
+        return str(error)
+    say(f"Wrote {path}.")
+    return None
+
+
+def _put_answer(answer: Any, describe: Callable[[Any], str] | None) -> None:
+    if describe or not sys.stdout.isatty():
+        put((describe or as_text)(answer))
+    else:
+        from repl_plan.cli.display.answers import show_answer
+
+        show_answer(answer)
 
 
 def interruptibly(work: Coroutine[Any, Any, T]) -> T:

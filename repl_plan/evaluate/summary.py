@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statistics import NormalDist, fmean
 from typing import Any
 
-from repl_plan._util.text import columns, dollars
+from repl_plan._util.text import columns, dollars, one_line, printable
 from repl_plan.evaluate.results import Outcome
 from repl_plan.result import Result
 
@@ -28,7 +28,7 @@ def rows(summary: dict[str, Any]) -> list[tuple[str, ...]]:
 def _row(name: str, figures: dict[str, Any]) -> tuple[str, ...]:
     episodes = figures["episodes"] or 1
     return (
-        name,
+        printable(one_line(name)),
         f"{figures['successes']}/{figures['episodes']} {figures['success_rate']:6.1%}",
         "{:.1%} to {:.1%}".format(*figures["interval"]),
         f"{figures['mean_reward']:.2f}",

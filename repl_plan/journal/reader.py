@@ -140,5 +140,5 @@ class JournalReader:
 
 def _as_resumed(event: Recorded) -> Recorded:
     if isinstance(event, RunStarted):
-        return events.RunResumed(time=event.time, model=event.model, settings=event.settings, run=event.run)
+        return events.RunResumed(**{name: getattr(event, name) for name in events.RunResumed.__dataclass_fields__})
     return event

@@ -15,14 +15,15 @@ RULES = 2
 PRIMITIVES = ("get_args", "answer", "fail", "act", "get_obs", "parallel")
 STOP_SIGNAL = signal.SIGUSR1
 """Ends the running cell. Unlike an interrupt, no `except` in the cell can catch it."""
-IMAGE_KEY = "__image__"
-"""In a tool's result, an image is an object with this one key, and base64."""
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".tif", ".tiff")
 BOUNDS_FILE = "bounds.json"
 MAX_OUTPUT = 400_000
 """The most characters of output that one step gives."""
 MAX_VARIABLE_BYTES = 256 * 1024**2
 """The largest pickle that a checkpoint keeps."""
+
+Members = list[str] | dict[str, Any]
+"""Of a class that a tool takes: the names of its fields, or an enum's values by their names."""
 
 
 @dataclass
@@ -33,6 +34,7 @@ class Setup:
     tools: list[str]
     paper: bool
     seed: int
+    constructors: dict[str, Members] = field(default_factory=dict)
 
 
 @dataclass
@@ -168,6 +170,8 @@ class Answered:
     """A child's answer is that very JSON, with nothing converted or cut."""
     has_read: bool = False
     """The call's code has touched its arguments."""
+    unknown: list[str] = field(default_factory=list)
+    """The types in the answer of `main` for which only a `repr` stands."""
 
 
 @dataclass

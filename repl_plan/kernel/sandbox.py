@@ -8,6 +8,7 @@ from pathlib import Path
 
 from repl_plan._util import folders
 from repl_plan.errors import ReplPlanError, UsageError
+from repl_plan.kernel.git import git_settings
 from repl_plan.settings import Settings
 
 _FIRST_ABI_WITH_TCP = 4
@@ -21,6 +22,9 @@ class Sandbox:
     private: list[str]
     """Left out even where they lie inside the system's or Python's folders."""
     network: bool
+    git_config: str
+    git_files: list[str]
+    """What that config names, which cells may read."""
 
 
 def plan_sandbox(settings: Settings, folder: Path, notify: Callable[[str], None]) -> Sandbox | None:
@@ -47,7 +51,7 @@ def plan_sandbox(settings: Settings, folder: Path, notify: Callable[[str], None]
     elif not any(folder.is_relative_to(Path(path).resolve()) for path in (*read, *write)):
         advice = "work in another, or see --allow-read and --allow-write"
         notify(f"cells cannot use the working folder, since {reason}; {advice}")
-    return Sandbox(read, write, [os.fspath(home), *pool], settings.allow_net)
+    return Sandbox(read, write, [os.fspath(home), *pool], settings.allow_net, *git_settings(folder))
 
 
 def _why_withheld(folder: Path, home: Path) -> str | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from repl_plan import events
 from repl_plan.kernel.protocol import MAIN, RULES
@@ -97,6 +97,11 @@ class PastRun:
     def tools(self) -> list[str]:
         """Those that it began with, and those that a later invocation brought and used."""
         return list(dict.fromkeys([*self.header.tools, *(use.tool for use in self.every(events.ToolStarted))]))
+
+    @property
+    def constructors(self) -> dict[str, Any]:
+        later = {name: each for event in self.every(events.RunResumed) for name, each in event.constructors.items()}
+        return self.header.constructors | later
 
     @property
     def final_result(self) -> Result | None:

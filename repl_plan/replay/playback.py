@@ -124,6 +124,7 @@ class RecordedTools(Toolbox):
     def __init__(self, tools: Iterable[Tool], playback: Playback) -> None:
         super().__init__(tools)
         self.names = list(dict.fromkeys([*self.names, *playback.past.tools]))
+        self.constructors = playback.past.constructors | self.constructors
         self._playback = playback
 
     async def use(self, use: events.ToolStarted, gate: Gate | None, emit: events.Listener) -> events.ToolFinished:

@@ -37,7 +37,7 @@ class Acceptance(Source):
             self.note = f"\nThe answer must be plain data that fits this schema: {schema}"
 
     def convert(self, answer: Any) -> Any:
-        return self._adapter.validate_json(json.dumps(answer)) if self._adapter else answer
+        return self._adapter.validate_json(json.dumps(answer), by_name=True) if self._adapter else answer
 
     async def review(self, tree: object, call: OpenCall, ending: Answered | Failed) -> str | None:
         return await self.reason_against(ending.value) if call.is_main and isinstance(ending, Answered) else None

@@ -120,6 +120,7 @@ class Tree:
 
     async def set_up(self, *, keep_inputs: bool = False) -> None:
         setup = protocol.Setup(self.observation, self.toolbox.names, self.settings.paper, self.seed)
+        setup.constructors = self.toolbox.constructors
         await self.kernel.set_up(setup, keep_inputs=keep_inputs)
 
     async def restart(self) -> None:
@@ -202,6 +203,9 @@ class Tree:
             call.answer = ending.value
             self.repls.skill_calls += call.cells[-1].origin == "skill"
             self.repls.served_by[_SERVED_BY.get(call.cells[-1].origin, "model")] += bool(call.returns)
+            for kind in ending.unknown:
+                text = f"the answer holds a value of type {kind}, and gives only its repr"
+                self.emit(events.Notice(text=text, is_warning=True))
         else:
             call.error = ending.reason
         if not call.returns:

@@ -28,6 +28,7 @@ from repl_plan.replay.rebuild import Rebuild
 from repl_plan.replay.recalled import RecalledCells
 from repl_plan.runtime.asking import Asker
 from repl_plan.runtime.checkpoints import Checkpoints
+from repl_plan.runtime.denials import Denials
 from repl_plan.runtime.ledger import Ledger
 from repl_plan.runtime.model_source import ModelSource
 from repl_plan.runtime.paid_replies import PaidReplies
@@ -68,6 +69,7 @@ class Assembly:
         self._listeners += [self._checkpoints, self._paid_calls, self._memory, self._pool]
         if job.settings.learn and not job.procedure:
             self._listeners.append(self._learner)
+        self._listeners.append(Denials(resources.sandbox, resources.folder, self.emit))
         playback = self.rebuild.playback if self.rebuild else None
         self.tree = Tree(
             kernel=resources.kernel,

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from repl_plan._util.text import one_line, well_formed
 from repl_plan.prompt.situation import Briefing
+from repl_plan.runtime.toolbox import Constructor, Tool, constructors_of
 from repl_plan.session.resources import Resources
 from repl_plan.settings import Settings
 
@@ -17,7 +18,8 @@ _ENTRIES_LISTED = 40
 
 def brief(resources: Resources, settings: Settings, skills: Mapping[str, str]) -> Briefing:
     sandbox, folder = resources.sandbox, str(resources.folder.resolve())
-    tools = {tool.name + tool.signature: one_line(tool.description, 400) for tool in resources.tools}
+    ready: list[Tool | Constructor] = [*resources.tools, *constructors_of(resources.tools)]
+    tools = {each.name + each.signature: one_line(each.description, 400) for each in ready}
     granted = [*sandbox.write, *(f"{path} (to read)" for path in sandbox.read)] if sandbox else [folder]
     return Briefing(
         environment=resources.episode.instructions if resources.episode else None,

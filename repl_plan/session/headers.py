@@ -5,6 +5,7 @@ from dataclasses import replace
 from repl_plan import events
 from repl_plan._util.text import well_formed
 from repl_plan.methods.stored import dump_procedure
+from repl_plan.runtime.toolbox import Toolbox
 from repl_plan.session.job import Job
 from repl_plan.session.resources import Resources
 from repl_plan.settings import EnvSpec
@@ -24,6 +25,7 @@ def new_header(run: str, call: int, job: Job, resources: Resources) -> events.Ru
         input_names=tuple(job.inputs),
         inputs=job.short_inputs(),
         tools=tuple(tool.name for tool in resources.tools),
+        constructors=Toolbox(resources.tools).constructors,
         env=job.env.anchored() if isinstance(job.env, EnvSpec) else None,
         observation=episode.observation if episode else None,
         max_actions=episode.max_actions if episode else None,
@@ -41,6 +43,7 @@ def new_header(run: str, call: int, job: Job, resources: Resources) -> events.Ru
         input_names=tuple(dict.fromkeys([*parent.input_names, *job.inputs])),
         inputs=None,  # A follow-up cannot run on its inputs alone.
         tools=tuple(dict.fromkeys([*parent.tools, *header.tools])),
+        constructors=parent.constructors | header.constructors,
         observation=parent.observation,
         parent=parent.run,
         parent_bytes=job.after.size,

@@ -161,7 +161,8 @@ def _resume(past: PastRun, job: Job, resources: Resources, assembly: Assembly) -
     assembly.journal = job.journal
     assembly.begin(past.header, past.own_events)
     model = resources.router.main.model.name if resources.router else None
-    assembly.emit(events.RunResumed(time=events.now(), model=model, settings=job.settings.without_secrets()))
+    settings, constructors = job.settings.without_secrets(), assembly.tree.toolbox.constructors
+    assembly.emit(events.RunResumed(time=events.now(), model=model, settings=settings, constructors=constructors))
     lacking = [name for name in past.header.requires if not (job.acceptance and name in job.acceptance.names)]
     if lacking and not job.is_replay:
         text = f"the run goes on without its {' and '.join(lacking)}; in Python, repl_plan.resume takes them"

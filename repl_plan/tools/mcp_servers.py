@@ -1,24 +1,22 @@
-"""The tools of the servers in an `mcpServers` file, over stdio or HTTP."""
+"""The tools of the servers in an MCP file, over stdio or HTTP."""
 
 import asyncio
 import tempfile
 from collections.abc import Mapping
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from functools import partial
 from typing import Any, TextIO
 
 from repl_plan._util.importing import import_extra
 from repl_plan._util.text import one_line
 from repl_plan.errors import ReplPlanError
-from repl_plan.kernel.protocol import IMAGE_KEY, PRIMITIVES
+from repl_plan.kernel.protocol import PRIMITIVES
 from repl_plan.tools.mcp_config import read_config
+from repl_plan.tools.mcp_results import cause_in, result_type, value_of
 from repl_plan.tools.schemas import SchemaTool, identifier
+from repl_plan.values.encoding import encode_plain
 
 _START_SECONDS = 120
-
-
-class McpToolError(Exception):
-    """The server says that the call failed."""
 
 
 async def connect_all(config: str, cleanup: AsyncExitStack) -> list[SchemaTool]:
@@ -35,6 +33,7 @@ async def connect_all(config: str, cleanup: AsyncExitStack) -> list[SchemaTool]:
             tool.description or "",
             tool.input_schema,
             partial(server.call, tool),
+            result_type(tool.output_schema) if tool.output_schema else None,
         )
         for server, tool in listed
     ]
@@ -59,18 +58,7 @@ class _Server:
             raise ReplPlanError(f"the MCP server {self.name!r} did not answer in {_START_SECONDS} s") from None
 
     async def call(self, tool: Any, arguments: dict[str, Any]) -> Any:
-        result = await self._client.call_tool(tool.name, arguments)
-        text = "\n".join(_text(part) for part in result.content if part.type != "image")
-        if result.is_error:
-            raise McpToolError(text)
-        if images := [{IMAGE_KEY: part.data} for part in result.content if part.type == "image"]:
-            parts = [*filter(None, [text]), *images]
-            return parts if len(parts) > 1 else parts[0]
-        structured = result.structured_content
-        if structured is None:
-            return text
-        # A server must wrap a value that is not an object.
-        return structured["result"] if isinstance(structured, dict) and set(structured) == {"result"} else structured
+        return value_of(await self._client.call_tool(tool.name, encode_plain(arguments)))
 
     async def close(self) -> None:
         if self._task:
@@ -80,12 +68,10 @@ class _Server:
             await asyncio.wait([self._task])
 
     async def _stay_connected(self, listed: "asyncio.Future[list[Any]]") -> None:
-        from mcp import Client
-
         with tempfile.TemporaryFile("w+", errors="replace") as log:
             try:
                 async with AsyncExitStack() as stack:
-                    client = await stack.enter_async_context(Client(await self._transport(stack, log)))
+                    client = await self._connect(stack, log)
                     pages = [await client.list_tools()]
                     while cursor := pages[-1].next_cursor:
                         pages.append(await client.list_tools(cursor=cursor))
@@ -94,14 +80,15 @@ class _Server:
                     await self._closing.wait()
             except Exception as error:
                 log.seek(0)
-                reason = log.read().strip().rpartition("\n")[2] or _root_cause(error)
+                reason = cause_in(log.read()) or _root_cause(error)
                 if not listed.done():
                     listed.set_exception(
                         ReplPlanError(f"cannot use the MCP server {self.name!r}: {one_line(reason, 200)}")
                     )
 
-    async def _transport(self, stack: AsyncExitStack, log: TextIO) -> Any:
+    async def _connect(self, stack: AsyncExitStack, log: TextIO) -> Any:
         import httpx2
+        from mcp import Client
         from mcp.client.sse import sse_client
         from mcp.client.stdio import StdioServerParameters, stdio_client
         from mcp.client.streamable_http import streamable_http_client
@@ -109,15 +96,19 @@ class _Server:
         settings = self._settings
         if settings.get("command"):
             process = {key: settings[key] for key in ("command", "args", "env", "cwd") if key in settings}
-            return stdio_client(StdioServerParameters(**process), errlog=log)
+            return await stack.enter_async_context(Client(stdio_client(StdioServerParameters(**process), errlog=log)))
+        url, headers = settings["url"], settings.get("headers")
         if settings.get("type") == "sse":
-            return sse_client(settings["url"], headers=settings.get("headers"))
-        http = httpx2.AsyncClient(headers=settings.get("headers"), timeout=httpx2.Timeout(30, read=None))
-        return streamable_http_client(settings["url"], http_client=await stack.enter_async_context(http))
-
-
-def _text(part: Any) -> str:
-    return getattr(getattr(part, "resource", part), "text", f"<{part.type}>")
+            return await stack.enter_async_context(Client(sse_client(url, headers=headers)))
+        http = await stack.enter_async_context(
+            httpx2.AsyncClient(headers=headers, timeout=httpx2.Timeout(30, read=None))
+        )
+        try:
+            return await stack.enter_async_context(Client(streamable_http_client(url, http_client=http)))
+        except Exception:
+            with suppress(Exception):  # Editors try the older transport next, so their files need not name it.
+                return await stack.enter_async_context(Client(sse_client(url, headers=headers)))
+            raise
 
 
 def _root_cause(error: BaseException) -> str:

@@ -2,10 +2,10 @@
 
 import keyword
 import re
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any
 
-from repl_plan.tools.values import to_json
+from repl_plan.runtime.toolbox import Constructor
 
 Schema = Mapping[str, Any]
 
@@ -22,8 +22,16 @@ _DEEPEST_TYPE = 5  # A schema may refer to itself.
 
 
 class SchemaTool:
+    constructors: Sequence[Constructor] = ()
+    """Its signature shows an object as the dict that it takes."""
+
     def __init__(
-        self, name: str, description: str, schema: Schema, invoke: Callable[[dict[str, Any]], Awaitable[Any]]
+        self,
+        name: str,
+        description: str,
+        schema: Schema,
+        invoke: Callable[[dict[str, Any]], Awaitable[Any]],
+        returns: str | None = None,
     ) -> None:
         properties, required = _properties(schema), schema.get("required") or ()
         ordered = sorted(properties, key=lambda key: key not in required)
@@ -31,7 +39,7 @@ class SchemaTool:
         notes = (f"{identifier(key)}: {text}" for key in ordered if (text := properties[key].get("description")))
         self.name = identifier(name)
         self.description = "\n".join([description, *notes])
-        self.signature = f"({', '.join(parameters)})"
+        self.signature = f"({', '.join(parameters)})" + (f" -> {returns}" if returns else "")
         self._keys = {identifier(key): key for key in ordered}
         self._omitted_if_none = {key for key in ordered if key not in required and "default" not in properties[key]}
         self._invoke = invoke
@@ -43,7 +51,7 @@ class SchemaTool:
             raise TypeError(f"it takes {self.signature}")
         given = (by_position | by_name).items()
         arguments = {key: value for key, value in given if value is not None or key not in self._omitted_if_none}
-        return to_json(await self._invoke(arguments))
+        return await self._invoke(arguments)
 
 
 def identifier(name: str) -> str:
@@ -62,23 +70,46 @@ def _parameter(name: str, schema: Schema, root: Schema, *, is_required: bool) ->
     return identifier(name) + ("" if kind == "Any" else f": {kind}") + default
 
 
+def type_text(schema: Schema, field: str | None = None) -> str:
+    """Much as Python writes a type: that of the whole, or of one field."""
+    return _type(schema if field is None else _properties(schema)[field], schema, _DEEPEST_TYPE)
+
+
 def _type(schema: object, root: Schema, depth: int) -> str:
     def inner(part: object) -> str:
         return _type(part, root, depth - 1)
 
     match schema if depth else None:
         case {"$ref": str(reference)}:
-            return inner(root.get("$defs", {}).get(reference.rpartition("/")[2]))
+            return inner(_referred(reference, root))
+        case {"allOf": [only]}:
+            return inner(only)
+        case {"const": value}:
+            return repr(value)
         case {"enum": list(values)}:
             return " | ".join(map(repr, values))
         case {"anyOf": list(options)} | {"oneOf": list(options)}:
             return " | ".join(map(inner, options))
-        case {"type": list(kinds)}:
-            return " | ".join(inner({"type": kind}) for kind in kinds)
+        case {"type": list(kinds), **rest}:
+            return " | ".join("None" if kind == "null" else inner(rest | {"type": kind}) for kind in kinds)
+        case {"prefixItems": list(items)} | {"items": list(items)}:
+            return f"[{', '.join(map(inner, items))}]"
         case {"items": dict(items)} if items:
             return f"list[{inner(items)}]"
         case {"properties": dict(fields)} if fields:
             return "{" + ", ".join(f"{key!r}: {inner(field)}" for key, field in fields.items()) + "}"
+        case {"additionalProperties": dict(values)} if values:
+            return f"dict[str, {inner(values)}]"
+        case {"type": "string", "format": str(form)}:
+            return f"str ({form})"
         case {"type": str(kind)} if kind in _TYPES:
             return _TYPES[kind]
     return "Any"
+
+
+def _referred(reference: str, root: Schema) -> object:
+    """Such as `#/$defs/Order`, `#/definitions/Order` or `#/properties/from`."""
+    part: object = root if reference.startswith("#") else None
+    for key in reference.split("/")[1:]:
+        part = part.get(key) if isinstance(part, Mapping) else None
+    return part

@@ -1,7 +1,9 @@
 """What cells can touch, of files and loopback servers that the tests make."""
 
 import json
+import shutil
 import socket
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -106,6 +108,40 @@ def test_the_import_path_opens_neither_journals_nor_links(outside, tmp_path, mon
     monkeypatch.setenv("REPL_PLAN_HOME", str(project / "state"))
     names = ("module.py", "state/kept.txt", "link/note.txt")
     assert attempt({name: f"open('{project / name}')" for name in names}) == {"module.py"}
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
+def test_git_works_with_no_credential_and_a_denial_names_its_flag(outside, tmp_path, monkeypatch):
+    (ada := tmp_path / "ada").mkdir()
+    (ada / ".gitconfig").write_text(
+        '[user]\nname = Ada \\"L\\"\nemail = ada@example.org\n[core]\nexcludesFile = ~/ignored\n'
+        f"[commit]\ngpgsign\n[http]\nextraHeader = Bearer {KEY}\n"
+    )
+    (ada / "ignored").write_text(".env\n")
+    (ada / ".git-credentials").write_text(KEY)
+    monkeypatch.setenv("HOME", str(ada))
+    played = play(
+        "!git init -q && touch a.txt .env && git add -A && git commit -qm First && git log --format=%an --name-only",
+        "!git config --list; cat ~/.gitconfig ~/.git-credentials",
+        f"import glob\nglob.glob('{outside}/*.txt')",
+        f"open('{tmp_path}/new.txt', 'w')",
+        "answer(1)",
+    )
+    assert played.cells()[0].output.endswith('Ada "L"\n\na.txt\n') and "denied" not in played.cells()[0].output
+    assert "user.email" in played.cells()[1].output and KEY not in repr(played.events)
+    *of_git, listed, written = played.result.warnings
+    assert len(of_git) == 2 and "Permission denied" in played.cells()[2].output
+    assert listed.startswith(f"the sandbox denied {outside}: --allow-read '{outside}' lets cells read it")
+    assert written == f"the sandbox denied {tmp_path}/new.txt: --allow-write {tmp_path} lets cells write there"
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
+def test_a_folder_inside_a_repository_is_told_to_allow_its_root(monkeypatch):
+    subprocess.run(["git", "init", "-q"], check=True)
+    root = Path.cwd()
+    Path("part").mkdir()
+    monkeypatch.chdir("part")
+    assert f"--allow-read {root} " in play("!git status\nanswer(1)").result.warnings[0]
 
 
 def test_commands_and_multiprocessing_work():

@@ -98,7 +98,10 @@ def test_sync_tools_overlap_and_see_the_callers_context():
 
 
 def test_a_signature_shows_no_module_quote_or_key():
-    assert FunctionTool(partial(search, key="short")).signature == "(query: str, *, token=...) -> list[Order]"
+    assert (
+        FunctionTool(partial(search, key="short")).signature
+        == "(query: str, *, token=...) -> list[{'item': str, 'count': int}]"
+    )
 
 
 def test_a_tools_file_as_windows_saves_it():

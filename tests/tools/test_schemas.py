@@ -19,10 +19,13 @@ def tool(properties, **rest):
         ({"type": ["string", "null"]}, "x: str | None"),
         ({"anyOf": [{"type": "array", "items": {"type": "integer"}}, {"type": "null"}]}, "x: list[int] | None"),
         ({"$ref": "#/$defs/Node"}, "x: {'next': {'next': Any}}"),
+        ({"allOf": [{"$ref": "#/definitions/Kind"}]}, "x: 'box'"),
+        ({"type": ["array", "null"], "items": {"type": "string", "format": "date"}}, "x: list[str (date)] | None"),
     ],
 )
 def test_types_read_as_python(schema, shown):
     definitions = {"$defs": {"Node": {"properties": {"next": {"$ref": "#/$defs/Node"}}}}}
+    definitions["definitions"] = {"Kind": {"const": "box"}}
     assert tool({"x": schema}, required=["x"], **definitions).signature == f"({shown})"
 
 

@@ -21,11 +21,12 @@ if TYPE_CHECKING:
 @options.task_options
 @click.option("--like", metavar="RUN", help="Run that run's main cells on the new inputs; the model mends errors.")
 @click.option("--continue", "earlier", metavar="RUN", help="Give a finished run one more task, with its variables.")
+@click.option("-o", "--output", metavar="FILE", help="Save the answer as .json, .csv, .xlsx, .md or .txt.")
 @options.tui_option
 @options.repeat_option
 @options.json_option
 @options.run_options
-def solve(as_json: bool, tui: bool, **flags: Any) -> int:
+def solve(as_json: bool, tui: bool, output: str | None, **flags: Any) -> int:
     """Solve a task. Progress goes to stderr, the answer to stdout.
 
     \b
@@ -33,8 +34,11 @@ def solve(as_json: bool, tui: bool, **flags: Any) -> int:
       repl-plan solve "Which city has the most orders?" --input orders=orders.csv
       repl-plan solve --env minigrid:MiniGrid-DoorKey-8x8-v0 --seed 1
     """
+    from repl_plan.outputs.saving import destination
+
+    path = None if output is None else destination(output)
     job = _job(flags)
-    return report(watch(nullcontext(job), flags) if tui else run_shown(job), as_json=as_json)
+    return report(watch(nullcontext(job), flags) if tui else run_shown(job), as_json=as_json, output=path)
 
 
 def _job(flags: dict[str, Any]) -> "Job":

@@ -7,8 +7,8 @@ from datetime import date, time
 from decimal import Decimal
 from typing import Any
 
+from repl_plan._util.kinds import is_model, is_pandas
 from repl_plan._util.text import well_formed
-from repl_plan.kernel.guest import values
 
 _MOST_CHARACTERS = 20_000
 
@@ -42,8 +42,8 @@ def _fields(value: Any) -> Mapping[Any, Any]:
         return value
     if isinstance(value, tuple):  # A named one, as `itertuples` gives.
         return dict(zip(value._fields, value, strict=True))  # type: ignore[attr-defined]
-    if values.is_pandas(value) and value.ndim == 1 and value.size < _MOST_CHARACTERS and value.index.is_unique:
+    if is_pandas(value) and value.ndim == 1 and value.size < _MOST_CHARACTERS and value.index.is_unique:
         return dict(value.items())
-    if values.is_model(value):
+    if is_model(value):
         return dict(value)
     return {each.name: getattr(value, each.name) for each in dataclasses.fields(value)}

@@ -13,6 +13,7 @@ from types import ModuleType
 from typing import Any
 
 from repl_plan.kernel.guest import ipython
+from repl_plan.kernel.guest.constructors import is_constructor
 from repl_plan.kernel.guest.rewrite import rewrite
 from repl_plan.kernel.guest.tracebacks import CELL_PREFIX
 
@@ -33,17 +34,18 @@ class Namespace:
         value = None
         # One statement at a time, so that the rewriter sees what the earlier ones defined.
         for statement in self._parse(code, filename).body:
-            self._restore_given_names()
+            self._restore_given_names(rules)
             value = self._run_statement(rewrite(statement, vars(self.module), rules), filename)
             if stopped():
                 return None
         return value
 
-    def _restore_given_names(self) -> None:
+    def _restore_given_names(self, rules: int) -> None:
         """A REPL that ran `del answer` or `%reset` must still be able to answer."""
         variables = vars(self.module)
         for name, value in self._given_names.items():
-            variables.setdefault(name, value)
+            if rules > 1 or not is_constructor(value):  # Under rules 1, such a name opened a child.
+                variables.setdefault(name, value)
 
     def _parse(self, code: str, filename: str) -> ast.Module:
         try:

@@ -23,7 +23,15 @@ _ON_FILES = AccessFS.READ_FILE | AccessFS.WRITE_FILE | AccessFS.EXECUTE | Access
 _CAPABILITIES_VERSION_3 = 0x20080522
 
 
-def confine(read: Sequence[str], write: Sequence[str], private: Sequence[str], network: bool) -> None:
+def confine(
+    read: Sequence[str],
+    write: Sequence[str],
+    private: Sequence[str],
+    network: bool,
+    git_config: str,
+    git_files: Sequence[str],
+) -> None:
+    _give_git(git_config)
     home = Path.home().resolve()
     holes = [home, *map(Path, (*private, *_SYSTEM_SECRETS))]
     system = [Path(path).resolve() for path in (*_SYSTEM, *_SYSTEM_LINKS)]
@@ -32,12 +40,22 @@ def confine(read: Sequence[str], write: Sequence[str], private: Sequence[str], n
     with Ruleset(
         handled_net=AccessNet.NONE if network else None, scoped=Scope.ABSTRACT_UNIX_SOCKET | Scope.SIGNAL
     ) as rules:
-        for access, paths in ((_READ, [*readable, *map(Path, read)]), (_WRITE, map(Path, (*_DEVICES, *write)))):
+        for access, paths in (
+            (_READ, [*readable, *map(Path, (*read, *git_files))]),
+            (_WRITE, map(Path, (*_DEVICES, *write))),
+        ):
             for path in paths:
                 with suppress(FileNotFoundError, PermissionError):
                     rules.allow_path(path, access if path.is_dir() else access & _ON_FILES)
         rules.restrict()
     _drop_capabilities()
+
+
+def _give_git(config: str) -> None:
+    """git stops when it cannot read the user's own config file."""
+    path = Path(os.environ["TMPDIR"]) / ".gitconfig"
+    path.write_bytes(os.fsencode(config))
+    os.environ["GIT_CONFIG_GLOBAL"] = str(path)
 
 
 def _python_folders() -> list[Path]:

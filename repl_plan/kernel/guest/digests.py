@@ -13,6 +13,7 @@ from pathlib import Path
 from types import FunctionType, SimpleNamespace
 from typing import Any
 
+from repl_plan._util.nesting import walk
 from repl_plan._util.text import well_formed
 
 _LONG_TEXT = 100_000
@@ -58,12 +59,9 @@ class _Digester(pickle.Pickler):
 
 def _texts(values: list[Any]) -> Iterator[str]:
     """Those that may be a file's name, among the arguments and what they hold."""
-    pending = list(values)
-    for value in islice(pending, _MOST_PATHS):
+    for value in walk(values, (list, tuple, set, dict), _MOST_PATHS):
         if type(value) is str and len(value) < _LONGEST_PATH and "\n" not in value:
             yield value
-        elif type(value) in (list, tuple, set, dict) and len(pending) < _MOST_PATHS:
-            pending += islice(value.values() if type(value) is dict else value, _MOST_PATHS)
 
 
 def _digest_files(paths: Iterable[str | Path]) -> dict[str, str]:

@@ -7,6 +7,7 @@ from functools import cache, wraps
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from repl_plan._util.kinds import is_picture
 from repl_plan.kernel.guest import images
 from repl_plan.kernel.guest.fibers import running_fiber
 from repl_plan.kernel.guest.tracebacks import summary
@@ -36,7 +37,7 @@ def send_changed() -> None:
 def display(*values: Any, **options: Any) -> None:
     """Like `print`, and a picture is shown too."""
     print(*values, **options)
-    for picture in filter(images.is_picture, values):
+    for picture in filter(is_picture, values):
         send_picture(picture)
 
 

@@ -12,11 +12,13 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from repl_plan._util.kinds import is_picture
 from repl_plan._util.syntax import names_in, parse
 from repl_plan.kernel import protocol
 from repl_plan.kernel.guest import figures, hooks, images, ipython, marks
 from repl_plan.kernel.guest.capture import Capture
 from repl_plan.kernel.guest.cells import Namespace
+from repl_plan.kernel.guest.constructors import constructor
 from repl_plan.kernel.guest.declared import return_type_from
 from repl_plan.kernel.guest.fibers import Fiber, current_fiber, running_fiber
 from repl_plan.kernel.guest.namespaces import Namespaces
@@ -114,6 +116,7 @@ class Machine:
         given_names = {
             **hooks.install(primitives),
             **{name: getattr(primitives, name) for name in PRIMITIVES},
+            **{name: constructor(name, members) for name, members in setup.constructors.items()},
             **{name: primitives.tool(name) for name in setup.tools},
             "SubtaskError": SubtaskError,
             "ToolError": ToolError,
@@ -143,7 +146,7 @@ class Machine:
                 figures.send_changed()
             act_showed_it = value is self._primitives.observation is not observation
             if value is not None and not act_showed_it:
-                figures.display(value if value is observation or images.is_picture(value) else repr(value))
+                figures.display(value if value is observation or is_picture(value) else repr(value))
         except Unwind:
             pass
         except BaseException as error:

@@ -8,7 +8,7 @@ from types import FrameType
 from typing import Any
 
 from repl_plan._util.text import one_line, well_formed
-from repl_plan.kernel.guest import sqlite_marks
+from repl_plan.kernel.guest import listings, sqlite_marks
 from repl_plan.kernel.guest.fibers import running_fiber
 from repl_plan.kernel.protocol import NeedsMark
 
@@ -35,6 +35,8 @@ def watch() -> None:
     def audit(event: str, arguments: tuple[Any, ...]) -> None:
         if event in _WATCHED and (what := _describe(event, arguments, harmless)) and not _is_a_cache(sys._getframe()):
             _mark(well_formed(what))
+        elif event == "os.scandir" and not _is_a_cache(sys._getframe()):
+            listings.tell_if_denied(arguments[0])
 
     sys.addaudithook(audit)
     sqlite_marks.watch(lambda path: audit("open", (path, None, os.O_WRONLY)))

@@ -21,6 +21,8 @@ from repl_plan.kernel.protocol import (
     NeedsParallel,
     NeedsTool,
 )
+from repl_plan.values.decoding import decode
+from repl_plan.values.encoding import encode_answer, encode_typed
 
 
 class SubtaskError(Exception):
@@ -105,7 +107,7 @@ class Primitives:
             value, suspend = returns.convert(value), False
         fiber.call.answer = value
         if fiber.call is self.calls[MAIN_TICKET]:
-            fiber.verdict = Answered(values.to_json(value, whole_objects=fiber.rules > 1))
+            fiber.verdict = _answer_of_main(value, fiber.rules)
             raise Unwind
         shown = values.to_bounded_json(value)
         answered = Answered(shown, suspend, values.is_exact(value, shown), fiber.call.has_read)
@@ -175,14 +177,23 @@ class Primitives:
 
     def tool(self, name: str) -> Callable[..., Any]:
         def call_tool(*args: Any, **kwargs: Any) -> Any:
-            need = NeedsTool(name, values.to_json(args), values.to_json(kwargs))
-            result = images.with_pictures(current_fiber(f"{name}()").ask(need))
+            fiber = current_fiber(f"{name}()")
+            encode = encode_typed if fiber.rules > 1 else values.to_json_of_rules_1
+            need = NeedsTool(name, list(map(encode, args)), {key: encode(value) for key, value in kwargs.items()})
+            result = decode(fiber.ask(need))
             for picture in images.images_in([result]):
                 figures.send_picture(picture)
             return result
 
         call_tool.__name__ = call_tool.__qualname__ = name
         return call_tool
+
+
+def _answer_of_main(value: Any, rules: int) -> Answered:
+    if rules == 1:
+        return Answered(values.to_json_of_rules_1(value))
+    encoded = encode_answer(value)
+    return Answered(encoded.data, unknown=encoded.unknown)
 
 
 def _packed(call: Call) -> Any:

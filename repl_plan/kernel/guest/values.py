@@ -1,7 +1,6 @@
-"""How live objects leave the kernel: as JSON, or as a preview for the model."""
+"""Sketches of live objects: bounded JSON for the journal, and previews for the model."""
 
 import dataclasses
-import datetime
 import itertools
 import math
 import reprlib
@@ -10,7 +9,9 @@ from collections.abc import Mapping, MappingView, Set
 from enum import Enum
 from typing import Any
 
-from repl_plan._util.text import clip, counted, well_formed
+from repl_plan._util.kinds import is_table
+from repl_plan._util.text import clip, counted, safe_repr, well_formed
+from repl_plan.values.encoding import MAX_INT_BITS, in_order
 
 ARGUMENTS_PREVIEW = 2_000
 INPUT_PREVIEW = 240
@@ -18,12 +19,11 @@ _LONGEST_HEADER = 4_000
 _PLAIN_PREVIEW = 500
 
 _MAX_DEPTH = 100
-_MAX_INT_BITS = 14_000  # Python's JSON reader refuses an integer of more than 4,300 digits.
 
 
-def to_json(value: Any, *, whole_objects: bool = False) -> Any:
-    """Without `whole_objects`, a table or a pydantic model becomes its `repr`, which may leave most of it out."""
-    return _Converter(sys.maxsize, sys.maxsize, whole_objects).convert(value)
+def to_json_of_rules_1(value: Any) -> Any:
+    """What answers and tools got then. A date, a table or a pydantic model becomes its `repr`."""
+    return _Converter(sys.maxsize, sys.maxsize).convert(value)
 
 
 def to_bounded_json(value: Any) -> Any:
@@ -43,8 +43,7 @@ def is_exact(value: Any, converted: Any) -> bool:
 
 
 class _Converter:
-    def __init__(self, values: int, characters: int, whole_objects: bool = False) -> None:
-        self._whole_objects = whole_objects
+    def __init__(self, values: int, characters: int) -> None:
         self._values_left = values
         self._characters = characters
         self._path: set[int] = set()
@@ -57,7 +56,7 @@ class _Converter:
             case Enum():
                 return self.convert(value.value)
             case int():
-                return int(value) if value.bit_length() <= _MAX_INT_BITS else self.convert(str(value))
+                return int(value) if value.bit_length() <= MAX_INT_BITS else self.convert(str(value))
             case float():
                 return float(value) if math.isfinite(value) else repr(float(value))
             case str():
@@ -75,46 +74,18 @@ class _Converter:
         if isinstance(value, list | tuple | range | MappingView):
             return [self.convert(item) for item in self._while_room(value)]
         if isinstance(value, Set):
-            return self.convert(_ordered(value))
+            return self.convert(in_order(value))
         if dataclasses.is_dataclass(value) and not isinstance(value, type):
             return self.convert({each.name: getattr(value, each.name) for each in dataclasses.fields(value)})
         if type(value).__module__ == "numpy" and hasattr(value, "tolist"):
             return self.convert((value[: max(self._values_left, 0)] if value.ndim else value).tolist())
-        return self.convert(_as_data(value) if self._whole_objects else safe_repr(value))
+        return self.convert(safe_repr(value))
 
     def _key(self, key: Any) -> str:
         return str(self.convert(key))
 
     def _while_room(self, items: Any) -> Any:
         return itertools.takewhile(lambda _: self._values_left > 0, items)
-
-
-def _as_data(value: Any) -> Any:
-    if isinstance(value, datetime.date | datetime.time):
-        return value.isoformat()
-    if is_table(value) and value.ndim == 1:
-        return value.to_dict() if value.index.is_unique else list(value.items())
-    if is_table(value):
-        has_labels = any(value.index.names) or value.index.dtype.kind not in "iu"
-        labelled = value.reset_index(allow_duplicates=True) if has_labels else value
-        return labelled.to_dict("records") if labelled.columns.is_unique else labelled.to_dict("split")
-    if is_model(value):
-        return value.model_dump()
-    return value.tolist() if is_pandas(value) and hasattr(value, "tolist") else safe_repr(value)
-
-
-def _ordered(items: Set[Any]) -> list[Any]:
-    try:
-        return sorted(items)
-    except TypeError:
-        return sorted(items, key=safe_repr)
-
-
-def safe_repr(value: Any) -> str:
-    try:
-        return repr(value)
-    except Exception:
-        return object.__repr__(value)
 
 
 class _Preview(reprlib.Repr):
@@ -143,18 +114,6 @@ def is_plain(preview: str, arguments: list[Any]) -> bool:
     """Whether a model can read the arguments from their preview. Every cut in one shows as dots."""
     dots = sum(each[:_PLAIN_PREVIEW].count("...") for each in arguments if isinstance(each, str))
     return len(preview) <= _PLAIN_PREVIEW and preview.count("...") == dots
-
-
-def is_table(value: Any) -> bool:
-    return is_pandas(value) and hasattr(value, "to_csv")
-
-
-def is_pandas(value: Any) -> bool:
-    return type(value).__module__.partition(".")[0] == "pandas"
-
-
-def is_model(value: Any) -> bool:
-    return hasattr(type(value), "__pydantic_fields__") and hasattr(value, "model_dump")
 
 
 def size_of(value: Any) -> str:

@@ -4,7 +4,8 @@ import dataclasses
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from repl_plan._util.text import counted, well_formed
+from repl_plan._util.kinds import is_model, is_pandas, is_table
+from repl_plan._util.text import counted, safe_repr, well_formed
 from repl_plan.kernel.guest import values
 from repl_plan.kernel.protocol import View
 
@@ -24,7 +25,7 @@ def view_arguments(args: tuple[Any, ...], kwargs: dict[str, Any], limit: int) ->
 
 
 def _block(name: str, value: Any, text: str, room: int) -> str:
-    if room == len(text) <= _SHORT_TEXT and not values.is_table(value):
+    if room == len(text) <= _SHORT_TEXT and not is_table(value):
         return f"{name} = {value!r}" if isinstance(value, str) else f"{name} = {text}"
     size = values.size_of(value)
     if room < len(text):
@@ -51,14 +52,12 @@ def _pieces(value: Any, limit: int, outer: tuple[int, ...]) -> Iterator[str]:
         yield "<itself>"
     elif isinstance(value, str | bytes):
         yield repr(value[:limit])
-    elif values.is_table(value):
+    elif is_table(value):
         yield value.head(limit // 2).to_csv()
-    elif (values.is_pandas(value) or type(value).__module__ == "numpy") and getattr(value, "shape", None):
+    elif (is_pandas(value) or type(value).__module__ == "numpy") and getattr(value, "shape", None):
         yield from _pieces(value[:limit].tolist(), limit, inner)
-    elif values.is_model(value) or dataclasses.is_dataclass(type(value)):
-        names = (
-            type(value).model_fields if values.is_model(value) else (each.name for each in dataclasses.fields(value))
-        )
+    elif is_model(value) or dataclasses.is_dataclass(type(value)):
+        names = type(value).model_fields if is_model(value) else (each.name for each in dataclasses.fields(value))
         yield f"{type(value).__name__} with "
         yield from _pieces({name: getattr(value, name) for name in names}, limit, inner)
     elif isinstance(value, Mapping):
@@ -74,4 +73,4 @@ def _pieces(value: Any, limit: int, outer: tuple[int, ...]) -> Iterator[str]:
             yield from _pieces(item, limit, inner)
         yield "]" if type(value) is list else ")"
     else:
-        yield values.safe_repr(value)
+        yield safe_repr(value)

@@ -1,0 +1,83 @@
+import csv
+import json
+from pathlib import Path
+
+import openpyxl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from repl_plan import UsageError
+from repl_plan._util.spreadsheets import as_text, from_text
+from repl_plan.outputs.saving import destination, save_answer
+from tests.support import cli, script_file
+
+ROWS = [{"=name": "=1+1", "n": -5}, {"=name": "#N/A", "n": 10**16 + 1, "tags": ["a|b"]}]
+
+
+def saved(answer, name):
+    save_answer(answer, Path(name))
+    return Path(name)
+
+
+def csv_rows(answer):
+    with saved(answer, "a.CSV").open(newline="") as file:
+        return list(csv.reader(file))
+
+
+@settings(derandomize=True, database=None, deadline=None)
+@given(st.text("'=+-@\t 1.a", max_size=5))
+def test_a_guarded_cell_is_no_formula_and_comes_back(cell):
+    guarded = as_text(cell)
+    assert from_text(guarded) == cell
+    assert not guarded.lstrip(" ").startswith(tuple("=+-@\t")) or float(guarded) == float(cell)
+
+
+def test_each_suffix_names_a_form_and_text_stays_text():
+    assert json.loads(saved(ROWS, "a.json").read_text()) == json.loads(saved(ROWS, "a.txt").read_text()) == ROWS
+    assert csv_rows(ROWS) == [["'=name", "n", "tags"], ["'=1+1", "-5", ""], ["#N/A", str(10**16 + 1), '["a|b"]']]
+    assert saved(ROWS, "a.md").read_text().endswith('| #N/A | 10000000000000001 | \\["a\\|b"\\] |\n')
+    assert saved("# Notes", "a.md").read_text() == "# Notes\n"
+    book = openpyxl.load_workbook(saved({"Sales": ROWS, "2030/31": [{"bell": "\a"}]}, "a.xlsx"))
+    assert list(book["Sales"].values)[1:] == [("=1+1", -5, None), ("#N/A", str(10**16 + 1), '["a|b"]')]
+    assert {cell.data_type for cell in book["Sales"]["A"]} == {"s"}
+    assert list(book["Table (2)"].values) == [("2030/31",), ("bell",), ("_x0007_",)]
+
+
+def test_an_answer_that_is_no_table_still_gets_rows():
+    assert csv_rows("a\nb") == [["a\nb"]]
+    assert csv_rows([1, 2]) == csv_rows([[1], [2]]) == [["1"], ["2"]]
+    assert csv_rows({"Graz": 1}) == [["key", "value"], ["Graz", "1"]]
+    assert csv_rows({"Graz": {"n": 1}}) == [["key", "n"], ["Graz", "1"]]
+    assert csv_rows({"a": [1, 2], "b": [3, 4]}) == [["a", "b"], ["1", "3"], ["2", "4"]]
+
+
+def test_no_link_is_followed_and_a_failure_leaves_the_old_file(tmp_path):
+    (kept := tmp_path / "kept.txt").write_text("mine")
+    Path("soft.txt").symlink_to(kept)
+    Path("hard.txt").hardlink_to(kept)
+    Path("folder").symlink_to(tmp_path)
+    assert [saved("new", name).read_text() for name in ("soft.txt", "hard.txt")] == ["new\n"] * 2
+    with pytest.raises(UsageError, match="is a link"):
+        saved("new", "folder/kept.txt")
+    assert (kept.read_text(), destination("folder/kept.txt")) == ("mine", kept)
+    before = saved("short", "a.xlsx").read_bytes()
+    with pytest.raises(UsageError, match="32,767 characters"):
+        saved("x" * 40_000, "a.xlsx")
+    assert Path("a.xlsx").read_bytes() == before
+
+
+def test_a_bad_destination_is_refused_before_the_run(home):
+    Path("folder.csv").mkdir()
+    for name, said in [("gone/a.csv", "no folder"), ("folder.csv", "is a folder"), ("a", "must end in")]:
+        with pytest.raises(UsageError, match=said):
+            destination(name)
+    done = cli("solve", "Go.", "-o", "a.pdf", "--model", script_file("answer(1)"))
+    assert (done.returncode, ".xlsx" in done.stderr, home.exists()) == (2, True, False)
+
+
+def test_solve_writes_the_file_and_prints_the_answer_even_if_it_cannot():
+    done = cli("solve", "Go.", "-o", "a.csv", "--model", script_file("answer([{'n': 1}])"))
+    assert (done.returncode, done.stdout, Path("a.csv").read_text()) == (0, '[{"n": 1}]\n', "n\n1\n")
+    done = cli("solve", "Go.", "-o", "b.csv", "--model", script_file("import os\nos.mkdir('b.csv')\nanswer(7)"))
+    assert (done.returncode, done.stdout) == (1, "7\n") and "error: cannot write" in done.stderr
