@@ -43,7 +43,7 @@ def from_parts(parts: dict[str, Any]) -> Any:
 
 def _counts_rows(index: Any) -> bool:
     """Other numbers may be years or ids, so they are labels."""
-    return bool(index.empty or (index.dtype.kind in "iu" and (index == range(len(index))).all()))
+    return bool(index.empty or (index.dtype.kind in "iu" and index.tolist() == list(range(len(index)))))
 
 
 def _levels(index: Any) -> list[Any]:

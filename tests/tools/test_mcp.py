@@ -51,7 +51,8 @@ def test_stdio_from_the_command_line_leaves_no_server():
     model = script_file("""
 import datetime, decimal
 text, picture, sound, file = everything()
-parts = [text, picture.size, list(sound), list(file), echo({'on': (datetime.date(2030, 1, 2), decimal.Decimal('1.10'))})]
+echoed = echo({'on': (datetime.date(2030, 1, 2), decimal.Decimal('1.10'))})
+parts = [text, picture.size, list(sound), list(file), echoed]
 answer([add(2), parallel(add, [5, 6]), who_am_i(), parts])""")
     host = {"SIZE": "large", "OPENAI_API_KEY": "made-up"}
     done = cli("solve", "Go.", "--mcp", servers, "--model", model, env=host)

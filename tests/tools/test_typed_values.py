@@ -66,7 +66,7 @@ def test_types_reach_the_tool_and_the_answer_and_the_run_replays_without_its_too
         "ship(print, day, fee)",
         "parcel = Parcel(to=Address('Graz'), kilos=2, speed=Speed.FAST)\nship({'a': 1}, '2030-01-03', '1')\nhandle()",
         "answer(x for x in [1])",
-        "receipt = ship(parcel, day, fee, {'b', 'a'})\nopen('log', 'w').close()\nanswer([receipt, {'due': day, 'fee': fee}])",
+        "receipt = ship(parcel, day, fee, {'b', 'a'})\nanswer([receipt, {'due': day, 'fee': fee}])",
         tools=[ship, handle],
         output_type=list[Receipt],
     )

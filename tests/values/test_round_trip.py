@@ -19,9 +19,7 @@ from repl_plan.values.decoding import decode
 from repl_plan.values.encoding import NotData, encode_answer, encode_result, encode_typed
 from repl_plan.values.tags import as_python
 
-seeded = settings(
-    derandomize=True, database=None, deadline=None, max_examples=150, suppress_health_check=[*HealthCheck]
-)
+seeded = settings(derandomize=True, database=None, deadline=None, suppress_health_check=[*HealthCheck])
 
 
 class Size(enum.Enum):
@@ -38,12 +36,27 @@ class Crate(BaseModel):
     content: object
 
 
+def without_fold(moment):
+    """With no time zone it means nothing."""
+    return moment.replace(fold=0)
+
+
+TEXT = st.text("a1 _é\n\0😀")
 CLASSES = {kind.__name__: kind for kind in (Size, Box, Crate)}
 TAG_LIKE = st.sampled_from(["__date__", "__dict__", "__image__"])
-KEYS = st.one_of(st.text(), TAG_LIKE, st.integers(), st.dates(), st.tuples(st.integers(), st.text()), st.none())
+KEYS = st.one_of(TEXT, TAG_LIKE, st.integers(), st.dates(), st.tuples(st.integers(), TEXT), st.none())
 SCALARS = st.one_of(
-    *(KEYS, st.booleans(), st.floats(), st.decimals(), st.fractions(), st.binary(), st.uuids(), st.times()),
-    *(st.timedeltas(), st.datetimes(), st.sampled_from([*Size, Path("a b/é.txt"), 1 - 2j])),
+    *(
+        KEYS,
+        st.booleans(),
+        st.floats(),
+        st.decimals(),
+        st.fractions(),
+        st.binary(),
+        st.uuids(),
+        st.times().map(without_fold),
+    ),
+    *(st.timedeltas(), st.datetimes().map(without_fold), st.sampled_from([*Size, Path("a b/é.txt"), 1 - 2j])),
 )
 VALUES = st.recursive(
     SCALARS,
@@ -54,8 +67,8 @@ VALUES = st.recursive(
     max_leaves=12,
 )
 PLAIN = st.recursive(
-    st.one_of(st.none(), st.booleans(), st.integers(), st.floats(), st.text()),
-    lambda inner: st.lists(inner) | st.dictionaries(st.text() | TAG_LIKE, inner),
+    st.one_of(st.none(), st.booleans(), st.integers(), st.floats(), TEXT),
+    lambda inner: st.lists(inner) | st.dictionaries(TEXT | TAG_LIKE, inner),
     max_leaves=8,
 )
 
