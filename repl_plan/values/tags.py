@@ -35,12 +35,12 @@ def untag(data: Any) -> Tagged | None:
 
 
 def as_python(data: Any) -> str:
-    """For people: much as a cell would write the value. Nothing is built."""
+    """For people: the whole value, much as Python shows it. Nothing is built."""
     match untag(data) or data:
         case Tagged("record", [str(name), dict(fields)]):
             return as_call(name, [], fields)
-        case Tagged("enum", [str(name), str(member), _]):
-            return f"{name}.{member}"
+        case Tagged("enum", [str(name), str(member), value]):
+            return f"<{name}.{member}: {as_python(value)}>"
         case Tagged(kind, content):
             return f"{kind}({as_python(content)})"
         case dict():

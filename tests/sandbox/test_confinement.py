@@ -114,7 +114,7 @@ def test_the_import_path_opens_neither_journals_nor_links(outside, tmp_path, mon
 def test_git_works_with_no_credential_and_a_denial_names_its_flag(outside, tmp_path, monkeypatch):
     (ada := tmp_path / "ada").mkdir()
     (ada / ".gitconfig").write_text(
-        '[user]\nname = Ada \\"L\\"\nemail = ada@example.org\n[core]\nexcludesFile = ~/ignored\n'
+        '[user]\nname = Ada \\"L\\" King\nemail = ada@example.org\n[core]\nexcludesFile = ~/ignored\n'
         f"[commit]\ngpgsign\n[http]\nextraHeader = Bearer {KEY}\n"
     )
     (ada / "ignored").write_text(".env\n")
@@ -127,7 +127,7 @@ def test_git_works_with_no_credential_and_a_denial_names_its_flag(outside, tmp_p
         f"open('{tmp_path}/new.txt', 'w')",
         "answer(1)",
     )
-    assert played.cells()[0].output.endswith('Ada "L"\n\na.txt\n') and "denied" not in played.cells()[0].output
+    assert played.cells()[0].output.endswith('Ada "L" King\n\na.txt\n') and "denied" not in played.cells()[0].output
     assert "user.email" in played.cells()[1].output and KEY not in repr(played.events)
     *of_git, listed, written = played.result.warnings
     assert len(of_git) == 2 and "Permission denied" in played.cells()[2].output

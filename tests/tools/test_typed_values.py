@@ -90,7 +90,8 @@ def test_types_reach_the_tool_and_the_answer_and_the_run_replays_without_its_too
     replayed = cli("replay", played.result.run)
     assert replayed.returncode == 0, replayed.stderr
     assert (
-        "tool: ship(Parcel(to=Address(city='Graz'), kilos=2, speed=Speed.FAST), date('2030-01-02')" in replayed.stderr
+        "tool: ship(Parcel(to=Address(city='Graz'), kilos=2, speed=<Speed.FAST: 'fast'>), date('2030-01-02')"
+        in replayed.stderr
     )
     model = script("answer([type(parcel) is Parcel, parcel.speed, parcel.to, print])")
     with repl_plan.Session(after=played.result.run, model=model) as session:
