@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Callable, Collection, Set
+from collections.abc import Callable, Collection, Sequence, Set
 from enum import Enum
 from typing import Any
 
@@ -33,7 +33,7 @@ class FunctionTool:
             parameters = [each for each in signature.parameters.values() if each.name not in self._fixed]
             self.signature = _parameters_text(parameters) + _result_text(signature.return_annotation, named)
         hints = {each.name: resolved(each.annotation, named) for each in parameters}
-        self.constructors = list(map(_constructor, classes_in(hints.values())))
+        self.constructors: Sequence[Constructor] = list(map(_constructor, classes_in(hints.values())))
         self._positional = [each.name for each in parameters if each.kind < each.VAR_POSITIONAL]
         self._lists = {name for name, hint in hints.items() if takes_list(hint)}
 

@@ -18,10 +18,10 @@ class McpToolError(Exception):
 
 def value_of(result: Any) -> Any:
     """The structured result, or else the text. With images, sounds or files, it is a list that ends with those."""
-    text = "\n".join(each for part in result.content if (each := _text(part)) is not None)
+    text = "\n".join(each for each in map(_text, result.content) if each is not None)
     if result.is_error:
         raise McpToolError(text or result.structured_content or "it gave no reason")
-    files = [each for part in result.content if (each := _file(part))]
+    files = list(filter(None, map(_file, result.content)))
     if (structured := result.structured_content) is None:
         parts = [text, *files] if text or not files else files
     else:

@@ -7,7 +7,7 @@ import io
 import math
 from array import array
 from collections import deque
-from collections.abc import Iterator, Mapping, MappingView, Set
+from collections.abc import ItemsView, Iterator, KeysView, Mapping, Set, ValuesView
 from contextlib import suppress
 from decimal import Decimal
 from enum import Enum
@@ -106,7 +106,7 @@ class _Encoder:
                 return self._encode(int(value) if isinstance(value, int) else float(value))
             case Mapping():
                 return self._mapping(value)
-            case list() | deque() | range() | array() | MappingView():
+            case list() | deque() | range() | array() | ValuesView() | KeysView() | ItemsView():
                 return list(map(self._encode, value))
             case tuple():
                 return self._tag("tuple", list(map(self._encode, value)))
