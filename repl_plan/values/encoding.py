@@ -150,7 +150,7 @@ class _Encoder:
         for method in _TO_PLAIN.get(library, ()):
             if hasattr(value, method):
                 return self._encode(getattr(value, method)())
-        if is_pandas(value) and type(value).__name__ in ("Period", "Interval"):
+        if library in ("numpy", "pandas") and type(value).__name__.endswith(("Period", "Interval", "DType", "Dtype")):
             return str(value)
         return self._encode(self._known_to_pydantic(value))
 

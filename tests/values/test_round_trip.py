@@ -137,6 +137,7 @@ def test_a_table_as_an_answer_has_every_row_and_label():
     years = pd.DataFrame({"index": [5, 6]}, index=[2030, 2031])
     assert plain(years) == [{"index.1": 2030, "index": 5}, {"index.1": 2031, "index": 6}]
     assert plain(years["index"]) == {"2030": 5, "2031": 6}
+    assert plain(years.dtypes) == {"index": "int64"}
     assert plain(pd.Series([5, 6])) == [5, 6]
     assert plain(pd.Series([5, 6], ["a", "a"])) == [{"index": "a", "value": 5}, {"index": "a", "value": 6}]
     summed = pd.DataFrame({"k": ["a"], "v": [1]}).groupby("k").agg({"v": ["sum", "max"]})
