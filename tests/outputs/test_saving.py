@@ -1,14 +1,14 @@
 import csv
 import json
+from itertools import product
 from pathlib import Path
 
 import openpyxl
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from repl_plan import UsageError
 from repl_plan._util.spreadsheets import as_text, from_text
+from repl_plan.cli.commands.solve import solve
 from repl_plan.outputs.saving import destination, save_answer
 from tests.support import cli, script_file
 
@@ -25,12 +25,12 @@ def csv_rows(answer):
         return list(csv.reader(file))
 
 
-@settings(derandomize=True, database=None, deadline=None)
-@given(st.text("'=+-@\t 1.a", max_size=5))
-def test_a_guarded_cell_is_no_formula_and_comes_back(cell):
-    guarded = as_text(cell)
-    assert from_text(guarded) == cell
-    assert not guarded.lstrip(" ").startswith(tuple("=+-@\t")) or float(guarded) == float(cell)
+def test_a_guarded_cell_is_no_formula_and_comes_back():
+    for cell in map("".join, product(["", *"'=+-@\t 1.a"], repeat=4)):
+        guarded = as_text(cell)
+        assert from_text(guarded) == cell
+        assert not guarded.startswith("\t")
+        assert not guarded.lstrip().startswith(tuple("=+-@")) or float(guarded) == float(cell)
 
 
 def test_each_suffix_names_a_form_and_text_stays_text():
@@ -72,8 +72,9 @@ def test_a_bad_destination_is_refused_before_the_run(home):
     for name, said in [("gone/a.csv", "no folder"), ("folder.csv", "is a folder"), ("a", "must end in")]:
         with pytest.raises(UsageError, match=said):
             destination(name)
-    done = cli("solve", "Go.", "-o", "a.pdf", "--model", script_file("answer(1)"))
-    assert (done.returncode, ".xlsx" in done.stderr, home.exists()) == (2, True, False)
+    with pytest.raises(UsageError, match="xlsx"):
+        solve(["Go.", "-o", "a.pdf", "--model", script_file("answer(1)")], standalone_mode=False)
+    assert not home.exists()
 
 
 def test_solve_writes_the_file_and_prints_the_answer_even_if_it_cannot():

@@ -41,7 +41,7 @@ def without_fold(moment):
     return moment.replace(fold=0)
 
 
-TEXT = st.text("a1 _é\n\0😀")
+TEXT = st.lists(st.sampled_from("a1 _é\n\0😀"), max_size=4).map("".join)
 CLASSES = {kind.__name__: kind for kind in (Size, Box, Crate)}
 TAG_LIKE = st.sampled_from(["__date__", "__dict__", "__image__"])
 KEYS = st.one_of(TEXT, TAG_LIKE, st.integers(), st.dates(), st.tuples(st.integers(), TEXT), st.none())
