@@ -52,6 +52,7 @@ def cli() -> None:
 
 
 def main() -> None:
+    gc.set_threshold(10_000)  # The default of 700 has the collector run over a hundred times during the imports.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -61,6 +61,7 @@ class Kernel:
         self._process = KernelProcess(self._launch)
         await self._process.start()
         self._client = self._process.manager.client()
+        self._client.context.reconnect_ivl = 10  # In ms. The kernel is not listening yet, and the default is 100.
         self._client.shell_channel.socket.linger = 0
 
     async def set_up(self, setup: Setup, *, keep_inputs: bool = False) -> None:

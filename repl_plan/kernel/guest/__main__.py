@@ -1,5 +1,6 @@
 """The kernel's process: `python -m repl_plan.kernel.guest CONNECTION_FILE`, with its bounds in a file beside that."""
 
+import gc
 import json
 import resource
 import sys
@@ -21,6 +22,8 @@ def main(connection_file: str) -> None:
 
     with collector_paused():
         from repl_plan.kernel.guest.app import serve
+
+        gc.freeze()  # The libraries stay for good, so neither the collector nor a flush need walk them.
 
     serve(connection_file)
 
