@@ -2,11 +2,13 @@
 
 import json
 import os
+import socket
 import subprocess
 import sys
 import tarfile
 import time
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 import psutil
@@ -18,6 +20,8 @@ from repl_plan.journal.record import RunRecord
 
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "repl_plan"]
+_FORK_SERVER = ROOT / "tests/fork_server.py"
+_IMPORT_PATH = os.environ.get("PYTHONPATH")
 
 
 def cell(code):
@@ -77,8 +81,25 @@ def play(*main, children=None, **options):
 
 
 def cli(*args, env=None, **options):
-    command = [*COMMAND, *map(str, args)]
-    return subprocess.run(command, capture_output=True, text=True, env=os.environ | (env or {}), **options)
+    """Run the command in a process of its own. That is a quick fork, unless the test cares how it starts."""
+    if env is None and options.keys() <= {"input"} and os.environ.get("PYTHONPATH") == _IMPORT_PATH:
+        server = _fork_server()[0].fileno()
+        command, options["pass_fds"] = [sys.executable, "-IS", _FORK_SERVER, "run", str(server)], [server]
+    else:
+        command, options["env"] = COMMAND, os.environ | (env or {})
+    return subprocess.run([*command, *map(str, args)], capture_output=True, text=True, **options)
+
+
+@cache
+def _fork_server():
+    """It ends when our end of its socket closes. Its streams are pipes because its forks' will be."""
+    ours, theirs = socket.socketpair()
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with theirs:
+        command = [sys.executable, "-P", _FORK_SERVER, "serve", str(theirs.fileno())]
+        process = subprocess.Popen(command, pass_fds=[theirs.fileno()], start_new_session=True, text=True, **pipes)
+    assert process.stdout.readline() == "ready\n", process.stderr.read()
+    return ours, process
 
 
 def start_cli(*args, **options):
