@@ -1,4 +1,23 @@
+import os
+
 import pytest
+
+# Beside other tests, a library's pool of threads spends most of its time spinning.
+for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"):
+    os.environ.setdefault(name, "1")
+
+LONG_FILES = (
+    "models/test_local.py",
+    "envs/test_browser.py",
+    "evaluate/test_workers.py",
+    "tui/test_past_runs.py",
+    "tui/test_live_runs.py",
+)
+
+
+def pytest_collection_modifyitems(items):
+    """A worker takes a whole file, so a long one that came last would leave the others idle."""
+    items.sort(key=lambda item: not item.path.as_posix().endswith(LONG_FILES))
 
 
 @pytest.fixture(autouse=True)
