@@ -36,6 +36,8 @@ def read_config() -> dict[str, Any]:
         checked = Settings.from_keywords(values, relative_to=path.parent)
     except (FileNotFoundError, NotADirectoryError):
         return {}
+    except RecursionError:
+        raise UsageError(f"{path}: it is nested too deeply") from None
     except (OSError, ValueError, UsageError) as error:
         raise UsageError(f"{path}: {getattr(error, 'strerror', error)}") from None
     return {name: getattr(checked, name) for name in values} | ({"model": model} if model else {})

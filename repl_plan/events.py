@@ -97,6 +97,8 @@ class RunStarted:
     """Whether it had a `check` or an `output_type`, which a journal cannot hold."""
     constructors: dict[str, Any] = field(default_factory=dict)
     """The classes that the tools take, each with its fields or members, so that cells replay without the tools."""
+    input_paths: tuple[str, ...] = ()
+    """The files and folders among its session's inputs, which cells may read."""
 
 
 @dataclass(frozen=True, kw_only=True)

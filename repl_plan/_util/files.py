@@ -1,50 +1,87 @@
 """Reading and writing users' text files."""
 
 import ast
+import logging
 import math
+import os
+from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
 from repl_plan._util.folders import absolute
+from repl_plan._util.text import printable
 from repl_plan.errors import UsageError
 
 MAX_FILE_BYTES = 1024**3
 
+_PIECE_BYTES = 16 * 1024**2
 _LIKELIEST_FIRST = ["utf_16", "ascii", "utf_8", "cp1252"]  # UTF-16 matches only with its byte-order mark.
 _ENOUGH_TO_JUDGE = 200
 _MOST_CHAOS = 0.2
 
 
+@dataclass(frozen=True)
+class Decoded:
+    text: str
+    """As its author saw it: no byte-order mark, and `\\n` at the end of lines."""
+    doubt: str | None
+    """Why its encoding may be another, to follow the file's name."""
+
+
 def read_bytes(path: str | Path) -> bytes:
     try:
-        if absolute(path).stat().st_size > MAX_FILE_BYTES:
-            raise UsageError(f"{path} is larger than the limit of 1 GiB")
-        return absolute(path).read_bytes()
+        with absolute(path).open("rb") as file:
+            return read_all(file, str(path))
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}") from None
 
 
+def read_all(file: BinaryIO, name: str) -> bytes:
+    """A pipe or a device does not tell its size, so the limit is also checked on the way."""
+    pieces: list[bytes] = []
+    size = os.fstat(file.fileno()).st_size
+    while size <= MAX_FILE_BYTES:
+        if not (piece := file.read(max(size, _PIECE_BYTES) if not pieces else _PIECE_BYTES)):
+            return b"".join(pieces)
+        pieces.append(piece)
+        size = sum(map(len, pieces))
+    raise UsageError(f"{name} is larger than the limit of 1 GiB")
+
+
 def read_text(path: str | Path, encoding: str | None = None) -> str:
-    """A file's text as its author saw it: no byte-order mark, and `\\n` at the end of lines."""
-    data = read_bytes(path)
+    if (decoded := decode(read_bytes(path), str(path), encoding)) is None:
+        raise UsageError(f"{path} is not UTF-8, UTF-16 or cp1252 text; save it as UTF-8")
+    if decoded.doubt:
+        logging.getLogger("repl_plan").warning(printable(f"{path} {decoded.doubt}; if that is wrong, save it as UTF-8"))
+    return decoded.text
+
+
+def decode(data: bytes, name: str, encoding: str | None = None) -> Decoded | None:
+    """None if no encoding is named, and none of the usual ones fits."""
     try:
-        text = data.decode(encoding) if encoding else _detected(data)
+        text, guess = (data.decode(encoding), None) if encoding else _detected(data)
     except (LookupError, UnicodeError) as error:
-        raise UsageError(f"cannot read {path} as {encoding}: {error}") from None
+        raise UsageError(f"cannot read {name} as {encoding}: {error}") from None
     if text is None:
-        raise UsageError(f"{path} is not UTF-8, UTF-16 or cp1252 text; name its encoding with --encoding")
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        return None
+    doubt = "is not UTF-8, so it was read as cp1252" if guess == "cp1252" else None
+    if guess and "\0" in text:
+        doubt = "was read as UTF-8, but holds NUL characters, as utf-16-le and utf-16-be do"
+    return Decoded(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), doubt)
 
 
-def _detected(data: bytes) -> str | None:
+def _detected(data: bytes) -> tuple[str, str] | tuple[None, None]:
     from charset_normalizer import from_bytes
 
     # The detector's own ranking misreads short files, such as "§ 1" in UTF-8, so we rank what it can decode.
     matches = from_bytes(data, cp_isolation=_LIKELIEST_FIRST, threshold=math.inf)
     match = min(matches, key=lambda each: _LIKELIEST_FIRST.index(each.encoding), default=None)
     if match is None:
-        return None
+        return None, None
     garbled = b"\0" in data or (len(data) >= _ENOUGH_TO_JUDGE and match.chaos > _MOST_CHAOS)
-    return None if match.encoding == "cp1252" and garbled else str(match)  # Almost any bytes decode as cp1252.
+    if match.encoding == "cp1252" and garbled:  # Almost any bytes decode as cp1252.
+        return None, None
+    return str(match), match.encoding
 
 
 def read_python(path: str | Path) -> tuple[str, ast.Module]:
@@ -53,7 +90,9 @@ def read_python(path: str | Path) -> tuple[str, ast.Module]:
         return text, ast.parse(text)
     except SyntaxError as error:
         raise UsageError(f"{path}, line {error.lineno or 1}: {error.msg}") from None
-    except (ValueError, RecursionError, MemoryError) as error:
+    except (RecursionError, MemoryError):
+        raise UsageError(f"{path}, line 1: it is nested more deeply than Python can read") from None
+    except ValueError as error:
         raise UsageError(f"{path}, line 1: {error}") from None
 
 

@@ -6,6 +6,7 @@ import importlib.util
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import ModuleType
 
@@ -17,7 +18,8 @@ from repl_plan.errors import UsageError
 def import_file(path: str | Path) -> ModuleType:
     file = absolute(path)
     name = f"repl_plan_user_{hashlib.sha256(bytes(file)).hexdigest()[:8]}"
-    spec = importlib.util.spec_from_file_location(name, file)
+    loader = SourceFileLoader(name, str(file)) if file.suffix.lower() == ".py" else None
+    spec = importlib.util.spec_from_file_location(name, file, loader=loader)
     if not file.is_file() or spec is None or spec.loader is None:
         raise UsageError(f"cannot read {path}: no such Python file")
     module = sys.modules[name] = importlib.util.module_from_spec(spec)

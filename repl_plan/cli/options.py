@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import Field, fields
 from functools import partial
 from pathlib import Path
@@ -12,10 +12,10 @@ import click
 
 from repl_plan._util import folders
 from repl_plan._util.files import read_text
+from repl_plan._util.json_lines import load_json
 from repl_plan._util.text import well_formed
 from repl_plan.cli.help import GroupedOption
 from repl_plan.errors import UsageError
-from repl_plan.inputs.bindings import pairs, read_inputs
 from repl_plan.settings import EnvSpec, Settings, flag
 
 if TYPE_CHECKING:
@@ -95,8 +95,14 @@ env_options = all_of(
     click.option("--env-option", multiple=True, metavar="KEY=VALUE", help="A setting of the environment."),
 )
 task_options = all_of(
-    click.option("--input", "inputs", multiple=True, metavar="NAME=FILE", help="Bind a file's text to a variable."),
-    click.option("--encoding", metavar="NAME", help="The input files' encoding.  [default: detected]"),
+    click.option(
+        "--input",
+        "inputs",
+        multiple=True,
+        metavar="[NAME=]PATH",
+        help="Make a variable of a text file, workbook, PDF, image, database, folder or glob. - is standard input.",
+    ),
+    click.option("--encoding", metavar="NAME", help="The encoding of the text inputs.  [default: UTF-8, or a guess]"),
     click.option("--env", metavar="NAME", help=f"An environment: {ENVIRONMENTS}."),
     env_options,
 )
@@ -145,10 +151,18 @@ def job(flags: dict[str, Any], **defaults: Any) -> "Job":
     return Job(
         task=flags.get("task"),
         model=model or default_spec(settings.get("base_url")),  # Now, so that an evaluation keeps to it.
-        inputs=read_inputs(flags.get("inputs", ()), flags.get("encoding")),
+        inputs=inputs(flags),
         env=_env_spec(flags),
         settings=Settings.from_keywords({"pool": folders.default_pool(), **settings}),
     )
+
+
+def inputs(flags: dict[str, Any]) -> dict[str, object]:
+    if not flags.get("inputs"):
+        return {}
+    from repl_plan.inputs.bindings import read_inputs
+
+    return read_inputs(flags["inputs"], flags["encoding"])
 
 
 def overrides(flags: dict[str, Any]) -> "Overrides":
@@ -170,15 +184,23 @@ def text_or_file(text: str) -> str:
 
 def _env_spec(flags: dict[str, Any]) -> EnvSpec | None:
     name, data = flags.get("env"), flags.get("data")
-    options = pairs("--env-option", "KEY=VALUE", flags.get("env_option", ()))
+    options = _env_options(flags.get("env_option", ()))
     if name is None and (data or options):
         raise UsageError("--data and --env-option need --env")
-    values = {key: _json_or_text(value) for key, value in options.items()}
-    return EnvSpec(name, data and str(folders.absolute(data)), values) if name else None
+    return EnvSpec(name, data and str(folders.absolute(data)), options) if name else None
 
 
-def _json_or_text(value: str) -> Any:
-    try:
-        return json.loads(value)
-    except ValueError:
-        return value
+def _env_options(given: Iterable[str]) -> dict[str, Any]:
+    """A value is JSON, or else text."""
+    options: dict[str, Any] = {}
+    for option in given:
+        key, _, value = option.partition("=")
+        if not (key and value):
+            raise UsageError(f"--env-option takes KEY=VALUE, not {option!r}")
+        if key in options:
+            raise UsageError(f"--env-option gives {key!r} twice")
+        try:
+            options[key] = load_json(value, f"--env-option {key}")
+        except json.JSONDecodeError:
+            options[key] = value
+    return options

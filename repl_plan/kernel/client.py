@@ -75,14 +75,18 @@ class Kernel:
         for inputs in earlier if keep_inputs else ():
             await self.bind(inputs)
 
-    async def bind(self, inputs: bytes) -> dict[str, str]:
-        """Give `main` these pickled inputs, and return their previews."""
+    async def bind(self, inputs: bytes, *, is_trial: bool = False) -> protocol.Bound:
+        """Give `main` these pickled inputs."""
         try:
-            previews, _ = await self._ask(protocol.Bind(), [inputs])
+            stop = (await self.step(protocol.Bind(is_trial), _LOADING_SECONDS, [inputs])).stop
         except KernelLost as reason:
-            raise UsageError(f"the kernel cannot load the inputs: {reason}") from None
-        self._inputs.append(inputs)
-        return previews
+            causes = "a file may be damaged, or need more than --max-memory"
+            raise UsageError(f"the kernel cannot load the inputs: {reason}; {causes}") from None
+        if isinstance(stop, protocol.Failed):
+            raise UsageError(stop.reason)
+        assert isinstance(stop, protocol.Bound)
+        self._inputs += [] if is_trial else [inputs]
+        return stop
 
     async def save(self, repls: list[str]) -> tuple[dict[str, str], list[bytes]]:
         """Why each variable that is left out is, and the files of a checkpoint."""

@@ -41,6 +41,9 @@ class Setup:
 class Bind:
     """Make variables of `main` from the pickled inputs, which travel beside it as the message's buffer."""
 
+    is_trial: bool = False
+    """Only find out whether they load, and keep them for the `Bind` to come."""
+
 
 @dataclass
 class RunCell:
@@ -129,8 +132,14 @@ Command = Setup | Bind | RunCell | RunItem | Resume | Throw | Question | Forget 
 
 
 @dataclass
+class Bound:
+    previews: dict[str, str]
+    warnings: list[str]
+
+
+@dataclass
 class Variables:
-    """Something about each of some variables: after `Bind` a preview, and otherwise why it is left out."""
+    """Why each of some variables is left out."""
 
     notes: dict[str, str]
 
@@ -230,7 +239,7 @@ class NeedsFigure:
 
 Ending = Finished | Answered | Failed
 Effect = NeedsChild | NeedsAction | NeedsTool | NeedsParallel | NeedsMark | NeedsFigure
-Stop = Variables | View | Images | Signature | Ending | Effect
+Stop = Bound | Variables | View | Images | Signature | Ending | Effect
 
 MAIN_TICKET = 0
 

@@ -44,7 +44,7 @@ def plan_sandbox(settings: Settings, folder: Path, notify: Callable[[str], None]
     folder, home = folder.resolve(), folders.home().resolve()
     pool = [f"{Path(settings.pool).resolve()}{suffix}" for suffix in _POOL_FILES] if settings.pool else []
     read, write = list(settings.allow_read), list(settings.allow_write)
-    if (reason := _why_withheld(folder, home)) is None:
+    if (reason := why_withheld(folder, home)) is None:
         write.append(os.fspath(folder))
         if pool and Path(pool[0]).is_relative_to(folder):
             notify(f"the pool {pool[0]} is in the working folder, so cells can read and change it")
@@ -54,7 +54,7 @@ def plan_sandbox(settings: Settings, folder: Path, notify: Callable[[str], None]
     return Sandbox(read, write, [os.fspath(home), *pool], settings.allow_net, *git_settings(folder))
 
 
-def _why_withheld(folder: Path, home: Path) -> str | None:
+def why_withheld(folder: Path, home: Path) -> str | None:
     if Path.home().resolve().is_relative_to(folder):
         return "it holds your home folder"
     if home.is_relative_to(folder) or folder.is_relative_to(home):

@@ -22,15 +22,15 @@ class _Lesson:
 
 
 class CellFile(Source):
-    """Cells in the order in which they run. Each starts at a line `# %%`, `# %% NAME` or `# %% NAME: DESCRIPTION`."""
+    """Cells in the order in which they run. Each starts at `# %%`, `# %% A title` or `# %% NAME[: DESCRIPTION]`."""
 
     def __init__(self, text: str, filename: str) -> None:
         self._filename = filename
         self._lessons: deque[_Lesson] = deque()
         preamble, *parts = _MARKER.split(text)
-        line = 1
+        line, words = 1, set(re.findall(r"\w+", "\n".join([preamble, *parts[1::2]])))
         for label, code in [("", preamble), *zip(parts[::2], parts[1::2], strict=True)]:
-            name, _, description = label.partition(":")
+            name, _, description = ("" if _is_a_title(label, words) else label).partition(":")
             if any(row.strip() and not row.lstrip().startswith("#") for row in code.splitlines()):
                 self._lessons.append(_Lesson(line, name.strip(), description.strip(), code.strip("\n").rstrip()))
             line += code.count("\n")
@@ -53,3 +53,9 @@ class CellFile(Source):
                 f"{self._filename}, line {lesson.line}: this cell is for {lesson.repl}, but {name} is next"
             )
         return lesson
+
+
+def _is_a_title(label: str, words_in_code: set[str]) -> bool:
+    """A single word in lower case is taken for a name, so that a misspelt one is refused."""
+    name = label.partition(":")[0].strip()
+    return bool(name) and (not name.isidentifier() or (name[0].isupper() and name not in words_in_code))

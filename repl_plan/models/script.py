@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from repl_plan._util.files import read_text
 from repl_plan._util.folders import absolute
+from repl_plan._util.json_lines import load_json
 from repl_plan._util.text import one_line
 from repl_plan.chat import Reply, Request
 from repl_plan.errors import ModelError, UsageError
@@ -42,7 +43,7 @@ class ScriptModel:
     @classmethod
     def from_file(cls, path: str | Path, *, context: int | None = None) -> Self:
         try:
-            replies = json.loads(read_text(path))
+            replies = load_json(read_text(path), str(path))
         except json.JSONDecodeError as error:
             raise UsageError(
                 f"{path} is not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}"

@@ -16,7 +16,7 @@ def starter_domains() -> list[str]:
 @cache
 def starter_recordings(domain: str) -> tuple[Recording, ...]:
     paths = sorted(path for path in _folder().glob("*/*.yaml") if path.parent.name == domain)
-    return tuple(recording for path in paths for recording in read_recordings(path))
+    return tuple(recording for path in paths for recording in read_recordings(path, is_starter=True))
 
 
 @cache

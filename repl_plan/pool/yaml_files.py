@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import re
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -11,16 +12,22 @@ import yaml
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from repl_plan._util.files import read_text
+from repl_plan._util.json_lines import MAX_DEPTH, TOO_DEEP, TOO_LONG
 from repl_plan._util.text import well_formed
 from repl_plan.errors import UsageError
 from repl_plan.pool.recording import FORMAT_VERSION, Recording
 from repl_plan.pool.scopes import EVERYWHERE
 
+_MOST_FROM_ALIASES = 1_000_000
+_LONG_NUMBER = re.compile(r"[-+]?([\d_:]{4301,}|0x[\da-fA-F_]{3500,})")
 
-def read_recordings(path: Path) -> list[Recording]:
+
+def read_recordings(path: Path, *, is_starter: bool = False) -> list[Recording]:
     """All of a file, or a `UsageError` that names the line."""
     text = read_text(path)
     try:
+        if not is_starter:  # Every run reads those.
+            _refuse_if_past_limits(text)
         documents = list(yaml.load_all(text, _Loader))
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
@@ -34,6 +41,33 @@ def read_recordings(path: Path) -> list[Recording]:
         return _recordings(documents)
     except _Invalid as error:
         raise UsageError(f"{path}, line {_line_of(text, error.place)}: {error}") from None
+
+
+def _refuse_if_past_limits(text: str) -> None:
+    """From the parser's events, since building deep or aliased data is what would crash, or take for ever."""
+    sizes: dict[str, int] = {}
+    """What each anchor stands for, in characters."""
+    unfinished: list[tuple[str | None, int]] = []
+    total = 0
+    for event in yaml.parse(text, yaml.CSafeLoader):
+        problem = None
+        if isinstance(event, yaml.ScalarEvent):
+            total += (size := len(event.value) + 1)
+            sizes[event.anchor or ""] = size
+            problem = TOO_LONG if not event.style and _LONG_NUMBER.fullmatch(event.value) else None
+        elif isinstance(event, yaml.CollectionStartEvent):
+            unfinished.append((event.anchor, total))
+            total += 1
+            problem = TOO_DEEP if len(unfinished) > MAX_DEPTH else None
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, start = unfinished.pop()
+            sizes[anchor or ""] = total - start
+        elif isinstance(event, yaml.AliasEvent):
+            total += sizes.get(event.anchor or "", 0)
+            if total > len(text) + _MOST_FROM_ALIASES or any(event.anchor == anchor for anchor, _ in unfinished):
+                problem = f"its aliases add more than the limit of {_MOST_FROM_ALIASES:,} characters"
+        if problem:
+            raise yaml.MarkedYAMLError(problem=problem, problem_mark=event.start_mark)  # type: ignore[arg-type]
 
 
 def dump_recordings(recordings: Iterable[Recording]) -> str:
@@ -81,7 +115,7 @@ def _recording(document: Any, index: int) -> Recording:
     for number, call in enumerate(recording.calls):
         try:
             json.dumps(call.answer)
-        except (TypeError, ValueError):
+        except (TypeError, ValueError, RecursionError):
             raise _Invalid("answer: must be plain data, as in JSON", index, "calls", number, "answer") from None
     return recording
 

@@ -133,7 +133,9 @@ class Tree:
 
     async def bind(self, inputs: bytes | None) -> None:
         if inputs is not None:
-            self.repls.inputs |= await self.kernel.bind(inputs)
+            self.repls.inputs |= (bound := await self.kernel.bind(inputs)).previews
+            for warning in bound.warnings:
+                self.emit(events.Notice(text=warning, is_warning=True))
 
     @property
     def observation(self) -> str | None:

@@ -33,6 +33,7 @@ def new_header(run: str, call: int, job: Job, resources: Resources) -> events.Ru
         judged=episode.judges if episode else True,
         procedure=dump_procedure(job.procedure) if job.procedure else None,
         call=call,
+        input_paths=job.input_paths,
         requires=job.acceptance.names if job.acceptance else (),
     )
     if job.after is None:

@@ -11,7 +11,9 @@ import cloudpickle
 from repl_plan._util.pickling import keep_sentinels
 from repl_plan.envs import domain_of
 from repl_plan.errors import UsageError
-from repl_plan.events import Listener
+from repl_plan.events import Listener, Notice
+from repl_plan.inputs.noted import without_notices
+from repl_plan.inputs.paths import paths_among
 from repl_plan.journal.reader import JournalEnd
 from repl_plan.journal.writer import JournalWriter
 from repl_plan.methods.procedure import Procedure
@@ -88,10 +90,25 @@ class Job:
     def is_replay(self) -> bool:
         return bool(self.rerun and not self.rerun.manner.goes_on)
 
+    @property
+    def input_paths(self) -> tuple[str, ...]:
+        """With those of the run that it goes on from."""
+        earlier = self.rerun.past.header if self.rerun else self.after.header if self.after else None
+        paths = [*(earlier.input_paths if earlier else ()), *paths_among(self._input_values.values())]
+        return tuple(dict.fromkeys(paths))
+
+    @property
+    def input_notices(self) -> list[Notice]:
+        return without_notices(self.inputs)[1]
+
+    @property
+    def _input_values(self) -> dict[str, Any]:
+        return without_notices(self.inputs)[0]
+
     def pickled_inputs(self) -> bytes:
         keep_sentinels()
         try:
-            pickled = bytes(cloudpickle.dumps(dict(self.inputs)))
+            pickled = bytes(cloudpickle.dumps(self._input_values))
         except Exception as error:
             raise UsageError(f"the inputs cannot be sent to the kernel: {error}") from error
         if len(pickled) > MAX_INPUT_BYTES:
@@ -99,6 +116,6 @@ class Job:
         return pickled
 
     def short_inputs(self) -> dict[str, str] | None:
-        texts = self.inputs.values()
+        texts = self._input_values.values()
         are_short = all(isinstance(text, str) for text in texts) and sum(map(len, texts)) <= _SHORT_INPUTS
-        return dict(self.inputs) if are_short else None
+        return self._input_values if are_short else None

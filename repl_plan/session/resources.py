@@ -11,6 +11,7 @@ from repl_plan._util.folders import POOL_FILE
 from repl_plan.chat import Model
 from repl_plan.envs import make_env
 from repl_plan.errors import UsageError
+from repl_plan.inputs.paths import able_to_read
 from repl_plan.kernel import packages
 from repl_plan.kernel.client import Kernel
 from repl_plan.kernel.process import Launch
@@ -77,10 +78,14 @@ class Resources:
         own_tools = job.procedure.tools() if job.procedure else ()
         self.tools = await load_tools([*job.tools, *own_tools], job.settings, self._cleanup)
 
+    def lets_cells_read(self, paths: Sequence[str]) -> bool:
+        return able_to_read(self._with_inputs, paths, self._notify) == self._with_inputs
+
     async def _launch_kernel(self) -> None:
         settings = self._job.settings
         extra = await packages.install(settings.packages, self._notify) if settings.packages else None
-        self.kernel = Kernel(Launch(self.seed % 2**32, self.folder, settings.max_memory, self.sandbox, extra))
+        self._with_inputs = able_to_read(self.sandbox, self._job.input_paths, self._notify)
+        self.kernel = Kernel(Launch(self.seed % 2**32, self.folder, settings.max_memory, self._with_inputs, extra))
         self._cleanup.push_async_callback(self.kernel.close)
         await self.kernel.launch()
 

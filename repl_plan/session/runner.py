@@ -77,8 +77,10 @@ class Runner:
         if self._resources and self._resources.episode and self._resources.episode.is_over:
             raise UsageError("the episode is over, so the session cannot take another task")
         if self._end and self._resources and self._resources.kernel.is_idle:
-            return replace(job, rerun=None, after=self._end)
-        await self.aclose()  # The kernel was lost between tasks, so the journal has to serve.
+            if self._resources.lets_cells_read(replace(job, rerun=None, after=None).input_paths):
+                return replace(job, rerun=None, after=self._end)
+            self._notify("a running sandbox cannot be widened, so a new kernel takes over to read the new inputs")
+        await self.aclose()  # The kernel was lost between tasks, or has to go, so the journal has to serve.
         rerun, end = rerun_of(self._last_run)
         return replace(job, rerun=rerun, after=end, settings=replace(job.settings, seed=end.header.seed))
 
@@ -106,8 +108,12 @@ class Runner:
         tree = assembly.tree
         if self._end is None:
             await tree.set_up()
+        for notice in job.input_notices:
+            tree.emit(notice)
         if not past:
             await tree.bind(inputs)
+        elif inputs is not None:  # They are bound after the record, which is too late to refuse them.
+            await tree.kernel.bind(inputs, is_trial=True)
         self._end = None
         if resumed:
             header = _resume(resumed, job, resources, assembly)

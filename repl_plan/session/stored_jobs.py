@@ -110,7 +110,7 @@ def like(folder: Path, job: Job, known_inputs: Container[str] = ()) -> Job:
     """The job, with that run's cells of `main` before the model's."""
     past = PastRun(JournalReader(folder).read())
     if missing := [name for name in past.header.input_names if name not in job.inputs and name not in known_inputs]:
-        raise UsageError(f"run {folder.name} had the input {missing[0]}: give a new one with --input {missing[0]}=FILE")
+        raise UsageError(f"run {folder.name} had the input {missing[0]}: give a new one with --input {missing[0]}=PATH")
     if len(past.tasks) > 1:
         raise UsageError(f"run {folder.name} holds {len(past.tasks)} tasks, and --like repeats a run of one")
     if past.header.observation is not None and job.env is None:

@@ -37,9 +37,9 @@ def test_json_on_every_outcome(cells, status, code):
     [
         ([" "], "empty"),
         (["Go.", "--input", "a=missing.txt"], "missing.txt"),
-        (["Go.", "--input", "a=."], "directory"),
+        (["Go.", "--input", "a=/"], "your home folder"),
         (["Go.", "--input", "a=~nobody-at-all/x"], "nobody-at-all"),
-        (["Go.", "--input", "a"], "NAME=FILE"),
+        (["Go.", "--input", "a="], "NAME=PATH"),
         (["Go.", "--input", "for=broken.json"], "'for'"),
         (["Go.", "--model", "oracle"], "oracle"),
         (["Go.", "--model", "script:broken.json"], "JSON"),

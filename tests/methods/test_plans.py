@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from repl_plan import ScriptModel
+from repl_plan.methods.plans.annotate import Annotate
 from tests.support import cell, cli, play, replies, solve
 
 PLAN = "def outline():\n    act('never')"
@@ -31,6 +32,13 @@ def test_a_resumed_run_keeps_its_plan():
     )
     resumed = json.loads(cli("resume", stopped["run"], "--json").stdout)
     assert (resumed["answer"], resumed["model_calls"]) == (1, 1)
+
+
+def test_pairs_may_be_one_json_array_with_numbers_as_answers():
+    Path("a.json").write_text(
+        json.dumps([{"question": "2 + 6?", "answer": 8}, {"Prompt": "a", "Response": "b"}], indent=2)
+    )
+    assert list(Annotate(source="a.json", target="", limit=None).pairs.values()) == [("2 + 6?", "8"), ("a", "b")]
 
 
 def test_annotate_filters_and_continues_and_export_writes_chats():

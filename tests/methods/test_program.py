@@ -265,3 +265,8 @@ def test_any_verification_is_counted_right(walks, markup):
     read = Verification.read(f"{reply}\n{markup}Revised plan:\n1. Test 9 again.")
     assert (len(read.walks), read.matches) == (len(walks), sum(is_right for _, is_right in walks))
     assert read.revised_plan == "1. Test 9 again."
+
+
+def test_a_suffix_may_be_in_upper_case():
+    Path("SHOUT.PY").write_text("def shout(text): ...\nassert shout('a') == 'A'")
+    assert read_problems("SHOUT.PY", [])[0].tests == ("assert shout('a') == 'A'",)

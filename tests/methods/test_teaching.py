@@ -14,7 +14,7 @@ from repl_plan.methods.teaching import CellFile
 from tests.support import cli, play
 
 LESSON = """# A lesson.
-# %%
+# %% Step 1: call it
 n = double(21)
 
 # %% double: Twice the number.
@@ -42,6 +42,12 @@ def test_cells_come_back_as_written(cells, gap):
     text = "".join(f"# %% {name}: {description}\n{code}\n" + "\n" * gap for name, description, code in cells)
     file = CellFile(text + "# %% last\npass", "lesson.py")
     asyncio.run(check())
+
+
+@pytest.mark.parametrize("title", ["Some title", "Setup", "1. Load: the data", "[markdown]"])
+def test_a_title_names_no_repl(title):
+    file = CellFile(f"# %% {title}\nanswer(1)", "lesson.py")
+    assert asyncio.run(file.describe(None, None, "child", "")).text == "child"
 
 
 def test_a_lesson_is_verified_and_shown_to_the_model(home):

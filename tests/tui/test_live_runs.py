@@ -116,7 +116,7 @@ async def test_a_new_task_with_an_input(tmp_path):
     ("values", "complaint"),
     [
         ({}, "the task is empty"),
-        ({"task": "x", "inputs": "x"}, "takes NAME=FILE"),
+        ({"task": "x", "inputs": "x="}, "NAME=PATH"),
         ({"task": "x", "model": "no:x"}, "error:"),
     ],
 )

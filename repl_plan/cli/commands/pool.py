@@ -150,7 +150,7 @@ def import_files(paths: tuple[Path, ...], domain: str | None, pool: str | None) 
     """Add pool files, or folders of them: all, or nothing. Their skills run only once you pin them."""
     from repl_plan.pool.yaml_files import read_recordings
 
-    files = [file for path in paths for file in (sorted(path.rglob("*.yaml")) or [path])]
+    files = [file for path in paths for file in (sorted(path.rglob("*.[yY][aA][mM][lL]")) or [path])]
     recordings = [replace(each, domain=domain or each.domain) for file in files for each in read_recordings(file)]
     with open_catalogue(pool, write=True) as catalogue:
         catalogue.add(recordings)

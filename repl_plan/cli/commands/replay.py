@@ -41,7 +41,7 @@ def replay(run: str, as_json: bool, **flags: Any) -> int:
 def _demonstrations(reference: str, pool: str | None) -> list["Recording"]:
     from repl_plan.pool.yaml_files import read_recordings
 
-    if reference.endswith((".yaml", ".yml")):
+    if reference.lower().endswith((".yaml", ".yml")):
         recordings = read_recordings(Path(reference))
         return [each for each in recordings if each.calls] or recordings
     return [find_demonstration(reference, pool)]

@@ -9,8 +9,8 @@ import click
 from repl_plan.cli import options
 from repl_plan.cli.commands.tui import watch
 from repl_plan.cli.running import RunCommand, report, run_shown
+from repl_plan.cli.stdin import check_stdin
 from repl_plan.errors import UsageError
-from repl_plan.inputs.bindings import read_inputs
 
 if TYPE_CHECKING:
     from repl_plan.session.job import Job
@@ -37,6 +37,7 @@ def solve(as_json: bool, tui: bool, output: str | None, **flags: Any) -> int:
     from repl_plan.outputs.saving import destination
 
     path = None if output is None else destination(output)
+    check_stdin(flags["inputs"], asks_there=tui or bool(flags["confirm"]))
     job = _job(flags)
     return report(watch(nullcontext(job), flags) if tui else run_shown(job), as_json=as_json, output=path)
 
@@ -50,7 +51,7 @@ def _job(flags: dict[str, Any]) -> "Job":
         if flags["like"] or flags["env"] or flags["data"] or flags["env_option"]:
             raise UsageError("--continue keeps the run's cells and environment: drop --like, and the flags for those")
         job = follow_up(find_run(flags["earlier"]), flags["task"] or "", options.overrides(flags))
-        return replace(job, inputs=read_inputs(flags["inputs"], flags["encoding"]))
+        return replace(job, inputs=options.inputs(flags))
     if flags["like"]:
         header = read_header(folder := find_run(flags["like"]))
         task = flags["task"] or (None if flags["env"] else header.task)

@@ -46,7 +46,7 @@ class Machine:
         files: list[bytes] = []
         try:
             stop = self._obey(command, buffers, files)
-        except BaseException as error:  # An input would not load, or an interrupt came as a cell ended.
+        except BaseException as error:  # An interrupt came as a cell ended.
             stop = Finished(summary(error))
         return stop, self._capture.take(), files, self._own_seconds
 
@@ -55,8 +55,8 @@ class Machine:
             case protocol.Setup():
                 self._set_up(command)
                 return Finished()
-            case protocol.Bind():
-                return Variables(self._namespaces.bind(buffers[0]))
+            case protocol.Bind(is_trial):
+                return self._namespaces.bind(buffers[0], is_trial)
             case protocol.RunCell(fiber, repl, ticket, code, step, rules):
                 call = self._primitives.calls[ticket]
                 if command.is_fresh:

@@ -2,15 +2,15 @@
 
 import dataclasses
 import os
-import pickle
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from repl_plan.kernel.guest import checkpoints, values
 from repl_plan.kernel.guest.cells import Namespace
 from repl_plan.kernel.guest.checkpoints import Place
+from repl_plan.kernel.guest.inputs import Inputs, load_inputs
 from repl_plan.kernel.guest.process_state import ProcessState
-from repl_plan.kernel.protocol import MAIN
+from repl_plan.kernel.protocol import MAIN, Bound, Failed
 
 _INPUTS, _DELETED, _PROCESS = "(inputs)", "(deleted inputs)", "(process)"
 """The scopes that are no REPL's."""
@@ -25,19 +25,27 @@ class Namespaces(dict[str, Namespace]):
         self._texts: dict[object, str | bytes] = {}
         """The inputs that cannot change. Every kernel of the run is given them, so no checkpoint repeats them."""
         self._bindings = 0
+        self._tried: tuple[bytes, Inputs] | None = None
         self._process = ProcessState()
 
     def __missing__(self, repl: str) -> Namespace:
         return self.setdefault(repl, Namespace(repl, self._given_names))
 
-    def bind(self, pickled: memoryview) -> dict[str, str]:
-        """Returns a preview of each input."""
-        inputs = pickle.loads(pickled)
+    def bind(self, pickled: memoryview, is_trial: bool) -> Bound | Failed:
+        loaded = self._tried[1] if self._tried and self._tried[0] == pickled else load_inputs(pickled)
+        if isinstance(loaded, Failed):
+            return loaded
+        if is_trial:
+            self._tried = bytes(pickled), loaded
+            return loaded.told
+        if self._tried and self._tried[1] is loaded:
+            self._tried = None
+        inputs = loaded.values
         self._bindings += 1
         self._inputs |= inputs
         self._variables(MAIN).update(inputs)
         self._texts |= {(self._bindings, name): each for name, each in inputs.items() if type(each) in (str, bytes)}
-        return {name: values.preview_input(value) for name, value in inputs.items()}
+        return loaded.told
 
     def save(self, repls: Sequence[str]) -> tuple[list[bytes], dict[str, str]]:
         scopes = {repl: dict(self._own(self._variables(repl))) for repl in repls}

@@ -1,6 +1,7 @@
 """From prompts and responses to rows of prompt, plan and response."""
 
 import hashlib
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -59,8 +60,11 @@ class Annotate:
 
 
 def _pair(row: dict[str, Any], place: str) -> tuple[str, str]:
+    row = {key.strip().lower(): value for key, value in row.items()} | row
     for names in _FIELDS:
         prompt, response = map(row.get, names)
+        if isinstance(response, int | float):
+            response = json.dumps(response)
         if isinstance(prompt, str) and isinstance(response, str):
             return f"{prompt}\n\n{row['input']}" if row.get("input") else prompt, response
     raise UsageError(f"{place}: expected the texts {', or '.join(map(' and '.join, _FIELDS))}")

@@ -65,14 +65,14 @@ def read_problems(
     for test in tests:
         if not _is_test(test):
             raise UsageError(f"--test takes an assert statement, not {one_line(test)!r}")
-    is_file = os.path.isfile(given) or re.fullmatch(r"\S+\.(py|jsonl|txt|md)", given)  # noqa: PTH113 (It may be long.)
-    if is_file and given.endswith(".jsonl"):
+    is_file = os.path.isfile(given) or re.fullmatch(r"(?i)\S+\.(py|jsonl?|txt|md)", given)  # noqa: PTH113 (It may be long.)
+    if is_file and given.lower().endswith((".jsonl", ".json")):
         if tests:
             raise UsageError("a benchmark has its own tests: drop --test")
         rows = read_json_lines(given)
         names = [str(row.get("task_id", place)) for place, row in rows]
         return [_from_row(names[index], *rows[index], warn) for index in _chosen_indices(names, ids, limit)]
-    if is_file and given.endswith(".py"):
+    if is_file and given.lower().endswith(".py"):
         problem = _from_python(given, tests)
     else:
         problem = _from_words(one_line(given, 60), (read_text(given) if is_file else given).strip(), tests)

@@ -1,0 +1,87 @@
+"""Parsing users' files, which only the kernel does. Stored cells import `read_file` from here, so it stays."""
+
+import io
+import os
+from pathlib import Path
+from typing import Any
+
+from repl_plan._util.text import one_line
+from repl_plan.errors import UsageError
+from repl_plan.kernel.guest.readers import archives, documents, pdfs, tables
+from repl_plan.kernel.guest.readers.reading import Reading, text_of
+from repl_plan.kernel.input_files import Format, InputFile, format_by_content, format_by_name
+
+__all__ = ["Reading", "read", "read_file"]
+
+_LOCKED_OFFICE_FILE = "EncryptedPackage".encode("utf-16-le")
+
+
+def read_file(path: str | os.PathLike[str], encoding: str | None = None) -> Any:
+    """For cells: a file as `--input` gives it. What was assumed about it is printed."""
+    try:
+        reading = read(InputFile(Path(path).name, Path(path).read_bytes(), encoding))
+    except UsageError as error:
+        raise ValueError(str(error)) from None
+    for line in (*reading.warnings, *(f"{Path(path).name}: {note}" for note in reading.notes)):
+        print(line)
+    return reading.value
+
+
+def read(file: InputFile) -> Reading:
+    """Raises `UsageError`, with the cause, whatever a library makes of a bad file."""
+    if (named := format_by_name(file.name)) is None:
+        return text_of(file)
+    reader, signatures = _READERS[named]
+    found = format_by_content(file.content)
+    if not file.content:
+        raise UsageError(f"{file.name} is empty")
+    if found is Format.OLD_OFFICE and _LOCKED_OFFICE_FILE in file.content:
+        raise archives.locked(file)
+    if found and found not in signatures:
+        raise UsageError(f"{file.name} is not {named.value} but {found.value}; give it the right suffix")
+    try:
+        return reader(file)
+    except (UsageError, KeyboardInterrupt):
+        raise
+    except MemoryError:
+        raise UsageError(f"{file.name} needs more memory than the kernel may have (--max-memory)") from None
+    except BaseException as error:  # A panic in Rust is no `Exception`.
+        if found or not (text := _if_text(file)):
+            cause = one_line(str(error) or type(error).__name__, 150)
+            raise UsageError(f"{file.name} is damaged, or is not {named.value}: {cause}") from None
+    if not file.name.lower().endswith(".xls"):  # Many programs export a web page or tabbed text under that name.
+        raise UsageError(f"{file.name} is not {named.value} but text; give it the right suffix, such as .txt")
+    text.warnings.append(f"{file.name} is not a workbook but text, so it is given as text")
+    return text
+
+
+def _if_text(file: InputFile) -> Reading | None:
+    try:
+        reading = text_of(file)
+    except UsageError:
+        return None
+    return None if "\0" in reading.value else reading
+
+
+def _read_image(file: InputFile) -> Reading:
+    from PIL import Image, UnidentifiedImageError
+
+    try:
+        (picture := Image.open(io.BytesIO(file.content))).load()
+    except UnidentifiedImageError:
+        raise ValueError("its format is unknown") from None
+    except Image.DecompressionBombError as error:
+        raise UsageError(f"{file.name} is too large: {str(error).partition(',')[0]}") from None
+    frames = getattr(picture, "n_frames", 1) if picture.format in ("TIFF", "GIF") else 1
+    return Reading(picture, [f"{file.name} has {frames:,} pages or frames, and only the first is given"] * (frames > 1))
+
+
+_READERS = {
+    Format.WORKBOOK: (tables.read_workbook, {Format.ZIP, Format.OLD_OFFICE}),
+    Format.PARQUET: (tables.read_parquet, {Format.PARQUET}),
+    Format.PDF: (pdfs.read_pdf, {Format.PDF}),
+    Format.WORD: (documents.read_word, {Format.ZIP}),
+    Format.IMAGE: (_read_image, {Format.IMAGE}),
+    Format.GZIP: (archives.read_gzip, {Format.GZIP}),
+}
+"""For each suffix's format: its reader, and the signatures that such a file may have."""
