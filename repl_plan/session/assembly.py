@@ -69,7 +69,7 @@ class Assembly:
         self._listeners += [self._checkpoints, self._paid_calls, self._memory, self._pool]
         if job.settings.learn and not job.procedure:
             self._listeners.append(self._learner)
-        self._listeners.append(Denials(resources.sandbox, resources.folder, self.emit))
+        self._listeners.append(Denials(resources.sandbox_with_inputs, resources.folder, self.emit))
         playback = self.rebuild.playback if self.rebuild else None
         self.tree = Tree(
             kernel=resources.kernel,

@@ -16,7 +16,7 @@ from repl_plan.kernel import packages
 from repl_plan.kernel.client import Kernel
 from repl_plan.kernel.process import Launch
 from repl_plan.kernel.protocol import MAIN
-from repl_plan.kernel.sandbox import plan_sandbox
+from repl_plan.kernel.sandbox import Sandbox, plan_sandbox
 from repl_plan.learning.functions.memory import SessionAnswers
 from repl_plan.learning.skillbook import SkillBook
 from repl_plan.pool.store import Store
@@ -47,6 +47,8 @@ class Resources:
     """What is quick opens at once, and the rest in `start`. `cleanup` closes it all."""
 
     kernel: Kernel
+    sandbox_with_inputs: Sandbox | None
+    """The model is told of `sandbox`, since the previews name the inputs."""
 
     def __init__(self, job: Job, cleanup: AsyncExitStack, notify: Callable[[str], None]) -> None:
         self._job = job
@@ -79,13 +81,15 @@ class Resources:
         self.tools = await load_tools([*job.tools, *own_tools], job.settings, self._cleanup)
 
     def lets_cells_read(self, paths: Sequence[str]) -> bool:
-        return able_to_read(self._with_inputs, paths, self._notify) == self._with_inputs
+        return able_to_read(self.sandbox_with_inputs, paths, self._notify) == self.sandbox_with_inputs
 
     async def _launch_kernel(self) -> None:
         settings = self._job.settings
         extra = await packages.install(settings.packages, self._notify) if settings.packages else None
-        self._with_inputs = able_to_read(self.sandbox, self._job.input_paths, self._notify)
-        self.kernel = Kernel(Launch(self.seed % 2**32, self.folder, settings.max_memory, self._with_inputs, extra))
+        self.sandbox_with_inputs = able_to_read(self.sandbox, self._job.input_paths, self._notify)
+        self.kernel = Kernel(
+            Launch(self.seed % 2**32, self.folder, settings.max_memory, self.sandbox_with_inputs, extra)
+        )
         self._cleanup.push_async_callback(self.kernel.close)
         await self.kernel.launch()
 

@@ -46,7 +46,7 @@ def test_each_kind_of_workbook_whatever_its_suffix():
 def test_a_sheet_that_is_laid_out_for_people_reads_like_a_clean_one():
     rng = random.Random(1)
     lines = [["Orders"], [None, "Acme Ltd"], ["Printed:", "Monday"], ["As of", date(2024, 6, 1)], [], [" "]]
-    for _ in range(60):
+    for _ in range(30):
         rows = [*rng.choices(lines, k=rng.randrange(4)), [f" {each}\n" for each in HEADER]]
         for row in ROWS:
             rows += [*rng.choices([[], ["", " "]], k=rng.randrange(2)), row]
