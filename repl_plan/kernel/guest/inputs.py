@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from repl_plan._util.kinds import is_table
 from repl_plan._util.text import well_formed
 from repl_plan.errors import UsageError
 from repl_plan.kernel.guest import values
@@ -56,11 +57,7 @@ def _preview(name: str, value: Any) -> list[str]:
         from repl_plan.kernel.guest.path_previews import preview_path, preview_paths
 
         return preview_path(name, value) if isinstance(value, Path) else preview_paths(value)
-    if (
-        items
-        and not isinstance(value, list | tuple)
-        and all(values.is_table(each) and each.ndim == 2 for each in items)
-    ):
+    if items and not isinstance(value, list | tuple) and all(is_table(each) and each.ndim == 2 for each in items):
         from repl_plan.kernel.guest.table_previews import preview_table, preview_tables
 
         return preview_tables(name, value) if isinstance(value, dict) else preview_table(value)
