@@ -7,7 +7,7 @@ import pytest
 from tests.support import cli, script_file
 
 FIELDS = {
-    *("run", "status", "answer", "success", "reward", "error", "repls", "model_calls", "skill_calls", "actions"),
+    *("run", "status", "answer", "success", "reward", "error", "repls", "model_calls", "skill_calls", "served_by", "actions"),
     *("prompt_tokens", "completion_tokens", "seconds", "warnings"),
     *("cost", "cached_tokens", "reasoning_tokens", "models"),
 }

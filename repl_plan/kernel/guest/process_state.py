@@ -10,7 +10,7 @@ from contextvars import Context
 from pathlib import Path
 from typing import Any
 
-_LIBRARIES_FOLDERS = {"cache", "ipython", "matplotlib"}
+_NOT_THE_USERS = {"cache", "ipython", "matplotlib", ".gitconfig"}
 
 
 class ProcessState:
@@ -59,7 +59,7 @@ class ProcessState:
     def unsaved(self) -> dict[str, str]:
         """What no checkpoint holds, with the reason."""
         parts = {f"any change to the module {name}": "it is imported afresh" for name in self._users_modules()}
-        entries = (entry for entry in Path(tempfile.gettempdir()).iterdir() if entry.name not in _LIBRARIES_FOLDERS)
+        entries = (entry for entry in Path(tempfile.gettempdir()).iterdir() if entry.name not in _NOT_THE_USERS)
         if any(entry.is_file() or any(entry.glob("*")) for entry in entries):
             parts["the temporary files"] = "they end with their kernel"
         return parts
