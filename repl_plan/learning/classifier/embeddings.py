@@ -45,7 +45,9 @@ def _load(notify: Callable[[str], None]) -> tuple[Any, Any]:
     options.intra_op_num_threads = 1  # A short text gains little from more, and they spin while they wait.
     try:
         session = onnxruntime.InferenceSession(_fetch(_WEIGHTS, notify), options, ["CPUExecutionProvider"])
-        return Tokenizer.from_file(_fetch("tokenizer.json", notify)).compile(), session
+        tokenizer = Tokenizer.from_file(_fetch("tokenizer.json", notify))
+        # Version 1 encodes only once compiled, and the `train` extra needs an earlier one.
+        return getattr(tokenizer, "compile", lambda: tokenizer)(), session
     except Exception as error:  # The three libraries have no base of errors in common.
         raise ReplPlanError(f"cannot load the embedding model {MODEL}: {' '.join(str(error).split())}") from None
 
