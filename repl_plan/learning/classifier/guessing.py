@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-_SHARPNESS = 2.0
-_RIDGE = 0.05
-_ROWS_AT_ONCE = 2000
+from repl_plan.learning.classifier.neighbours import blocks
+
+_SHARPNESS = 3.0
+_RIDGE = 0.07
 
 
 @dataclass(frozen=True)
@@ -23,17 +24,17 @@ def guess(examples: np.ndarray, labels: np.ndarray, vectors: np.ndarray, items: 
     """Learns from the examples, and guesses the labels of these items of `vectors`."""
     classes, numbers = np.unique(labels, return_inverse=True)
     targets = np.eye(len(classes) + 1, dtype=np.float32)[numbers]  # The spare column gives a lone class a runner-up.
-    inverse = np.linalg.inv(similarity(examples, examples) + _RIDGE * np.eye(len(examples), dtype=np.float32))
+    inverse = np.linalg.inv(_similarity(examples, examples) + _RIDGE * np.eye(len(examples), dtype=np.float32))
     weights = inverse @ targets
+    # What each example would have scored, had it been left out.
     held_out, held_out_margins = _best(targets - weights / inverse.diagonal()[:, None])
-    parts = np.array_split(items, len(items) // _ROWS_AT_ONCE + 1)
-    best, margins = _best(np.concatenate([similarity(vectors[part], examples) @ weights for part in parts]))
+    best, margins = _best(np.concatenate([_similarity(vectors[part], examples) @ weights for part in blocks(items)]))
     order = np.argsort(-margins, kind="stable")
     doubts = _doubts(held_out_margins, held_out != numbers, margins[order])
     return Guesses(items[order], classes[best[order]], doubts)
 
 
-def similarity(rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+def _similarity(rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
     """The Gaussian kernel, for vectors of length 1."""
     products: np.ndarray = rows @ columns.T
     products -= 1
