@@ -27,6 +27,7 @@ JOBS = [
     ("clinc", 10_000, 0.05, 0.95),
     ("clinc", 1_000, 0, 0.90),
 ]
+HARD_LABELS = ("noisy", "sorted", "drifting", "unlearnable")
 TRAINING_SHARES = (0.05, 0.1, 0.2, 0.4)
 
 
@@ -91,7 +92,7 @@ def stream(archive):
 def promise(archive):
     """Each batch has 600 CLINC rows, and knows the labels of 300 others."""
     vectors, labels = load(archive, "clinc", "train")
-    for kind in ("noisy", "sorted", "drifting", "unlearnable"):
+    for kind in HARD_LABELS:
         broken, shares, agreements = 0, [], []
         for seed in range(50):
             random = np.random.default_rng([seed, 2])
