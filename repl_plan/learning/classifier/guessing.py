@@ -39,7 +39,8 @@ def _similarity(rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
     products: np.ndarray = rows @ columns.T
     products -= 1
     products *= _SHARPNESS
-    return np.exp(products, out=products)
+    np.exp(products, out=products)
+    return products
 
 
 def _best(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
