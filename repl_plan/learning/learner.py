@@ -1,15 +1,23 @@
 """Feeding the pool from a run's events."""
 
+import json
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from repl_plan import events
 from repl_plan.journal.record import RunRecord
+from repl_plan.learning.evidence import task_digest
 from repl_plan.learning.shapes import shape
 from repl_plan.learning.skillbook import SkillBook
 from repl_plan.pool.database import PoolError
 from repl_plan.pool.recording import Recording, Sample, Skill
 from repl_plan.pool.store import Store
 from repl_plan.prompt.history import Call, caller_name, name_of
+
+_WRITTEN = {"model", "continued"}
+_ANSWERED = {"direct", "person"}
+"""Origins whose answers a skill must reproduce. Any that is in neither set is no evidence."""
+_LONGEST_TOOL_CALLS = 20_000
 
 
 @dataclass
@@ -18,7 +26,7 @@ class _Effects:
 
     started: events.CallStarted
     actions: list[str] = field(default_factory=list)
-    used_tools: bool = False
+    tools: dict[str, list[Any]] = field(default_factory=dict)
 
 
 class Learner:
@@ -30,6 +38,7 @@ class Learner:
         self._pool_domain = pool_domain
         self._emit = emit
         self._record = RunRecord()
+        self._task = ""
         self._open: dict[str, _Effects] = {}
         self._with_skill: set[str] = set()
         """Open calls that are no evidence: a skill serves them, or a spot check, which judges by result."""
@@ -39,6 +48,8 @@ class Learner:
         match event:
             case events.CallStarted():
                 self._open[event.repl] = _Effects(event)
+                if event.caller is None:
+                    self._task = task_digest(event.description, self._record.header.settings.get("instructions"))
                 if self._book and self._book.find(name_of(event.repl), _scope(event)):
                     self._with_skill.add(event.repl)
             case events.Acted():
@@ -46,7 +57,12 @@ class Learner:
                     effects.actions.append(event.action.action)
             case events.ToolStarted():
                 for repl, effects in self._open.items():
-                    effects.used_tools |= f"{event.repl}/".startswith(f"{repl}/")
+                    if f"{event.repl}/".startswith(f"{repl}/"):
+                        effects.tools[event.key] = [event.tool, event.args, event.kwargs, None]
+            case events.ToolFinished():
+                for effects in self._open.values():
+                    if use := effects.tools.get(event.key):
+                        use[3] = event.result
             case events.Recovered():  # A call that was stopped is no evidence.
                 self._open.clear()
             case events.CallFinished() if event.repl in self._open:
@@ -58,16 +74,21 @@ class Learner:
     def _weigh(self, call: Call, effects: _Effects) -> None:
         if not self._book or call.is_main or not call.cells:
             return
-        if call.repl in self._with_skill or call.cells[0].origin in ("skill", "recalled"):
+        first, tools = call.cells[0], list(effects.tools.values())
+        is_evidence = first.origin in _WRITTEN or (first.origin in _ANSWERED and not call.error)
+        if call.repl in self._with_skill or not is_evidence:
             return
-        first = call.cells[0]
-        is_clean = len(call.cells) == 1 and first.origin != "continued" and not (first.error or call.error)
+        is_clean = len(call.cells) == 1 and first.origin == "model" and not (first.error or call.error)
         sample = Sample(
             shape=shape(first.code) if is_clean else None,
             inputs=effects.started.values,
             result=call.answer,
             actions=effects.actions,
-            used_tools=effects.used_tools,
+            used_tools=bool(tools),
+            nominates=first.origin in _WRITTEN,
+            arguments=call.arguments,
+            tools=tools if len(json.dumps(tools, default=repr)) <= _LONGEST_TOOL_CALLS else [],
+            task=self._task,
         )
         candidate = Skill(
             name=call.name,
@@ -77,9 +98,9 @@ class Learner:
             caller=_scope(effects.started),
             recording=self._record.header.run,
         )
-        match self._book.observe(candidate, sample):
+        match self._book.observe(candidate, sample, self._record.header.tools):
             case "learned":
-                self._emit(events.Notice(text=f"learned the skill {call.name}: its calls need no model now"))
+                self._emit(events.Notice(text=f"learned the skill {call.name}: its calls had the same code"))
             case "demoted":
                 self._emit(events.Notice(text=f"demoted the skill {call.name}: another call of it disagreed"))
 

@@ -30,9 +30,13 @@ def _digest(tree: ast.Module) -> str | None:
     return hashlib.sha256(ast.dump(_LocalNameNumberer(tree).visit(tree)).encode()).hexdigest()[:32]
 
 
+def without_prints(code: str) -> ast.Module:
+    tree: ast.Module = _WithoutPrintsOrConstants().visit(ast.parse(code))
+    return tree
+
+
 def literals(code: str) -> list[object]:
-    tree = _WithoutPrintsOrConstants().visit(ast.parse(code))
-    return [node.value for node in ast.walk(tree) if isinstance(node, ast.Constant)]
+    return [node.value for node in ast.walk(without_prints(code)) if isinstance(node, ast.Constant)]
 
 
 def _outside_names(tree: ast.AST) -> set[str]:

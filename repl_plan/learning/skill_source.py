@@ -1,43 +1,57 @@
 """The pool as a source of cells and descriptions. What it cannot serve goes to the model."""
 
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable
 
 from repl_plan import events
-from repl_plan.kernel.protocol import Answered, Ending
-from repl_plan.learning.shapes import shape
-from repl_plan.learning.skillbook import SkillBook
+from repl_plan.errors import ModelError
+from repl_plan.kernel.protocol import MAIN, Answered, Failed
+from repl_plan.learning import recall
+from repl_plan.learning.blind import BlindWriter
+from repl_plan.learning.skillbook import FAILURES_BEFORE_DEMOTION, SkillBook, demote
+from repl_plan.learning.spot_checks import SpotChecks, Turn
 from repl_plan.pool.recording import Skill
 from repl_plan.pool.retrieval import Retrieval
-from repl_plan.prompt.history import Description, caller_name
-from repl_plan.runtime import unrecorded
+from repl_plan.pool.skills import Key
+from repl_plan.prompt.history import Description, caller_name, name_of
+from repl_plan.prompt.situation import Briefing
+from repl_plan.runtime.asking import Asker
 from repl_plan.runtime.repls import OpenCall
 from repl_plan.runtime.sources import Draft, Source
 from repl_plan.runtime.tree import Tree
-
-CHECK_EVERY = 10
-FAILURES_BEFORE_DEMOTION = 3
-
-
-@dataclass(frozen=True)
-class _Served:
-    skill: Skill
-    call: OpenCall
-    expected: Ending | None = None
-    """In a spot check, what the skill would have answered."""
 
 
 class PoolSource(Source):
     """Also a listener, since it must hear how the calls that it served ended."""
 
-    def __init__(self, retrieval: Retrieval, book: SkillBook | None, emit: events.Listener) -> None:
+    def __init__(
+        self,
+        retrieval: Retrieval,
+        book: SkillBook | None,
+        asker: Asker,
+        briefing: Briefing,
+        emit: events.Listener,
+        unanswered: Iterable[events.Recorded],
+    ) -> None:
+        """`unanswered` is all that happened since `main` last answered, in invocations that were stopped."""
         self._retrieval = retrieval
         self._book = book
+        self._router = asker.router
+        self._writer = BlindWriter(book, asker, briefing) if book else None
         self._emit = emit
-        self._served: dict[str, _Served] = {}
+        cells = (event for event in unanswered if isinstance(event, events.CellStarted))
+        self._served_before_stop = Counter(name_of(cell.repl) for cell in cells if cell.origin == "skill")
+        self._checks: dict[Key, SpotChecks] = {}
+        self._served: dict[tuple[str, int], tuple[Skill, OpenCall]] = {}
+        self._turns: dict[tuple[str, int], tuple[SpotChecks, Turn]] = {}
+        self._winners: dict[str, Skill] = {}
+        """The skills of this episode whose only proof is that they won others."""
+        self._notes: list[str] = []
+        """For `main`."""
 
     async def describe(self, tree: Tree, caller: OpenCall, name: str, arguments: str) -> Description | None:
         skill = self._book.find(name, caller.name) if self._book else None
-        return Description(skill.description or name) if skill and skill.state != "learned" else None
+        return Description(skill.description or name) if skill and not skill.is_watched else None
 
     def earlier_description(self, caller: OpenCall, name: str) -> tuple[Description, str] | None:
         """With the task that it was for, since it may not hold for this one."""
@@ -47,39 +61,116 @@ class PoolSource(Source):
         return (Description(earlier[0].description, earlier[0].returns), earlier[1]) if earlier else None
 
     async def next_cell(self, tree: Tree, call: OpenCall) -> Draft | None:
+        if call.is_main and self._notes:
+            tree.repls.tell_main(self._take_notes())
         is_fresh = call.hint is None and all(cell.origin == "continued" and not cell.error for cell in call.cells)
         skill = self._book.find(call.name, call.contract or caller_name(call.repl)) if self._book and is_fresh else None
         if skill is None or not _holds_for(skill, call):
             return None
+        if skill.is_watched:
+            return await self._serve_or_check(tree, skill, call)
         skill.calls += 1
-        if skill.state == "learned" and skill.pure and skill.calls % CHECK_EVERY == 0:
-            return await self._spot_check(tree, skill, call)
-        self._served[call.repl] = _Served(skill, call)
+        if skill.proof == "won":
+            self._winners[skill.name] = skill
+        return self._serve(skill, call)
+
+    async def _serve_or_check(self, tree: Tree, skill: Skill, call: OpenCall) -> Draft | None:
+        assert self._book
+        assert self._writer
+        await self._writer.settle(tree, call, skill)
+        if not skill.runs:
+            return None
+        if (checks := self._checks.get(key := (skill.name, skill.caller))) is None:
+            checks = self._checks[key] = SpotChecks(tree, self._book, skill)
+        turn = await checks.begin(call)
+        if not skill.runs:
+            turn.ended.set()
+            return None
+        self._turns[call.repl, call.number] = checks, turn
+        if turn.is_check and (draft := await self._ask_model(tree, call)):
+            await checks.expect(turn, draft.code)
+            return draft
+        turn.is_check = False
+        return self._serve(skill, call)
+
+    async def _ask_model(self, tree: Tree, call: OpenCall) -> Draft | None:
+        """A script, or a user's own `Model`, may have no reply for a check. The result warns of those anyway."""
+        call.needs_code = True
+        try:
+            return await tree.next_cell(call, after=self)
+        except ModelError:
+            if self._router.choose(call).is_built_in:
+                raise
+        return None
+
+    def _serve(self, skill: Skill, call: OpenCall) -> Draft:
+        self._served[call.repl, call.number] = skill, call
         return Draft(skill.code, "skill")
 
-    async def _spot_check(self, tree: Tree, skill: Skill, call: OpenCall) -> Draft:
-        draft = await tree.next_cell(call, after=self)
-        if shape(draft.code) != shape(skill.code):
-            self._served[call.repl] = _Served(skill, call, await unrecorded.trial(tree, call, skill.code))
-        return draft
+    async def review(self, tree: Tree, call: OpenCall, ending: Answered | Failed) -> str | None:
+        if not (call.is_main and self._book and isinstance(ending, Answered)):
+            return None
+        self._recall_disproved()
+        for checks in self._checks.values():
+            await self._close(tree, checks)
+        self._recall_disproved()
+        for name, answers in self._served_before_stop.items():
+            if name != MAIN and not self._book.find(name, ""):
+                self._emit(recall.unchecked_warning(name, answers, "they are from before the run was stopped"))
+        may_ask = self._router.main.is_built_in and call.turns < tree.settings.max_turns
+        return self._take_notes() if self._notes and may_ask else None
+
+    async def _close(self, tree: Tree, checks: SpotChecks) -> None:
+        """No answer of a learned skill ends a run without a later check or a warning."""
+        skill = checks.skill
+        if not checks.answers:
+            return
+        if skill.proof != "blind":
+            reason = "its code was written with arguments in view, so read it"
+        elif (
+            not self._router.child.is_built_in or (holds := await recall.last_answer_holds(tree, checks, self)) is None
+        ):
+            reason = "the last of them could not be checked"
+        else:
+            checks.unchecked = None
+            if not holds:
+                checks.fail()
+            return
+        self._emit(recall.unchecked_warning(skill.name, checks.answers, reason))
 
     def __call__(self, event: events.Event) -> None:
-        if not isinstance(event, events.CallFinished) or not (served := self._served.pop(event.repl, None)):
-            return
-        skill, expected = served.skill, served.expected
-        if expected is None:
-            skill.failures = 0 if served.call.cells[-1].origin == "skill" else skill.failures + 1
-            if skill.failures >= FAILURES_BEFORE_DEMOTION:
-                self._demote(skill, f"it failed {skill.failures} times in a row")
-        elif event.error or not isinstance(expected, Answered) or expected.value != event.answer:
-            self._demote(skill, "the model answered differently in a spot check")
+        match event:
+            case events.CallFinished():
+                if begun := self._turns.pop((event.repl, event.call), None):
+                    begun[0].end(begun[1])
+                if served := self._served.pop((event.repl, event.call), None):
+                    self._count_failure(*served)
+            case events.CellFinished(repl=repl) if repl == MAIN:
+                self._recall_disproved()
+            case events.RunFinished(result=result) if result.status != "interrupted" and not result.model_failed:
+                for skill in self._winners.values():
+                    skill.losses = skill.losses + 1 if result.success is False else 0
+                    if skill.losses >= FAILURES_BEFORE_DEMOTION:
+                        demote(skill, f"{skill.losses} episodes in a row were lost with it", self._emit)
 
-    def _demote(self, skill: Skill, reason: str) -> None:
-        if skill.runs:
-            skill.state = "demoted"
-            self._emit(events.Notice(text=f"demoted the skill {skill.name}: {reason}"))
+    def _count_failure(self, skill: Skill, call: OpenCall) -> None:
+        skill.failures = 0 if call.cells[-1].origin == "skill" else skill.failures + 1
+        if skill.failures >= FAILURES_BEFORE_DEMOTION:
+            demote(skill, f"it failed {skill.failures} times in a row", self._emit)
+
+    def _recall_disproved(self) -> None:
+        for key in [key for key, checks in self._checks.items() if checks.is_disproved]:
+            checks = self._checks.pop(key)
+            if checks.answers or checks.earlier_calls:
+                self._emit(recall.recall_warning(checks))
+            if checks.answers:
+                self._notes.append(recall.recall_note(checks))
+
+    def _take_notes(self) -> str:
+        notes, self._notes = self._notes, []
+        return " ".join(notes)
 
 
 def _holds_for(skill: Skill, call: OpenCall) -> bool:
     """A name alone says little: a declared child, or one that is described anew, may mean something else by it."""
-    return skill.description == call.description if skill.state == "learned" else not call.is_declared
+    return skill.description == call.description if skill.is_watched else not call.is_declared

@@ -1,13 +1,16 @@
 """The skills of one run, and what the run learns about them."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-from repl_plan.learning.evidence import is_blocked, is_new_evidence, proves_skill
-from repl_plan.pool.recording import Sample, Skill, SkillState
-from repl_plan.pool.skills import Key, domain_skills
+from repl_plan import events
+from repl_plan.learning.evidence import is_blocked, is_new_evidence, nominates
+from repl_plan.pool.recording import ANY_CALLER, Sample, Skill, SkillState
+from repl_plan.pool.skills import Key, domain_skills, is_starter
 from repl_plan.pool.store import Store
 from repl_plan.settings import GENERAL
+
+FAILURES_BEFORE_DEMOTION = 3
 
 
 class SkillBook:
@@ -30,27 +33,49 @@ class SkillBook:
 
     def find(self, name: str, caller: str) -> Skill | None:
         """The environment counts as the caller of `main`, so that a policy for one level stays off the others."""
-        keys = (name, ""), (name, caller or self._env)
+        keys = (name, ""), (name, ANY_CALLER), (name, caller or self._env)
         candidates = (self._skills.get(key) for key in keys if name not in self._withheld)
         return next((skill for skill in candidates if skill and skill.runs), None)
 
     def ready_functions(self) -> dict[str, str]:
-        """For the prompt. Helpers, which have no description, stay out; so do learned skills, to keep it constant."""
-        listed = [skill for (name, _), skill in self._skills.items() if skill is self.find(name, "") and name != "main"]
+        """For the prompt. Skills with no description stay out; so do those of one caller, to keep it constant."""
+        listed = filter(None, (self.find(name, "") for name, _ in self._skills if name != "main"))
         return {f"{skill.name}({skill.parameters})": skill.description for skill in listed if skill.description}
 
-    def observe(self, skill: Skill, sample: Sample) -> SkillState | None:
-        """Weigh one call that the model served with this code. Returns the skill's state if that changed."""
+    def may_earn(self, name: str) -> bool:
+        """Unpinning bars a name, unless the skill was the starter's. One that the model checks needs no replay."""
+        known = [skill for skill in self._skills.values() if skill.name == name]
+        is_barred = any(skill.state == "unpinned" and not is_starter(skill, self._domain) for skill in known)
+        is_served = self.find(name, "") or any(skill.runs and skill.pure for skill in known)
+        return self._is_persistent and name not in self._withheld and not (is_barred or is_served)
+
+    def earned(self, name: str) -> Skill | None:
+        return self._skills.get((name, ANY_CALLER))
+
+    def admit(self, skill: Skill) -> None:
+        """Inside the store's transaction. It was earned in earlier runs, so it stays whatever becomes of this one."""
+        key = skill.name, skill.caller
+        self._store.put_skill(self._domain, skill)
+        self._skills[key], self._loaded[key] = skill, replace(skill)
+
+    def samples(self, skill: Skill) -> list[Sample]:
         key = skill.name, skill.caller
         if key not in self._samples:
             self._samples[key] = self._store.samples(self._domain, *key) if self._is_persistent else []
-        samples = self._samples[key]
+        return self._samples[key]
+
+    def add_sample(self, skill: Skill, sample: Sample) -> None:
+        self.samples(skill).append(sample)
+        self._new_samples.append(((skill.name, skill.caller), sample))
+
+    def observe(self, skill: Skill, sample: Sample, tools: Collection[str] = ()) -> SkillState | None:
+        """Weigh one call that the model served with this code. Returns the skill's state if that changed."""
+        key, samples = (skill.name, skill.caller), self.samples(skill)
         if not is_new_evidence(sample, samples):
             return None
-        samples.append(sample)
-        self._new_samples.append((key, sample))
+        self.add_sample(skill, sample)
         known = self._skills.get(key)
-        if known is None and proves_skill(skill.code, samples):
+        if known is None and sample.nominates and nominates(skill.code, samples, tools):
             self._skills[key] = replace(skill, pure=all(each.is_pure for each in samples))
             return "learned"
         if known and known.state == "learned" and is_blocked(samples):  # A slower item of a `parallel` disagrees.
@@ -59,8 +84,10 @@ class SkillBook:
         return None
 
     def adopt(self, skills: Iterable[Skill]) -> None:
-        """Take over what a run with a copy of this book did to its skills. It is shown the new ones by `observe`."""
-        self._skills |= {key: skill for skill in skills if (key := (skill.name, skill.caller)) in self._skills}
+        """Take over what a run with a copy of this book did to its skills. It is shown mere nominees by `observe`."""
+        for skill in skills:
+            if (key := (skill.name, skill.caller)) in self._skills or skill.proof or not skill.runs:
+                self._skills[key] = skill
 
     def save(self, run: str, *, run_failed: bool) -> None:
         """Inside the store's transaction. Other processes may have changed a skill since we loaded it."""
@@ -71,12 +98,12 @@ class SkillBook:
         current = self._stored()
         for key, skill in self._skills.items():
             before, now = self._loaded.get(key), current.get(key)
-            if before is None and now is None and (not run_failed or not skill.runs):
+            if before is None and now is None and (not run_failed or skill.proof or not skill.runs):
                 self._store.put_skill(self._domain, skill)
-            elif before and now and now.code == skill.code and _worth_saving(before, skill):
+            elif before and now and now.code == before.code and _worth_saving(before, skill):
                 state = skill.state if skill.state != before.state else now.state
                 calls = now.calls + skill.calls - before.calls
-                self._store.put_skill(self._domain, replace(now, state=state, calls=calls, failures=skill.failures))
+                self._store.put_skill(self._domain, replace(skill, state=state, calls=calls))
         self._demote_contradicted()
 
     def _stored(self) -> dict[Key, Skill]:
@@ -93,6 +120,12 @@ class SkillBook:
                 and is_blocked(self._store.samples(self._domain, *key))
             ):
                 self._store.put_skill(self._domain, replace(skill, state="demoted"))
+
+
+def demote(skill: Skill, reason: str, emit: events.Listener) -> None:
+    if skill.runs:
+        skill.state = "demoted"
+        emit(events.Notice(text=f"demoted the skill {skill.name}: {reason}"))
 
 
 def _worth_saving(before: Skill, after: Skill) -> bool:

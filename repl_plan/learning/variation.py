@@ -1,5 +1,6 @@
 """Whether the results of a few calls were computed, or hold a verdict that the code merely states."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -42,6 +43,16 @@ def holds_constant(results: Sequence[Case]) -> bool:
         if len(said) == 1 and said.pop().strip("'.!").casefold() not in _ACKNOWLEDGEMENTS:
             return True
     return False
+
+
+def is_same(one: Any, other: Any) -> bool:
+    """Whether two answers agree. Two right ways to compute a float may differ in its last digits."""
+    if isinstance(one, list | dict) and type(one) is type(other):
+        ours, theirs = dict(_items(one)), dict(_items(other))
+        return ours.keys() == theirs.keys() and all(is_same(ours[key], theirs[key]) for key in ours)
+    if isinstance(one, float) and isinstance(other, float):
+        return math.isclose(one, other, rel_tol=1e-12)
+    return bool(one == other) and isinstance(one, bool) == isinstance(other, bool)
 
 
 def is_blank(value: Any) -> bool:

@@ -55,6 +55,8 @@ class ScriptModel:
         """A script needs no setup."""
 
     async def complete(self, request: Request) -> Reply:
+        if request.purpose == "skill":
+            return Reply("same")  # The nominee stands.
         name = "main" if request.purpose == "method" and request.subject not in self._replies else request.subject
         text = name if request.purpose == "description" else self._next_reply(name, request.arguments)
         if request.on_text:

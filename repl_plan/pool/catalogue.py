@@ -11,7 +11,7 @@ from repl_plan.journal.quotes import erase_quotes
 from repl_plan.kernel.protocol import MAIN
 from repl_plan.pool.recording import Recording, Skill
 from repl_plan.pool.similarity import Entry
-from repl_plan.pool.skills import domain_skills
+from repl_plan.pool.skills import domain_skills, is_starter
 from repl_plan.pool.starter import starter_domains, starter_entries, starter_recordings
 from repl_plan.pool.store import Listing, Store, searchable
 from repl_plan.prompt.history import Call
@@ -111,10 +111,13 @@ class Catalogue:
             self.store.erase(recording.id)
             return recording.id
         domain, _ = _in_one_domain(reference, known)
-        if any(skill.name == reference for recording in starter_recordings(domain) for skill in recording.skills):
+        shipped = [skill for its_domain, skill in known if its_domain == domain and is_starter(skill, domain)]
+        if len(shipped) == len(known):
             raise UsageError(f"{reference} ships with repl-plan; `repl-plan pool unpin {reference}` turns it off")
         with self.store.transaction():
             self.store.forget_skill(domain, reference)
+            for skill in shipped:  # It stays off if it was.
+                self.store.put_skill(domain, skill)
         return f"the skill {reference}"
 
     def add(self, recordings: Sequence[Recording]) -> None:
@@ -122,7 +125,7 @@ class Catalogue:
         with self.store.transaction():
             for recording in recordings:
                 if recording.calls:
-                    self.store.put(recording)
+                    self.store.put(replace(recording, won=False))
                 in_use = {skill.name for skill in domain_skills(self.store, recording.domain).values() if skill.runs}
                 for skill in recording.skills:
                     if skill.name not in in_use:

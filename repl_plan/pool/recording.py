@@ -15,6 +15,10 @@ CHILD_CALLS_KEPT = 5_000
 
 
 SkillState = Literal["pinned", "verified", "learned", "imported", "demoted", "unpinned"]
+Proof = Literal["", "blind", "replayed", "won"]
+
+ANY_CALLER = "*"
+"""Of a skill that was earned in an environment. It stands beside a starter skill of its name, not in its place."""
 
 
 @dataclass(kw_only=True)
@@ -36,10 +40,27 @@ class Skill:
     """In a row."""
     recording: str = ""
     """Where it came from."""
+    author: str = ""
+    """Who wrote a learned skill's code."""
+    proof: Proof = ""
+    """It was written blind, or it replayed other won calls, or it won their episodes again."""
+    checks_due: int = 0
+    """How often it must still agree with the model before it serves."""
+    losses: int = 0
+    """Episodes in a row."""
 
     @property
     def runs(self) -> bool:
         return self.state in ("pinned", "verified", "learned")
+
+    @property
+    def is_earned(self) -> bool:
+        return self.caller == ANY_CALLER
+
+    @property
+    def is_watched(self) -> bool:
+        """Neither a person nor an environment vouches for it."""
+        return self.state == "learned" and not self.is_earned
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,6 +75,14 @@ class Sample:
     used_tools: bool = False
     counts: bool = True
     """A call from a failed run can block a promotion, but not earn one."""
+    nominates: bool = True
+    """False for a bare answer, which a skill must reproduce, but which says nothing about code."""
+    arguments: str | None = None
+    """Their preview. Version 1 did not keep it."""
+    tools: list[list[Any]] = field(default_factory=list)
+    """The name, arguments, keyword arguments and result of each tool call, unless they are long."""
+    task: str = ""
+    """A digest of the user's task and instructions."""
 
     @property
     def is_pure(self) -> bool:
@@ -73,6 +102,8 @@ class Recording:
     verified: bool = False
     """An environment, a check or a person judged the run right."""
     failed: bool = False
+    won: bool = False
+    """It was won or taught in an environment here, so its code may earn skills. Exports and imports drop this."""
     paper: bool = False
     children: bool = True
     method: str = "repl-plan"
@@ -108,6 +139,7 @@ class Recording:
         header, result = record.header, record.result
         failed = result is None or result.status != "finished" or result.success is False
         by_person = all(cell.origin in ("person", "continued") for call in record.calls for cell in call.cells)
+        verified = not failed and (by_person or bool(result and result.success))
         children = count()
         calls = [call for call in record.calls if call.is_main or next(children) < CHILD_CALLS_KEPT]
         left_out = len(record.calls) - len(calls)
@@ -116,8 +148,9 @@ class Recording:
             domain=header.domain,
             folder=folder_for(header.domain, header.folder),
             author=header.model or "person",
-            verified=not failed and (by_person or bool(result and result.success)),
+            verified=verified,
             failed=failed,
+            won=verified and header.observation is not None,
             paper=header.settings["paper"],
             children=header.settings["children"],
             method=header.settings["method"],

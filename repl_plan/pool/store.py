@@ -184,6 +184,13 @@ class Store:
             Skill(**self._loads(body)) for (body,) in self._db.rows("SELECT body FROM skills WHERE domain = ?", domain)
         ]
 
+    def won(self, domain: str, limit: int) -> list[Recording]:
+        """The newest won episodes in which a model or a person served a child."""
+        query = """SELECT id FROM recordings
+            WHERE id IN (SELECT recording FROM calls WHERE domain = ? AND name != 'main' AND shown)
+            AND CASE WHEN json_valid(header) THEN json_extract(header, '$.won') END ORDER BY rowid DESC LIMIT ?"""
+        return [recording for (key,) in self._db.rows(query, domain, limit) if (recording := self.get(key))]
+
     def domains(self) -> list[str]:
         return [domain for (domain,) in self._db.rows("SELECT domain FROM skills UNION SELECT domain FROM recordings")]
 

@@ -26,7 +26,7 @@ class PaidReplies:
 
 
 def _key(purpose: Purpose, repl: str, call: int, step: int, subject: str, prompt: Sequence[Message]) -> Hashable:
-    """A prompt for a cell changes as the pool does, so only a method's can serve as a key."""
+    """A prompt for a cell changes as the pool does, so only a method's or a skill's can serve as a key."""
     match purpose:
         case "cell":
             return repl, call, step
@@ -34,3 +34,5 @@ def _key(purpose: Purpose, repl: str, call: int, step: int, subject: str, prompt
             return repl, step, subject
         case "method" | "answer":
             return tuple(prompt)
+        case "skill":  # The contract. Which call came upon the nominee may differ.
+            return tuple(prompt[-1:])

@@ -52,6 +52,7 @@ class Assembly:
         self._job = job
         self._resources = resources
         self._book = book
+        self._unanswered = unanswered
         self.journal: JournalWriter | None = None
         """Set once the kernel has taken the inputs, so that a run which cannot begin leaves nothing."""
         self.ledger = Ledger(job.settings)
@@ -61,14 +62,10 @@ class Assembly:
         for event in unanswered:
             self._paid_calls(event)
         self._retrieval = Retrieval(resources.store, job.domain, job.settings, resources.folder)
-        self._unanswered = unanswered
         self._memory = self._open_memory()
-        self._pool = PoolSource(self._retrieval, book, self.emit)
         self._learner = Learner(resources.store, book, job.pool_domain, self.emit)
         self._listeners: list[events.Listener] = [self.ledger, self._write, *job.listeners]
-        self._listeners += [self._checkpoints, self._paid_calls, self._memory, self._pool]
-        if job.settings.learn and not job.procedure:
-            self._listeners.append(self._learner)
+        self._listeners += [self._checkpoints, self._paid_calls, self._memory]
         self._listeners.append(Denials(resources.sandbox_with_inputs, resources.folder, self.emit))
         playback = self.rebuild.playback if self.rebuild else None
         self.tree = Tree(
@@ -83,6 +80,8 @@ class Assembly:
             settings=job.settings,
             seed=resources.seed,
         )
+        if job.settings.learn and not job.procedure:
+            self._listeners.append(self._learner)
 
     def _chain(self) -> Iterator[Source | None]:
         """The first that has a cell gives it."""
@@ -106,12 +105,14 @@ class Assembly:
         elif settings.method == "react" and resources.episode:
             yield ReactSource(asker, self._retrieval, resources.episode, settings.instructions)
         else:
+            briefing = brief(resources, settings, self._book.ready_functions() if self._book else {})
+            pool = PoolSource(self._retrieval, self._book, asker, briefing, self.emit, self._unanswered)
+            self._listeners.append(pool)
             yield self._memory
-            yield self._pool
+            yield pool
             yield DirectSource(asker, self._memory, UnusedAnswers(self._unanswered), self._agreement(asker))
             yield Planner(asker) if settings.plan else None
-            prompter = Prompter(brief(resources, settings, self._book.ready_functions() if self._book else {}))
-            yield ModelSource(asker, prompter, self._demonstrations, self._pool.earlier_description)
+            yield ModelSource(asker, Prompter(briefing), self._demonstrations, pool.earlier_description)
 
     def _open_memory(self) -> Memory:
         job, resources, router = self._job, self._resources, self._resources.router

@@ -46,6 +46,7 @@ def open_skills(job: Job, store: Store) -> SkillBook | None:
 class Resources:
     """What is quick opens at once, and the rest in `start`. `cleanup` closes it all."""
 
+    launch: Launch
     kernel: Kernel
     sandbox_with_inputs: Sandbox | None
     """The model is told of `sandbox`, since the previews name the inputs."""
@@ -87,9 +88,8 @@ class Resources:
         settings = self._job.settings
         extra = await packages.install(settings.packages, self._notify) if settings.packages else None
         self.sandbox_with_inputs = able_to_read(self.sandbox, self._job.input_paths, self._notify)
-        self.kernel = Kernel(
-            Launch(self.seed % 2**32, self.folder, settings.max_memory, self.sandbox_with_inputs, extra)
-        )
+        self.launch = Launch(self.seed % 2**32, self.folder, settings.max_memory, self.sandbox_with_inputs, extra)
+        self.kernel = Kernel(self.launch)
         self._cleanup.push_async_callback(self.kernel.close)
         await self.kernel.launch()
 

@@ -20,6 +20,7 @@ from repl_plan.result import Result, Status
 from repl_plan.runtime.outcome import conclude, within
 from repl_plan.runtime.tree import Task, Tree
 from repl_plan.session.assembly import Assembly
+from repl_plan.session.earning import earn_skills
 from repl_plan.session.headers import new_header
 from repl_plan.session.job import Job
 from repl_plan.session.resources import Resources, open_skills
@@ -89,6 +90,7 @@ class Runner:
             return self._resources, open_skills(job, self._resources.store)
         resources = Resources(job, self._cleanup, self._notify)
         await resources.start(book := open_skills(job, resources.store))
+        await earn_skills(job, resources, book, self._notify)
         self._resources = resources
         return resources, book
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from repl_plan.kernel.guest.values import to_bounded_json
-from repl_plan.learning.evidence import is_new_evidence, proves_skill
+from repl_plan.learning.evidence import is_new_evidence, nominates
 from repl_plan.learning.shapes import shape
 from repl_plan.pool.recording import Sample
 
@@ -36,7 +36,7 @@ def is_promoted(body, arguments):
     for argument in arguments:
         if is_new_evidence(new := sample(code, argument), kept):
             kept.append(new)
-            if proves_skill(code, kept):
+            if nominates(code, kept):
                 return True
     return False
 
@@ -156,10 +156,10 @@ DOUBLES = [sample(DOUBLE, number) for number in NUMBERS]
     ids=["other code", "an error or a second cell", "another result"],
 )
 def test_one_call_blocks_promotion_even_from_a_failed_run(objection):
-    assert proves_skill(DOUBLE, DOUBLES)
+    assert nominates(DOUBLE, DOUBLES)
     assert is_new_evidence(objection, DOUBLES)
-    assert not proves_skill(DOUBLE, [replace(objection, counts=False), *DOUBLES])
+    assert not nominates(DOUBLE, [replace(objection, counts=False), *DOUBLES])
 
 
 def test_failed_runs_earn_nothing():
-    assert not proves_skill(DOUBLE, [replace(each, counts=False) for each in DOUBLES])
+    assert not nominates(DOUBLE, [replace(each, counts=False) for each in DOUBLES])

@@ -59,17 +59,24 @@ pool.add_command(correct)
 @options.json_option
 def list_entries(as_json: bool, **where: Any) -> None:
     """List the demonstrations, then the skills."""
+    from repl_plan.pool.skills import origin_of
+
     with open_catalogue(**where) as catalogue:
         listings, skills = catalogue.listings(), catalogue.skills()
     if as_json:
-        described = [{"domain": domain, "name": skill.name, "state": skill.state} for domain, skill in skills]
+        described = [
+            {"domain": domain, "name": skill.name, "state": skill.state, "origin": origin_of(skill, domain)}
+            for domain, skill in skills
+        ]
         put_json({"demonstrations": [asdict(listing) for listing in listings], "skills": described})
         return
-    rows = [(e.id, e.domain, e.state, e.task) for e in listings]
-    rows += [(skill.name, domain, f"{skill.state} skill", skill.description) for domain, skill in skills]
+    rows = [(e.id, e.domain, e.state, one_line(e.task, 70)) for e in listings]
+    for domain, skill in skills:
+        about = f"{one_line(skill.description, 70)} [{one_line(origin_of(skill, domain), 200)}]"
+        rows.append((skill.name, domain, f"{skill.state} skill", about.lstrip()))
     widths = [max((len(row[column]) for row in rows), default=0) for column in range(3)]
     for *labels, text in rows:
-        put(printable("  ".join([*map(str.ljust, labels, widths), one_line(text, 70)])))
+        put(printable("  ".join([*map(str.ljust, labels, widths), text])))
 
 
 @pool.command(epilog="Example: repl-plan pool show find_and_take")
@@ -78,9 +85,12 @@ def list_entries(as_json: bool, **where: Any) -> None:
 def show(entry: str, **where: Any) -> None:
     """Show a demonstration by its id, or a REPL's skill and calls by its name."""
     from repl_plan.pool.recording import Recording
+    from repl_plan.pool.skills import origin_of
     from repl_plan.pool.yaml_files import dump_recordings
 
     with open_catalogue(**where) as catalogue:
+        for domain, skill in catalogue.skills(entry):
+            put(printable(f"# {skill.state} skill: {one_line(origin_of(skill, domain), 200)}"))
         shown = [Recording(id=entry, domain=domain, skills=[skill]) for domain, skill in catalogue.skills(entry)]
         shown += [
             Recording(id=each.id, domain=domain, verified=each.verified, calls=[each.call])
