@@ -84,7 +84,7 @@ class PoolSource(Source):
             checks = self._checks[key] = SpotChecks(tree, self._book, skill)
         turn = await checks.begin(call)
         if not skill.runs:
-            turn.ended.set()
+            turn.released.set()
             return None
         self._turns[call.repl, call.number] = checks, turn
         if turn.is_check and (draft := await self._ask_model(tree, call)):
@@ -140,6 +140,10 @@ class PoolSource(Source):
 
     def __call__(self, event: events.Event) -> None:
         match event:
+            case events.CallStarted(caller=caller):
+                for _, turn in self._turns.values():
+                    if turn.call.repl == caller:  # Its child may wait for the other items, so they cannot wait for it.
+                        turn.released.set()
             case events.CallFinished():
                 if begun := self._turns.pop((event.repl, event.call), None):
                     begun[0].end(begun[1])

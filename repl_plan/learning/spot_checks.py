@@ -29,7 +29,8 @@ class Turn:
     is_novel: bool = False
     expected: Ending | None = None
     """In a check for which the model wrote other code, what the skill would have answered."""
-    ended: asyncio.Event = field(default_factory=asyncio.Event)
+    released: asyncio.Event = field(default_factory=asyncio.Event)
+    """The calls that wait for this check may go on."""
 
 
 @dataclass
@@ -76,7 +77,7 @@ class SpotChecks:
             joined = await self._gather(turn)
         for other in joined.turns:
             if other.is_check and not turn.is_check:
-                await other.ended.wait()
+                await other.released.wait()
         return turn
 
     async def expect(self, turn: Turn, models_code: str) -> None:
@@ -85,7 +86,7 @@ class SpotChecks:
 
     def end(self, turn: Turn) -> None:
         call, expected = turn.call, turn.expected
-        turn.ended.set()
+        turn.released.set()
         if not turn.is_check:
             if call.cells[-1].origin == "skill":
                 self.answers += 1

@@ -85,7 +85,6 @@ class OpenCall(Call):
     figures: Sequence[str] = ()
     """Of its latest cell."""
     was_sent_back: bool = False
-    needs_code: bool = False
     is_in_cell: bool = False
     hint: str | None = None
     """A person's advice. Even an empty one sends the call to the model, past any skill or paid reply."""

@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from repl_plan import Session, events, resume
+from repl_plan import ScriptModel, Session, events, resume
 from repl_plan.chat import Reply
 from repl_plan.learning.hidden_verdicts import hidden_verdict
 from repl_plan.pool.catalogue import open_catalogue
@@ -184,6 +184,24 @@ def test_blind_code_must_make_the_recorded_tool_calls_and_makes_none_while_it_is
     assert "could not be checked" in played.result.warnings[0]
     with Store(pool) as store:
         assert [skill.proof for skill in store.skills("shop")] == ["blind"]
+
+
+def test_a_direct_answer_blocks_no_nominee_but_the_skill_must_reproduce_it():
+    main = cell("def double(n) -> int:\n    'Twice n.'\n    ...\nanswer([double(n) for n in range(3, 8)])")
+
+    def run(direct):
+        played = solve(model=ScriptModel({"main": main, "double": [direct, *[cell("answer(n * 2)")] * 4]}))
+        return played.answer, played.result.skill_calls
+
+    assert [run("6"), run("7")] == [([6, 8, 10, 12, 14], 1), ([7, 8, 10, 12, 14], 0)]
+
+
+def test_a_check_that_calls_a_function_does_not_hold_up_the_items_of_its_batch(pool):
+    skill = Skill(name="size", description="size", code="answer(1)", state="learned", caller="main", pure=True)
+    fill(pool, Recording(id="a", domain="shop", skills=[skill]))
+    size = cell("def one(text) -> int:\n    'One.'\n    ...\nanswer(one(get_args()))")
+    model = ScriptModel({"main": cell("answer(parallel(size, 'abc'))"), "size": size, "one": {"a": 1}})
+    assert solve(model=model, pool=pool, domain="shop", timeout=60).answer == [1, 1, 1]
 
 
 def samples(*previews):
