@@ -114,10 +114,10 @@ class Earning:
 
 
 def _other_episodes(candidate: Candidate, calls: Sequence[WonCall]) -> list[list[WonCall]]:
-    """The name's calls in each, the telling ones first."""
+    """The name's calls in each. The telling ones come first, and of those the longest, which leave the least room."""
     others = (each for each in calls if each.episode is not candidate.source.episode)
     episodes = [list(group) for _, group in groupby(others, lambda each: each.episode.id)]
-    return sorted(episodes, key=lambda episode: not _is_telling(candidate, episode))
+    return sorted(episodes, key=lambda each: (not _is_telling(candidate, each), -len(each[0].episode.actions)))
 
 
 def _is_telling(candidate: Candidate, episode: Sequence[WonCall]) -> bool:
