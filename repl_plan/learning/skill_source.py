@@ -70,7 +70,7 @@ class PoolSource(Source):
         if skill.is_watched:
             return await self._serve_or_check(tree, skill, call)
         skill.calls += 1
-        if skill.proof == "won":
+        if skill.is_earned and skill.proof == "won":
             self._winners[skill.name] = skill
         return self._serve(skill, call)
 

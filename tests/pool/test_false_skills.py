@@ -120,7 +120,7 @@ def test_the_request_is_paid_for_once_across_a_resume():
     assert "before the run was stopped" in played.result.warnings[0]
 
 
-def test_a_failed_check_recalls_what_was_used_and_withholds_what_was_not():
+def test_a_failed_check_recalls_what_was_used_and_withholds_what_was_not(command):
     rows = ledger(10, 12)
     with Session(model=(clerk := Clerk(blind=cell(REFUND)))) as session:
         result = session.solve("Total it.", inputs={"rows": rows})
@@ -132,6 +132,7 @@ def test_a_failed_check_recalls_what_was_used_and_withholds_what_was_not():
             "8 calls of signed"
             in [each for each in clerk.asked("cell") if each.subject == "main"][-1].messages[-1].content
         )
+        assert command("replay", result.run) == f"{total(rows)}\n"
         clerk.main = "first = [signed(row) for row in rows[:4]]\nanswer(sum(first + parallel(signed, rows[4:16])))"
         result = session.solve("Again.")
         assert (result.answer, result.skill_calls, result.warnings) == (total(rows[:16]), 0, [])
