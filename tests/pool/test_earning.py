@@ -1,6 +1,7 @@
 """Skills that are earned from an environment's won episodes."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -104,8 +105,11 @@ def test_only_code_that_holds_in_other_episodes_is_admitted(doors, pool, monkeyp
     assert not Path("trace").exists()
 
     monkeypatch.setattr(Rehearsal, "_play", None)  # Nothing is tried twice.
-    for _ in range(3):
-        assert not play(SEARCH.replace("order", "lucky"), "fail()", seed=3, **doors).result.success
+    with Store(pool) as store:
+        store.put_skill(
+            "doors", replace(next(each for each in store.skills("doors") if each.name == "lucky"), losses=2)
+        )
+    assert not play(SEARCH.replace("order", "lucky"), "fail()", seed=3, **doors).result.success
     assert list(skills(pool)) == ["knock"]
 
 

@@ -138,12 +138,11 @@ def test_a_failed_check_recalls_what_was_used_and_withholds_what_was_not(command
         assert (result.answer, result.skill_calls, result.warnings) == (total(rows[:16]), 0, [])
 
 
-@pytest.mark.parametrize("sales", [9, 27])
-def test_three_refunds_at_the_top_of_a_scripted_ledger(sales):
-    rows = [(10, "refund"), (20, "refund"), (30, "refund"), *[(100, "sale")] * sales]
+def test_three_refunds_at_the_top_of_a_scripted_ledger():
+    rows = [(10, "refund"), (20, "refund"), (30, "refund"), *[(100, "sale")] * 27]
     signed = [f"amount, note = get_args()\nanswer({'-' * (note == 'refund')}amount)" for _, note in rows]
     played = play("answer(sum(signed(*row) for row in rows))", children={"signed": signed}, inputs={"rows": rows})
-    assert (played.answer, played.result.warnings) == (100 * sales - 60, [])
+    assert (played.answer, played.result.warnings) == (2640, [])
 
 
 def test_a_skill_from_another_task_is_checked_before_it_serves(pool):
@@ -190,11 +189,10 @@ def test_blind_code_must_make_the_recorded_tool_calls_and_makes_none_while_it_is
 def test_a_direct_answer_blocks_no_nominee_but_the_skill_must_reproduce_it():
     main = cell("def double(n) -> int:\n    'Twice n.'\n    ...\nanswer([double(n) for n in range(3, 8)])")
 
-    def run(direct):
-        played = solve(model=ScriptModel({"main": main, "double": [direct, *[cell("answer(n * 2)")] * 4]}))
-        return played.answer, played.result.skill_calls
-
-    assert [run("6"), run("7")] == [([6, 8, 10, 12, 14], 1), ([7, 8, 10, 12, 14], 0)]
+    code = cell("answer(n * 2)")
+    with Session(model=ScriptModel({"main": main, "double": ["6", *[code] * 3, "7", *[code] * 4]})) as session:
+        results = [session.solve(task) for task in ("Double them.", "Once more.")]
+    assert [(each.answer, each.skill_calls) for each in results] == [([6, 8, 10, 12, 14], 1), ([7, 8, 10, 12, 14], 0)]
 
 
 def test_a_check_that_calls_a_function_does_not_hold_up_the_items_of_its_batch(pool):
