@@ -79,8 +79,8 @@ def _states(node: ast.AST | None, stated: Collection[str]) -> bool:
             return any(_states(part, stated) for part in parts)
         case ast.Dict(values=parts) | ast.JoinedStr(values=parts):
             return any(_states(part, stated) for part in parts)
-        case ast.Call(func=ast.Name(id="dict"), keywords=fields):
-            return any(_states(field, stated) for field in fields)
+        case ast.Call(func=ast.Name(id=kind)) if kind == "dict" or kind[0].isupper():
+            return any(_states(field, stated) for field in (*node.args, *node.keywords))
         case ast.BinOp(left=one, op=ast.Add(), right=other) | ast.IfExp(body=one, orelse=other):
             return _states(one, stated) or _states(other, stated)
         case ast.keyword(value=part) | ast.FormattedValue(value=part) | ast.UnaryOp(operand=part):

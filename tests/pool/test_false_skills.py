@@ -231,6 +231,7 @@ PAIRS, NAMED = samples("1, 'a'", "2, 'b'"), samples("amount=1, note='a'", "amoun
         ("answer(file(get_args(), 'billing'))", PAIRS, "constant"),
         ("topic = 'billing'\nanswer(file(get_args(), topic=topic))", PAIRS, "constant"),
         ("answer(file({'text': get_args(), 'urgent': False}))", PAIRS, "constant"),
+        ("answer(file(Ticket(get_args(), topic='billing')))", PAIRS, "constant"),
         ("answer(file(f'{get_args()}: billing'))", PAIRS, "constant"),
         ("answer(file(str(get_args()).split(',')[0]))", PAIRS, None),
     ],
