@@ -12,6 +12,7 @@ import sys
 import tempfile
 import time
 import warnings
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Literal
 
@@ -78,21 +79,20 @@ def runs(archive: Path, folder: Path) -> None:
 
 
 def teacher(archive: Path, _: Path) -> None:
-    labels = sample(archive, TEACHER_ROWS)
+    for agreement in (None, 0.9):
+        with ProcessPoolExecutor(1) as process:  # An engine of its own, which has none of the replies at hand.
+            process.submit(taught, sample(archive, TEACHER_ROWS), agreement).result()
+
+
+def taught(labels: dict[str, str], agreement: float | None) -> None:
     choices = Literal[tuple(sorted(set(labels.values())))]
 
     def domain(message: str) -> choices: ...
 
-    domain.__doc__, found = DESCRIPTION, {}
-    for agreement in (None, 0.9):
-        pool = Path.cwd() / f"teacher-{agreement}.sqlite"
-        label = repl_plan.function(model="local", domain="teacher", pool=pool, agreement=agreement, seed=0)(domain)
-        started = time.monotonic()
-        found[agreement] = label.map(labels)
-        right = sum(map(str.__eq__, found[agreement], labels.values()))
-        same = sum(map(str.__eq__, found[agreement], found[None]))
-        seconds = time.monotonic() - started
-        print(f"{agreement=}: {right} right, {same} as the model's, {seconds:.0f} s, {label.result.served_by}")
+    domain.__doc__, pool, started = DESCRIPTION, Path.cwd() / f"teacher-{agreement}.sqlite", time.monotonic()
+    label = repl_plan.function(model="local", domain="teacher", pool=pool, agreement=agreement, seed=0)(domain)
+    right = sum(map(str.__eq__, label.map(labels), labels.values()))
+    print(f"{agreement=}: {right} right, {time.monotonic() - started:.0f} s, {label.result.served_by}")
 
 
 if __name__ == "__main__":

@@ -20,6 +20,7 @@ calls:
   - code: |-
       import re
       kind, room = get_args()[:2]
+      kind = kind.replace(" ", "")
       likely = likely_places(kind)
       places = re.findall(r"a (\w+ \d+)", room)
       places.sort(key=lambda place: place.split()[0] not in likely)
@@ -58,6 +59,7 @@ calls:
   cells:
   - code: |-
       item, kind = get_args()
+      kind = kind.replace(" ", "")
       if "closed" in act(f"go to {kind} 1"):
           act(f"open {kind} 1")
       answer(act(f"put {item} in/on {kind} 1"))
@@ -97,6 +99,7 @@ calls:
   - code: |-
       import re
       kind, room = get_args()[:2]
+      kind = kind.replace(" ", "")
       likely = likely_places(kind)
       places = re.findall(r"a (\w+ \d+)", room)
       places.sort(key=lambda place: place.split()[0] not in likely)
@@ -143,6 +146,7 @@ calls:
   cells:
   - code: |-
       item, kind = get_args()
+      kind = kind.replace(" ", "")
       if "closed" in act(f"go to {kind} 1"):
           act(f"open {kind} 1")
       answer(act(f"put {item} in/on {kind} 1"))
@@ -182,6 +186,7 @@ calls:
   - code: |-
       import re
       kind, room = get_args()[:2]
+      kind = kind.replace(" ", "")
       likely = likely_places(kind)
       places = re.findall(r"a (\w+ \d+)", room)
       places.sort(key=lambda place: place.split()[0] not in likely)
@@ -221,6 +226,7 @@ calls:
   - code: |-
       import re
       kind, room = get_args()
+      kind = kind.replace(" ", "")
       likely = likely_places(kind)
       places = re.findall(r"a (\w+ \d+)", room)
       places.sort(key=lambda place: place.split()[0] not in likely)
@@ -274,6 +280,7 @@ calls:
   - code: |-
       import re
       kind, room = get_args()[:2]
+      kind = kind.replace(" ", "")
       likely = likely_places(kind)
       places = re.findall(r"a (\w+ \d+)", room)
       places.sort(key=lambda place: place.split()[0] not in likely)
@@ -313,6 +320,7 @@ calls:
   - code: |-
       import re
       kind, room = get_args()
+      kind = kind.replace(" ", "")
       likely = likely_places(kind)
       places = re.findall(r"a (\w+ \d+)", room)
       places.sort(key=lambda place: place.split()[0] not in likely)
@@ -375,6 +383,7 @@ calls:
   - code: |-
       import re
       kind, room = get_args()[:2]
+      kind = kind.replace(" ", "")
       likely = likely_places(kind)
       places = re.findall(r"a (\w+ \d+)", room)
       places.sort(key=lambda place: place.split()[0] not in likely)
@@ -468,6 +477,7 @@ calls:
   - code: |-
       import re
       kind, room = get_args()[:2]
+      kind = kind.replace(" ", "")
       likely = likely_places(kind)
       places = re.findall(r"a (\w+ \d+)", room)
       places.sort(key=lambda place: place.split()[0] not in likely)
@@ -529,6 +539,7 @@ calls:
   cells:
   - code: |-
       item, kind = get_args()
+      kind = kind.replace(" ", "")
       if "closed" in act(f"go to {kind} 1"):
           act(f"open {kind} 1")
       answer(act(f"put {item} in/on {kind} 1"))
@@ -569,6 +580,7 @@ calls:
   - code: |-
       import re
       kind, room = get_args()[:2]
+      kind = kind.replace(" ", "")
       likely = likely_places(kind)
       places = re.findall(r"a (\w+ \d+)", room)
       places.sort(key=lambda place: place.split()[0] not in likely)
@@ -626,6 +638,7 @@ calls:
   cells:
   - code: |-
       item, kind = get_args()
+      kind = kind.replace(" ", "")
       if "closed" in act(f"go to {kind} 1"):
           act(f"open {kind} 1")
       answer(act(f"put {item} in/on {kind} 1"))
@@ -670,6 +683,7 @@ calls:
   - code: |-
       import re
       kind, room = get_args()[:2]
+      kind = kind.replace(" ", "")
       likely = likely_places(kind)
       places = re.findall(r"a (\w+ \d+)", room)
       places.sort(key=lambda place: place.split()[0] not in likely)
@@ -735,6 +749,7 @@ calls:
   cells:
   - code: |-
       item, kind = get_args()
+      kind = kind.replace(" ", "")
       if "closed" in act(f"go to {kind} 1"):
           act(f"open {kind} 1")
       answer(act(f"put {item} in/on {kind} 1"))
@@ -775,6 +790,7 @@ calls:
   - code: |-
       import re
       kind, room = get_args()[:2]
+      kind = kind.replace(" ", "")
       likely = likely_places(kind)
       places = re.findall(r"a (\w+ \d+)", room)
       places.sort(key=lambda place: place.split()[0] not in likely)
@@ -836,6 +852,7 @@ calls:
   cells:
   - code: |-
       item, kind = get_args()
+      kind = kind.replace(" ", "")
       if "closed" in act(f"go to {kind} 1"):
           act(f"open {kind} 1")
       answer(act(f"put {item} in/on {kind} 1"))
@@ -876,6 +893,7 @@ calls:
   - code: |-
       import re
       kind, room = get_args()[:2]
+      kind = kind.replace(" ", "")
       likely = likely_places(kind)
       places = re.findall(r"a (\w+ \d+)", room)
       places.sort(key=lambda place: place.split()[0] not in likely)
@@ -945,6 +963,7 @@ calls:
   cells:
   - code: |-
       item, kind = get_args()
+      kind = kind.replace(" ", "")
       if "closed" in act(f"go to {kind} 1"):
           act(f"open {kind} 1")
       answer(act(f"put {item} in/on {kind} 1"))
@@ -986,6 +1005,7 @@ calls:
   - code: |-
       import re
       kind, room = get_args()[:2]
+      kind = kind.replace(" ", "")
       likely = likely_places(kind)
       places = re.findall(r"a (\w+ \d+)", room)
       places.sort(key=lambda place: place.split()[0] not in likely)
@@ -1024,6 +1044,7 @@ calls:
   cells:
   - code: |-
       item, kind = get_args()
+      kind = kind.replace(" ", "")
       if "closed" in act(f"go to {kind} 1"):
           act(f"open {kind} 1")
       answer(act(f"put {item} in/on {kind} 1"))
@@ -1045,6 +1066,7 @@ calls:
   - code: |-
       import re
       kind, room = get_args()[:2]
+      kind = kind.replace(" ", "")
       likely = likely_places(kind)
       places = re.findall(r"a (\w+ \d+)", room)
       places.sort(key=lambda place: place.split()[0] not in likely)
@@ -1107,6 +1129,7 @@ calls:
   cells:
   - code: |-
       item, kind = get_args()
+      kind = kind.replace(" ", "")
       if "closed" in act(f"go to {kind} 1"):
           act(f"open {kind} 1")
       answer(act(f"put {item} in/on {kind} 1"))
@@ -1148,6 +1171,7 @@ calls:
   - code: |-
       import re
       kind, room = get_args()[:2]
+      kind = kind.replace(" ", "")
       likely = likely_places(kind)
       places = re.findall(r"a (\w+ \d+)", room)
       places.sort(key=lambda place: place.split()[0] not in likely)
@@ -1194,6 +1218,7 @@ calls:
   cells:
   - code: |-
       item, kind = get_args()
+      kind = kind.replace(" ", "")
       if "closed" in act(f"go to {kind} 1"):
           act(f"open {kind} 1")
       answer(act(f"put {item} in/on {kind} 1"))
@@ -1215,6 +1240,7 @@ calls:
   - code: |-
       import re
       kind, room = get_args()[:2]
+      kind = kind.replace(" ", "")
       likely = likely_places(kind)
       places = re.findall(r"a (\w+ \d+)", room)
       places.sort(key=lambda place: place.split()[0] not in likely)
@@ -1261,6 +1287,7 @@ calls:
   cells:
   - code: |-
       item, kind = get_args()
+      kind = kind.replace(" ", "")
       if "closed" in act(f"go to {kind} 1"):
           act(f"open {kind} 1")
       answer(act(f"put {item} in/on {kind} 1"))

@@ -17,11 +17,10 @@ FIELDS = {
         "repls",
         "model_calls",
         "skill_calls",
-        "served_by",
         "actions",
     ),
     *("prompt_tokens", "completion_tokens", "seconds", "warnings"),
-    *("cost", "cached_tokens", "reasoning_tokens", "models"),
+    *("cost", "cached_tokens", "reasoning_tokens", "models", "served_by"),
 }
 
 
