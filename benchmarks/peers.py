@@ -153,11 +153,10 @@ def steps() -> Iterator[str]:
 def judge(agent: str, request: Json) -> str:
     last = texts(request)[-1]
     if agent == "repl_plan":
-        if (question := read(request)).wants_description:
-            return "Return True if the review is positive, else False."
-        if question.child:
-            return python(f"answer({'joy' in question.arguments})")
-        return cell(agent, "verdicts = parallel(is_positive, reviews.splitlines())", "sum(verdicts)")
+        if texts(request)[0].startswith("You are the function"):
+            return json.dumps({number: "joy" in line for number, line in enumerate(last.split("\n"), start=1)})
+        stub = 'def is_positive(review) -> bool:\n    """Whether the review is positive."""\n    ...\n'
+        return cell(agent, stub + "verdicts = parallel(is_positive, reviews.splitlines())", "sum(verdicts)")
     if "Judge: " in last:
         return cell(agent, "pass", repr(str("joy" in last))) if agent == "smolagents" else str("joy" in last)
     if agent == "smolagents":
@@ -172,6 +171,7 @@ def judgements() -> Iterator[str]:
         "task": "How many of the reviews are positive?",
         "inputs": {"reviews": "\n".join(REVIEWS)},
         "delegates": True,
+        "settings": {"context": 128_000},  # Only the full prompt teaches a model to declare a function.
     }
     latency = {"repl_plan": 0.5, "smolagents": 0, "rlms": 0.5}  # smolagents asks one at a time, so it is not timed.
     trials = {agent: trial(agent, partial(judge, agent), 150, latency[agent], **job) for agent in latency}
