@@ -8,7 +8,7 @@ from types import FrameType
 from typing import Any
 
 from repl_plan._util.text import one_line, well_formed
-from repl_plan.kernel.guest import listings, sqlite_marks
+from repl_plan.kernel.guest import listings, parquet_marks, sqlite_marks
 from repl_plan.kernel.guest.fibers import running_fiber
 from repl_plan.kernel.protocol import NeedsMark
 
@@ -39,7 +39,8 @@ def watch() -> None:
             listings.tell_if_denied(arguments[0])
 
     sys.addaudithook(audit)
-    sqlite_marks.watch(lambda path: audit("open", (path, None, os.O_WRONLY)))
+    for library in (sqlite_marks, parquet_marks):
+        library.watch(lambda path: audit("open", (path, None, os.O_WRONLY)))
 
 
 def report_threads() -> None:
