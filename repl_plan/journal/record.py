@@ -48,7 +48,7 @@ class RunRecord:
             case events.CellFinished() | events.CallFinished() if (event.repl, event.call) not in self._calls:
                 pass
             case events.CellStarted():
-                cell = Cell(code=event.code, prose=event.prose, origin=event.origin, step=event.step)
+                cell = Cell(code=event.code, prose=event.prose, origin=event.origin, step=event.step, rules=event.rules)
                 self.repls[event.repl].cells[event.step] = cell
                 self.call(event.repl, event.call).cells.append(cell)
             case events.Acted():

@@ -117,6 +117,8 @@ def _recording(document: Any, index: int) -> Recording:
             json.dumps(call.answer)
         except (TypeError, ValueError, RecursionError):
             raise _Invalid("answer: must be plain data, as in JSON", index, "calls", number, "answer") from None
+        for cell in call.cells if version == 1 else ():
+            cell.rules = 1
     return recording
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, TypeVar, cast
 
 from repl_plan import events
-from repl_plan.kernel.protocol import MAIN, RULES
+from repl_plan.kernel.protocol import MAIN
 from repl_plan.pool.recording import Recording
 from repl_plan.prompt.history import REFUSED, Description, lineage, rejection_in
 from repl_plan.prompt.replies import read_description
@@ -156,7 +156,7 @@ def events_of(recording: Recording) -> Iterator[events.Recorded]:
                 origin=cell.origin,
                 refusal=refusal,
                 prose=cell.prose,
-                rules=RULES,
+                rules=cell.rules,
             )
             yield from (events.Acted(repl=repl, call=number, step=step, action=action) for action in cell.actions)
             yield events.CellFinished(

@@ -1,5 +1,6 @@
 """Pools and exports of each format, as the release that had it wrote them. Never record the fixtures again."""
 
+import json
 import os
 import shutil
 from dataclasses import replace
@@ -13,11 +14,12 @@ from repl_plan.journal.record import RunRecord
 from repl_plan.pool.database import PoolError
 from repl_plan.pool.recording import CHILD_CALLS_KEPT, Recording
 from repl_plan.pool.store import Store
-from repl_plan.pool.yaml_files import read_recordings
+from repl_plan.pool.yaml_files import dump_recordings, read_recordings
 from repl_plan.prompt.history import Call
 from repl_plan.replay.past import events_of
 from repl_plan.session.stored_jobs import Overrides, replay_demonstration
 from tests.pool.test_database import execute
+from tests.replay.support import overrides, run
 from tests.support import ROOT, solve
 
 FIXTURES = ROOT / "tests/fixtures/pools"
@@ -73,6 +75,16 @@ def test_a_recording_replays_with_its_own_settings_whatever_its_domain(children,
         Recording.of(solve(model=ScriptModel({"main": "answer(1)"}), children=children).record), domain=domain
     )
     assert next(events_of(recording)).settings["children"] is children
+
+
+def test_a_demonstration_of_version_1_replays_under_its_own_rules(tmp_path):
+    call = {"repl": "main", "description": "When?", "answer": "datetime.date(2030, 1, 2)"}
+    cells = [{"code": "import datetime\nanswer(datetime.date(2030, 1, 2))"}]
+    path = tmp_path / "old.yaml"
+    path.write_text(json.dumps({"version": 1, "id": "a", "calls": [call | {"cells": cells}]}))
+    path.write_text(dump_recordings(read_recordings(path)))
+    [recording] = read_recordings(path)
+    assert run(replay_demonstration(recording, overrides())).result.answer == call["answer"]
 
 
 def test_a_general_run_of_version_1_takes_its_folder_from_its_journal(pool, home):
