@@ -5,6 +5,7 @@ import dataclasses
 import datetime
 import io
 import math
+import re
 from array import array
 from collections import deque
 from collections.abc import ItemsView, Iterator, KeysView, Mapping, Set, ValuesView
@@ -29,6 +30,7 @@ _MAX_DEPTH = 200
 _BINARY = frozenset({"bytes", "image"})
 _WRITTEN_AS_TEXT = {Decimal: "Decimal", Fraction: "Fraction", complex: "complex", PurePath: "Path", UUID: "UUID"}
 _TO_PLAIN = {"numpy": ["tolist"], "pandas": ["tolist"], "polars": ["to_dicts", "to_list"], "pyarrow": ["to_pylist"]}
+_YEARS_AND_DAYS = re.compile(r"\d+Y(\d+D)?")
 _PNG_MODES = ("1", "L", "LA", "I;16", "P", "RGB", "RGBA")
 
 
@@ -147,6 +149,8 @@ class _Encoder:
             return self._tag("image", base64.b64encode(png.getvalue()).decode())
         if library == "numpy" and not isinstance(value, type) and hasattr(value, "tolist"):
             return self._array(value)
+        if library == "sqlite3" and hasattr(value, "keys"):
+            return self._mapping(dict(zip(frames.distinct(value.keys()), value, strict=True)))
         for method in _TO_PLAIN.get(library, ()):
             if hasattr(value, method):
                 return self._encode(getattr(value, method)())
@@ -181,7 +185,9 @@ class _Encoder:
 
     def _time(self, value: datetime.date | datetime.time | datetime.timedelta) -> Any:
         if isinstance(value, datetime.timedelta):
-            return self._tag("timedelta", self._known_to_pydantic(value))
+            # pydantic writes 365 days as a year, which is not every reader's year.
+            days = _YEARS_AND_DAYS.sub(lambda _: f"{abs(value).days}D", self._known_to_pydantic(value))
+            return self._tag("timedelta", days)
         text = value.isoformat().replace("+00:00", "Z")
         if not isinstance(value, datetime.datetime):
             return self._tag("date" if isinstance(value, datetime.date) else "time", text)

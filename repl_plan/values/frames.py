@@ -17,7 +17,7 @@ def as_plain(table: Any) -> Any:
         table = table.to_frame("value" if table.name is None else table.name)
     levels = _levels(index) if is_labelled else []
     # The columns are named first, so that a label never takes a column's name.
-    names = list(_distinct([*table.columns, *("index" if each.name is None else each.name for each in levels)]))
+    names = list(distinct([*table.columns, *("index" if each.name is None else each.name for each in levels)]))
     names = names[len(table.columns) :] + names[: len(table.columns)]
     columns = [*map(_cells, levels), *(_cells(column) for _, column in table.items())]
     return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
@@ -54,7 +54,7 @@ def _cells(column: Any) -> list[Any]:
     return [None if is_missing else cell for cell, is_missing in zip(column.tolist(), column.isna(), strict=True)]
 
 
-def _distinct(labels: Iterable[Any]) -> Iterator[str]:
+def distinct(labels: Iterable[Any]) -> Iterator[str]:
     """A repeated name gets a number, as it does when pandas reads a file."""
     taken = set()
     for label in labels:

@@ -3,6 +3,8 @@
 import datetime
 import enum
 import json
+import sqlite3
+from contextlib import closing
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
@@ -144,6 +146,13 @@ def test_a_table_as_an_answer_has_every_row_and_label():
     assert plain(summed) == [{"k": "a", "v / sum": 1, "v / max": 1}]
     assert plain(np.array(["2030-01-02"], "datetime64[ns]")) == ["2030-01-02T00:00:00"]
     assert plain({1: "a", "1": "b"}) == [[1, "a"], ["1", "b"]]
+
+
+def test_a_database_row_keeps_its_names_and_a_long_time_is_in_days():
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.row_factory = sqlite3.Row
+        assert encode_answer(database.execute("SELECT 1 id, 2 id").fetchall()).data == [{"id": 1, "id.1": 2}]
+    assert encode_answer([datetime.timedelta(400, 60), datetime.timedelta(-365)]).data == ["P400DT1M", "-P365D"]
 
 
 def test_what_is_no_data_is_named_or_refused():
