@@ -69,6 +69,10 @@ def test_what_stands_above_the_header_is_told_and_kept():
         ([["city", date(2024, 1, 31)], ["Lyon", 1]], [["city", "2024-01-31"], ["Lyon", 1]]),
         ([["Lyon", 1], ["Graz", 2]], [["A", "B"], ["Lyon", 1], ["Graz", 2]]),
         ([["Lyon", 1, None], ["Graz", 2, "late"]], [["A", "B", "C"], ["Lyon", 1, None], ["Graz", 2, "late"]]),
+        ([["Lyon", 1], ["Graz", None], ["Linz", 3]], [["A", "B"], ["Lyon", 1], ["Graz", None]]),
+        ([["Acme", "May"], HEADER, *ROWS], ORDERS),
+        ([["Client:", "Acme"], ["city", "n"], ["Lyon", 1]], [["city", "n"], ["Lyon", 1]]),
+        ([["city", "n"], ["Lyon", "n/a"], ["Graz", 1]], [["city", "n"], ["Lyon", "n/a"], ["Graz", 1]]),
         ([["Lyon", 1]], [["A", "B"], ["Lyon", 1]]),
         ([["n", None, "n"], [1, None, 2]], [["n", "n.1"], [1, 2]]),
         ([["code", "land"], ["007", "NA"], [8, None]], [["code", "land"], ["007", "NA"], [8, None]]),
@@ -102,16 +106,31 @@ def test_text_is_converted_only_if_it_has_one_meaning(cells, expected, note):
 def test_a_row_of_totals_is_left_out_only_if_it_adds_up():
     found = reading("a.xlsx", workbook([HEADER, *ROWS, [], ["TOTAL:", 19.5]]))
     assert grid(found.value) == ORDERS and found.notes[0].endswith("row of totals is left out: TOTAL: | 19.5")
-    assert sheet([["firm", "n"], ["BP", 1], ["Eni", 2], ["Total", 4]])[-1] == ["Total", 4]
+    found = reading("a.xlsx", workbook([HEADER, *ROWS, ["Total", 19.5], [], ["Source: the till"]]))
+    assert grid(found.value) == ORDERS and found.value.attrs["below_total"] == [["Source: the till"]]
+    found = reading("a.xlsx", workbook([["firm", "n"], ["BP", 1], ["Subtotal", 1], ["Eni", 2], ["Total", 3]]))
+    assert len(found.value) == 4 and found.notes[0].endswith("may be totals are still in it: 'Subtotal', 'Total'")
+
+
+def merging(*ranges):
+    return lambda book: list(map(book.active.merge_cells, ranges))
+
+
+def test_a_header_of_two_rows_is_joined():
+    expected = [["city", "2023 / Q1", "2023 / Q2", "2024 / Q1", "2024 / Q2"], ["Lyon", 1, 2, 3, 4]]
+    for upper, lower in (("city", None), (None, "city")):
+        rows = [["Sales"], [upper, 2023, None, 2024], [lower, "Q1", "Q2", "Q1", "Q2"], expected[1]]
+        assert sheet(rows, change=merging("A1:E1", "B2:C2", "D2:E2")) == expected
+    rows = [["name", None, "city"], ["Ann", "Ann", "Graz"]]
+    assert sheet(rows, change=merging("A1:B1"))[1:] == rows[1:]
 
 
 def test_a_merged_label_holds_for_its_rows_and_a_merged_amount_counts_once():
-    def merge(book):
-        for cells in ("A1:C1", "A3:A4", "C3:C4"):
-            book.active.merge_cells(cells)
-
-    rows = [["Title"], ["land", "city", "fee"], ["AT", "Graz", 5], [None, "Linz"]]
-    assert sheet(rows, change=merge)[1:] == [["AT", "Graz", 5], ["AT", "Linz", None]]
+    for fee in (5, "5"):
+        rows = [["Title"], ["land", "city", "fee"], ["AT", "Graz", fee], [None, "Linz"]]
+        found = reading("a.xlsx", workbook(rows, change=merging("A1:C1", "A3:A4", "C3:C4")))
+        assert grid(found.value)[1:] == [["AT", "Graz", 5], ["AT", "Linz", None]]
+        assert "column 'fee' has numbers in cells that are merged downwards" in "".join(found.notes)
 
 
 def test_sheets_by_name_without_the_empty_ones():
@@ -177,6 +196,13 @@ def test_a_word_document_breaks_its_pages_where_word_did():
     runs = ["<w:t>a</w:t><w:br w:type='page'/>", "<w:lastRenderedPageBreak/><w:t>b</w:t>"]
     content = word("".join(f"<w:p><w:r>{run}</w:r></w:p>" for run in runs))
     assert reading("a.docx", content).value == "--- page 1 ---\na\n--- page 2 ---\nb\n"
+
+
+def test_a_raised_digit_does_not_join_the_number_before_it():
+    def write(document):
+        document.add_paragraph("10").add_run("6").font.superscript = True
+
+    assert reading("a.docx", word(change=write)).value.endswith("10⁶\n")
 
 
 def test_compressed_text_and_text_that_is_called_xls():

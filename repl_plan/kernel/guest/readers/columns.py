@@ -12,6 +12,8 @@ from repl_plan.kernel.guest.readers.reading import Reading
 _LARGEST_EXACT_FLOAT = 2**53
 _MOST_DIGITS = 15
 _SHORTEST_CODE = 4
+_NUMBER = r"-?(0|[1-9]\d*|[1-9]\d{{0,2}}([{separator}'\u2019\xa0\u202f]\d{{3}})+)([{point}]\d+)?"
+_ANY_NUMBER = _NUMBER.format(point=".,", separator=".,")
 _DATE_FORMATS = (
     *("%Y-%m-%d", "%Y-%m-%d %H:%M:%S", "%Y-%m-%dT%H:%M:%S", "%Y/%m/%d", "%d.%m.%Y"),
     *("%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y", "%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%b %d, %Y", "%B %d, %Y"),
@@ -46,6 +48,11 @@ def whole(cell: object) -> object:
     return int(cell) if isinstance(cell, float) and cell.is_integer() and abs(cell) < _LARGEST_EXACT_FLOAT else cell
 
 
+def is_number(cell: object) -> bool:
+    """Also one that was saved as text."""
+    return bool(re.fullmatch(_ANY_NUMBER, cell.strip())) if isinstance(cell, str) else type(cell) in _NUMBERS
+
+
 def _meanings(texts: list[str], other_kinds: set[type]) -> tuple[dict[str, object], list[str]]:
     """What each text stands for, if there is just one way to read them all; and a note."""
     are_codes = not other_kinds and all(
@@ -70,8 +77,7 @@ def _meanings(texts: list[str], other_kinds: set[type]) -> tuple[dict[str, objec
 
 def _number(point: str, separator: str, text: str) -> float:
     """Not `007`, nor a card's number."""
-    groups = rf"[1-9]\d{{0,2}}([{separator}'\u2019\xa0\u202f]\d{{3}})+"
-    if not re.fullmatch(rf"-?(0|[1-9]\d*|{groups})([{point}]\d+)?", text):
+    if not re.fullmatch(_NUMBER.format(point=point, separator=separator), text):
         raise ValueError(text)
     if len(digits := re.sub(rf"[^-\d{point}]", "", text)) > _MOST_DIGITS:
         raise ValueError(text)

@@ -22,6 +22,8 @@ _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _NEW_PAGE = "\f"
 """XML cannot hold this character, so no text does."""
 _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_RAISED = f"{_W}rPr/{_W}vertAlign[@{_W}val='superscript']"
+_SUPERSCRIPTS = str.maketrans("0123456789-\u2212", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 _LEFT_OUT = {"del", "moveFrom", "Fallback", "pPr", "rPr"}
 _NOTES = {"footnote", "endnote", "comment"}
 _OTHER_PARTS = re.compile(r"/word/(header|footer|footnotes|endnotes|comments)\d*\.xml")
@@ -67,6 +69,13 @@ def _has(element: Any, name: str) -> bool:
     return element.find(f".//{_W}{name}") is not None
 
 
+def _text_of(element: Any) -> str:
+    """Raised digits stay raised, or ten to the sixth would read as 106."""
+    text: str = element.text or ""
+    is_raised = text.strip().lstrip("-\u2212").isdigit() and element.getparent().find(_RAISED) is not None
+    return text.translate(_SUPERSCRIPTS) if is_raised else text
+
+
 class _Walk:
     """Headings, lists and tables come out as in Markdown."""
 
@@ -83,7 +92,7 @@ class _Walk:
         if name in _LEFT_OUT or (name in _NOTES and element.get(f"{_W}type", "normal") != "normal"):
             return
         if name == "t":
-            yield element.text or ""
+            yield _text_of(element)
         elif name == "lastRenderedPageBreak" or (element.get(f"{_W}type") == "page" and not self._has_layout):
             yield _NEW_PAGE
         elif name in _CHARACTERS:

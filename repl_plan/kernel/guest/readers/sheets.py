@@ -3,96 +3,97 @@
 import datetime
 import math
 import re
-from collections.abc import Sequence
-from itertools import chain, count, pairwise
-from typing import TYPE_CHECKING, Any
+from itertools import chain, count
+from typing import TYPE_CHECKING
 
 from repl_plan._util.text import counted, one_line
-from repl_plan.kernel.guest.readers.columns import column_of, whole
+from repl_plan.kernel.guest.readers import headers
+from repl_plan.kernel.guest.readers.columns import column_of, is_number
+from repl_plan.kernel.guest.readers.headers import Row, is_filled, label
 from repl_plan.kernel.guest.readers.reading import Reading
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
 
 _ROWS_JUDGED = 60
-_YEARS = range(1900, 2101)
-_TOTAL = re.compile(r"(?i)\s*(grand )?(totals?|totale|totaal|sum|summe|suma|somme|gesamt\w*|итого|合计|合計)\b")
+_TOTAL_WORDS = r"(totals?|totale|totaal|sum|summe|suma|somme|gesamt\w*|итого|合计|合計)\b"
+_TOTAL = re.compile(rf"(?i)\s*(grand )?{_TOTAL_WORDS}")
+_ANY_TOTAL = re.compile(rf"(?i)\b(sub|zwischen)?{_TOTAL_WORDS}")
+_COLUMNS_WITH_LABELS = 3
+_LONGEST_LABEL = 40
 
-Row = list[Any]
-"""An empty cell is an empty text."""
+Merged = tuple[range, range]
+"""The rows and the columns of a merged cell."""
 
 
 def table_in(sheet: "CalamineSheet") -> Reading | None:
     """None if the sheet is empty. The rows that are left out are kept in `attrs`."""
     grid = sheet.to_python()
-    if not (filled := [number for number, row in enumerate(grid) if any(map(_is_filled, row))]):
+    if not (filled := [number for number, row in enumerate(grid) if any(map(is_filled, row))]):
         return None
     top, left = sheet.start or (0, 0)
-    first = _first_of_table(grid, filled[:_ROWS_JUDGED])
+    merged = [
+        (range(row - top, last_row - top + 1), range(column - left, min(last_column - left + 1, len(grid[0]))))
+        for (row, column), (last_row, last_column) in sheet.merged_cell_ranges or ()
+        if 0 <= row - top < len(grid) and 0 <= column - left < len(grid[0])
+    ]
     rows = [grid[number] for number in filled]
-    has_header = _is_header(rows[first : first + 2])
-    above, body = rows[:first], rows[first + has_header :]
-    total = body.pop() if _ends_in_total(body) else None
-    for (start, column), (end, _) in sheet.merged_cell_ranges or ():
-        if filled[first] + has_header <= start - top < len(grid) and 0 <= column - left < len(grid[0]):
-            _fill_down(grid[start - top : end - top + 1], column - left)
-    table = _table(rows[first] if has_header else [""] * len(grid[0]), body, left)
-    if not has_header:
+    first, height, header = _header(grid, filled[:_ROWS_JUDGED], merged)
+    above, body = rows[:first], rows[first + height :]
+    total, *below = _take_total(body) or [[]]
+    unfilled = _fill_down(grid, [each for each in merged if each[0].start >= filled[first] + height])
+    table = _table(header, body, left, unfilled)
+    if not height:
         table.notes.append("it seems to have no header, so its columns have the sheet's letters")
     if above:
-        table.value.attrs["above_header"] = labels = list(map(_labels, above))
-        text = one_line(" / ".join(map(" | ".join, labels)), 300)
-        table.notes.append(f"it begins in row {top + filled[first] + 1}, under {counted(first, 'row')}: {text}")
+        table.value.attrs["above_header"] = list(map(_labels, above))
+        table.notes.append(f"it begins in row {top + filled[first] + 1}, under {counted(first, 'row')}: {_text(above)}")
     if total:
         table.value.attrs["total_row"] = _labels(total)
-        table.notes.append(f"its row of totals is left out: {one_line(' | '.join(_labels(total)), 300)}")
+        table.notes.append(f"its row of totals is left out: {_text([total])}")
+    if below:
+        table.value.attrs["below_total"] = list(map(_labels, below))
+        table.notes.append(f"what stands under its totals is left out: {_text(below)}")
+    table.notes += _totals_among(body)
     return table
 
 
-def _table(header: Row, body: list[Row], left: int) -> Reading:
+def _header(grid: list[Row], filled: list[int], merged: list[Merged]) -> tuple[int, int, Row]:
+    """In which of the filled rows the table begins, how many of them are its header, and its columns' names."""
+    first, rows = headers.first_of_table(grid, filled), [grid[number] for number in filled]
+    for upper in range(max(first - 1, 0), min(first + 1, len(rows) - 1)):
+        groups = [across for down, across in merged if down == range(filled[upper], filled[upper + 1]) and across[1:]]
+        if names := headers.joined(rows[upper], rows[upper + 1], groups):
+            return upper, 2, names
+    if headers.is_header(rows[first], rows[first + 1 :]):
+        return first, 1, rows[first]
+    return first, 0, [""] * len(grid[0])
+
+
+def _table(header: Row, body: list[Row], left: int, unfilled: set[int]) -> Reading:
     import pandas as pd
 
     columns: dict[str, Reading] = {}
     for number, (title, *cells) in enumerate(zip(header, *body, strict=True)):
-        if _is_filled(title) or any(map(_is_filled, cells)):
-            name = _label(title) or _letters(left + number)
+        if is_filled(title) or any(map(is_filled, cells)):
+            name, column = label(title) or _letters(left + number), column_of(cells)
+            if number in unfilled:
+                column.notes.append("has numbers in cells that are merged downwards; each is only in its first row")
             names = chain([name], (f"{name}.{repeat}" for repeat in count(1)))  # As pandas names them.
-            columns[next(each for each in names if each not in columns)] = column_of(cells)
+            columns[next(each for each in names if each not in columns)] = column
     notes = [f"column {name!r} {note}" for name, column in columns.items() for note in column.notes]
     return Reading(pd.DataFrame({name: column.value for name, column in columns.items()}), notes=notes)
 
 
-def _is_filled(cell: object) -> bool:
-    return not isinstance(cell, str) or bool(cell.strip())
-
-
-def _first_of_table(grid: list[Row], filled: list[int]) -> int:
-    """Which of the filled rows begins the table. A title, or a line such as `Date: 3 May`, is narrower than that."""
-    rows = [list(filter(_is_filled, grid[number])) for number in filled]
-    usual_width = sorted(map(len, rows))[len(rows) * 3 // 4]
-    for index, (row, below) in enumerate(pairwise(rows)):
-        has_wider_labels = any(len(each) > len(row) and _are_labels(each) for each in rows[index + 1 : index + 4])
-        if len(below) == len(row) + 1 and not _is_filled(grid[filled[index]][0]) and not has_wider_labels:
-            return index  # A header with an empty corner.
-        stands_apart = filled[index + 1] > filled[index] + 1
-        is_caption = str(row[0]).rstrip().endswith(":") or not _are_labels(row)
-        if len(row) * 2 > usual_width and not (has_wider_labels and (stands_apart or is_caption)):
-            return index
-    return len(rows) - 1
-
-
-def _are_labels(cells: Sequence[object]) -> bool:
-    return all(isinstance(cell, str) or cell in _YEARS for cell in cells)
-
-
-def _is_header(rows: list[Row]) -> bool:
-    """Whether the first is. A header may have dates or figures, but then the row under it is not just like it."""
-    first, second = rows[0], rows[-1]
-    return _are_labels(first) or list(map(_kind, first)) != list(map(_kind, second))
-
-
-def _kind(cell: object) -> type:
-    return float if type(cell) is int else datetime.date if isinstance(cell, datetime.date) else type(cell)
+def _take_total(body: list[Row]) -> list[Row]:
+    """Removes a last row of totals, and the remarks under it, such as `Source: ...`."""
+    end = len(body)
+    while end and [type(cell) for cell in filter(is_filled, body[end - 1])] == [str]:
+        end -= 1
+    if not _ends_in_total(body[:end]):
+        return []
+    taken, body[end - 1 :] = body[end - 1 :], []
+    return taken
 
 
 def _ends_in_total(body: list[Row]) -> bool:
@@ -100,25 +101,37 @@ def _ends_in_total(body: list[Row]) -> bool:
     if len(body) < 3 or not any(isinstance(cell, str) and _TOTAL.match(cell) for cell in body[-1]):
         return False
     return any(
-        math.isclose(cell, sum(row[column] for row in body[:-1] if _kind(row[column]) is float), abs_tol=0.005)
+        math.isclose(cell, sum(row[column] for row in body[:-1] if type(row[column]) in (int, float)), abs_tol=0.005)
         for column, cell in enumerate(body[-1])
-        if _kind(cell) is float and cell
+        if type(cell) in (int, float) and cell
     )
 
 
-def _fill_down(rows: list[Row], column: int) -> None:
-    """A merged label or date holds for each of its rows. A merged amount does not, or it would be summed twice."""
-    if isinstance(value := rows[0][column], str | datetime.date):
-        for row in rows[1:]:
-            row[column] = value
+def _totals_among(body: list[Row]) -> list[str]:
+    """A note of the rows that say so and stay: a sum of their column would count twice."""
+    texts = dict.fromkeys(cell for row in body for cell in row[:_COLUMNS_WITH_LABELS] if type(cell) is str)
+    found = [text for text in texts if len(text) <= _LONGEST_LABEL and _ANY_TOTAL.search(text)]
+    return [f"rows that may be totals are still in it: {one_line(', '.join(map(repr, found)), 300)}"] if found else []
+
+
+def _fill_down(grid: list[Row], merged: list[Merged]) -> set[int]:
+    """A merged label or date holds for each of its rows. Gives the columns with a merged number, which counts once."""
+    unfilled = set()
+    for down, across in merged:
+        if is_number(value := grid[down.start][across.start]):
+            unfilled.update(across[:1] if down[1:] else ())
+        elif isinstance(value, str | datetime.date):
+            for row in grid[down.start + 1 : down.stop]:
+                row[across.start] = value
+    return unfilled
+
+
+def _text(rows: list[Row]) -> str:
+    return one_line(" / ".join(" | ".join(_labels(row)) for row in rows), 300)
 
 
 def _labels(row: Row) -> list[str]:
-    return [_label(cell) for cell in row if _is_filled(cell)]
-
-
-def _label(cell: object) -> str:
-    return " ".join(str(whole(cell)).split())
+    return [label(cell) for cell in row if is_filled(cell)]
 
 
 def _letters(column: int) -> str:

@@ -1,0 +1,74 @@
+"""Finding the header of a sheet that was laid out for people."""
+
+import datetime
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+from repl_plan.kernel.guest.readers.columns import whole
+
+_YEARS = range(1900, 2101)
+
+Row = list[Any]
+"""An empty cell is an empty text."""
+
+
+def is_filled(cell: object) -> bool:
+    return not isinstance(cell, str) or bool(cell.strip())
+
+
+def label(cell: object) -> str:
+    return " ".join(str(whole(cell)).split())
+
+
+def first_of_table(grid: list[Row], filled: list[int]) -> int:
+    """Which of the filled rows begins the table. A title, or a line such as `Date: 3 May`, is narrower than that."""
+    rows = [list(filter(is_filled, grid[number])) for number in filled]
+    usual_width = sorted(map(len, rows))[len(rows) * 3 // 4]
+    for index, (row, below) in enumerate(pairwise(rows)):
+        has_wider_labels = any(len(each) > len(row) and _are_labels(each) for each in rows[index + 1 : index + 4])
+        if len(below) == len(row) + 1 and not is_filled(grid[filled[index]][0]) and not has_wider_labels:
+            return index  # A header with an empty corner.
+        stands_apart = filled[index + 1] > filled[index] + 1
+        has_colon = str(row[0]).rstrip().endswith(":")
+        is_caption = has_wider_labels and (stands_apart or has_colon or not _are_labels(row))
+        is_outdone = len(below) > len(row) or (len(below) == len(row) and has_colon and ":" not in str(below[0]))
+        if len(row) * 2 > usual_width and not (is_caption or (is_outdone and _heads_figures(rows[index + 1 :]))):
+            return index
+    return len(rows) - 1
+
+
+def is_header(first: Row, below: list[Row]) -> bool:
+    """A header may have dates or figures, but then what stands under it is not just like it."""
+    return _are_labels(first) or any(
+        _kind(title) != _kind(next(filter(is_filled, cells), title))
+        for number, (title, *cells) in enumerate(zip(first, *below, strict=True))
+        if is_filled(title) or number == 0  # An empty corner is a sign of one.
+    )
+
+
+def joined(upper: Row, lower: Row, groups: list[range]) -> Row | None:
+    """Names such as `2024 / Q1`, if the rows are one header. Each of the `groups` is a merged cell of the upper row."""
+    grouped = {column: upper[group.start] for group in groups for column in group}
+    names = [label(cell) for column, cell in enumerate(lower) if is_filled(cell) or is_filled(upper[column])]
+    is_enough_alone = all(names) and len(set(names)) == len(names)
+    others = (cells for column, cells in enumerate(zip(upper, lower, strict=True)) if column not in grouped)
+    if not groups or is_enough_alone or not _are_labels(lower) or any(all(map(is_filled, each)) for each in others):
+        return None
+    if sum(map(is_filled, upper)) < 2 or not all(is_filled(lower[column]) for column in grouped):
+        return None
+    levels = ((grouped.get(column, upper[column]), cell) for column, cell in enumerate(lower))
+    return [" / ".join(filter(None, map(label, each))) for each in levels]
+
+
+def _heads_figures(rows: list[Row]) -> bool:
+    """The first is all text, and each of the next has a number or a date."""
+    return [all(isinstance(cell, str) for cell in row) for row in rows[:3]] in ([True, False], [True, False, False])
+
+
+def _are_labels(cells: Sequence[object]) -> bool:
+    return all(isinstance(cell, str) or cell in _YEARS for cell in cells)
+
+
+def _kind(cell: object) -> type:
+    return float if type(cell) is int else datetime.date if isinstance(cell, datetime.date) else type(cell)
