@@ -17,7 +17,7 @@ _KINDS = {
     **{"args": list, "env": dict, "headers": dict},
 }
 _KIND_NAMES = {str: "a string", list: "a list", dict: "an object"}
-_VARIABLE = re.compile(r"\$\{(?:(env|input|config|command):([\w.-]+?)|(\w+|/))(?::-([^}]*))?\}")
+_VARIABLE = re.compile(r"\$\{(?:(env|input|config|command):([\w.-]+?)|([^\W\d]\w*|/))(?::-([^}]*))?\}")
 _EDITORS_FOLDERS = (".vscode", ".cursor")
 
 

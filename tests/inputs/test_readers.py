@@ -110,6 +110,12 @@ def test_a_row_of_totals_is_left_out_only_if_it_adds_up():
     assert grid(found.value) == ORDERS and found.value.attrs["below_total"] == [["Source: the till"]]
     found = reading("a.xlsx", workbook([["firm", "n"], ["BP", 1], ["Subtotal", 1], ["Eni", 2], ["Total", 3]]))
     assert len(found.value) == 4 and found.notes[0].endswith("may be totals are still in it: 'Subtotal', 'Total'")
+    assert "may be a total" in reading("a.xlsx", workbook([HEADER, *ROWS, [None, 19.5]])).notes[0]
+    ranked = [
+        ["firm", "rank", "host"],
+        *([name, n, f"192.168.100.10{n}"] for n, name in enumerate(["BP", "Eni", "Total"], 1)),
+    ]
+    assert grid(reading("a.xlsx", workbook(ranked)).value) == ranked
 
 
 def merging(*ranges):

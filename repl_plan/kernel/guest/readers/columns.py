@@ -14,6 +14,7 @@ _MOST_DIGITS = 15
 _SHORTEST_CODE = 4
 _NUMBER = r"-?(0|[1-9]\d*|[1-9]\d{{0,2}}([{separator}'\u2019\xa0\u202f]\d{{3}})+)([{point}]\d+)?"
 _ANY_NUMBER = _NUMBER.format(point=".,", separator=".,")
+_IP_ADDRESS = re.compile(r"[12]\d\d(\.[12]\d\d){3}")
 _DATE_FORMATS = (
     *("%Y-%m-%d", "%Y-%m-%d %H:%M:%S", "%Y-%m-%dT%H:%M:%S", "%Y/%m/%d", "%d.%m.%Y"),
     *("%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y", "%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%b %d, %Y", "%B %d, %Y"),
@@ -76,8 +77,8 @@ def _meanings(texts: list[str], other_kinds: set[type]) -> tuple[dict[str, objec
 
 
 def _number(point: str, separator: str, text: str) -> float:
-    """Not `007`, nor a card's number."""
-    if not re.fullmatch(_NUMBER.format(point=point, separator=separator), text):
+    """Not `007`, nor an IP address, nor a card's number."""
+    if not re.fullmatch(_NUMBER.format(point=point, separator=separator), text) or _IP_ADDRESS.fullmatch(text):
         raise ValueError(text)
     if len(digits := re.sub(rf"[^-\d{point}]", "", text)) > _MOST_DIGITS:
         raise ValueError(text)

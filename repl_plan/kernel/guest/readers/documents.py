@@ -107,7 +107,12 @@ class _Walk:
         elif name == "tc":
             span = element.find(f"{_W}tcPr/{_W}gridSpan")
             columns = 1 if span is None else min(int(span.get(f"{_W}val")), 64)
-            yield "| " + self.text(element).strip("\n").replace("\n", " ") + " " + "| " * (columns - 1)
+            yield (
+                "| "
+                + self.text(element).strip("\n").replace("\n", " ").replace("|", "\\|")
+                + " "
+                + "| " * (columns - 1)
+            )
         elif name.removesuffix("Reference") in _NOTES:
             yield f"[{name.removesuffix('Reference')} {element.get(f'{_W}id')}]{' ' * (name in _NOTES)}"
             yield self.text(element)

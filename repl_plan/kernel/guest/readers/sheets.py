@@ -54,6 +54,8 @@ def table_in(sheet: "CalamineSheet") -> Reading | None:
     if below:
         table.value.attrs["below_total"] = list(map(_labels, below))
         table.notes.append(f"what stands under its totals is left out: {_text(below)}")
+    if not total and body and not is_filled(body[-1][0]) and _adds_up(body):
+        table.notes.append("its last row has no label and is the sum of the others, so it may be a total")
     table.notes += _totals_among(body)
     return table
 
@@ -98,12 +100,15 @@ def _take_total(body: list[Row]) -> list[Row]:
 
 def _ends_in_total(body: list[Row]) -> bool:
     """The last row must both say so and add up, since Total is also a company's name."""
-    if len(body) < 3 or not any(isinstance(cell, str) and _TOTAL.match(cell) for cell in body[-1]):
-        return False
-    return any(
+    return _adds_up(body) and any(isinstance(cell, str) and _TOTAL.match(cell) for cell in body[-1])
+
+
+def _adds_up(body: list[Row]) -> bool:
+    """Whether a number in the last row is its column's sum. Ranks 1, 2 and 3 do not count."""
+    return len(body) >= 3 and any(
         math.isclose(cell, sum(row[column] for row in body[:-1] if type(row[column]) in (int, float)), abs_tol=0.005)
         for column, cell in enumerate(body[-1])
-        if type(cell) in (int, float) and cell
+        if type(cell) in (int, float) and cell and [row[column] for row in body[:4]] != [1, 2, 3]
     )
 
 
