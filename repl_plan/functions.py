@@ -22,10 +22,14 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _CELL = """\
-def {name}({parameters}) -> _returns:
-    {description!r}
-    ...
-answer(parallel(lambda arguments: {name}(**arguments), _calls))"""
+def _declare():
+    def {name}({parameters}) -> _returns:
+        {description!r}
+        ...
+    return {name}
+_function = _declare()
+answer(parallel(lambda arguments: _function(**arguments), _calls))"""
+"""In a scope of its own, since its name may be `answer`."""
 
 
 class Function(Generic[P, T]):

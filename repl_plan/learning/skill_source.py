@@ -177,4 +177,4 @@ class PoolSource(Source):
 
 def _holds_for(skill: Skill, call: OpenCall) -> bool:
     """A name alone says little: a declared child, or one that is described anew, may mean something else by it."""
-    return skill.description == call.description if skill.is_watched else not call.is_declared
+    return skill.description == call.description or not (skill.is_watched or call.is_declared)

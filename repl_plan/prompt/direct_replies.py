@@ -39,8 +39,7 @@ def read_values(reply: Reply, count: int, choices: Sequence[Any] | None) -> dict
     text = blocks[0].strip()
     if count == 1 or _word(text) == NEEDS_CODE.lower():
         with suppress(ValueError):
-            value = read_value(text, choices)
-            return dict.fromkeys(range(count), value)
+            return dict.fromkeys(range(count), _answer_in(text, choices))
         return {}
     pairs = _pairs_in_object(text) or _NUMBERED_LINE.findall(text)
     numbers = Counter(number for number, _ in pairs)
@@ -50,7 +49,7 @@ def read_values(reply: Reply, count: int, choices: Sequence[Any] | None) -> dict
     for number, said in pairs:
         with suppress(ValueError):
             if numbers[number] == 1:
-                values[int(number) - 1] = read_value(said, choices)
+                values[int(number) - 1] = _answer_in(said, choices)
     return values
 
 
@@ -79,6 +78,12 @@ def stated_answer(code: str) -> list[Any]:
             with suppress(ValueError):
                 return [_as_json(literal)]
     return []
+
+
+def _answer_in(text: str, choices: Sequence[Any] | None) -> Any:
+    """A model may ask for code in one field of a record, or add its reason."""
+    value = read_value(text, choices)
+    return NEEDS_CODE if NEEDS_CODE in json.dumps(value) else value
 
 
 def _pairs_in_object(text: str) -> list[tuple[str, str]]:

@@ -1,6 +1,7 @@
 """Running the items of a `parallel`, and letting their calls of a function wait for each other."""
 
 import asyncio
+import sys
 from collections import Counter
 from collections.abc import Awaitable, Callable, Coroutine, Hashable
 from contextvars import ContextVar
@@ -51,11 +52,16 @@ class Items:
 
     async def run(self) -> None:
         """The first exception cancels the other items, and comes out bare."""
+        task = asyncio.current_task()
+        assert task
+        cancellations = task.cancelling()
         try:
             async with self._tasks:
                 for _ in range(self._turns):
                     self._pass_turn()
         except BaseExceptionGroup as errors:
+            if sys.version_info < (3, 13) and task.cancelling() > cancellations:
+                task.uncancel()  # The group leaves its own count behind, and a later timeout would not be known as one.
             raise errors.exceptions[0] from None
 
     @property

@@ -139,6 +139,8 @@ class Assembly:
         self._tell(header)
         for event in earlier:
             self._memory(event)
+            if isinstance(event, events.Classified):  # A run that was killed left no warnings.
+                self.ledger(events.Notice(text=event.claim, is_warning=True))
             if isinstance(event, events.RunFinished):
                 self.ledger.warnings = list(event.result.warnings)
             elif self._learner in self._listeners:

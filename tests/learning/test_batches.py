@@ -5,9 +5,12 @@ from pathlib import Path
 
 import repl_plan
 from repl_plan import ScriptModel, events
+from repl_plan.chat import Reply
+from repl_plan.prompt.direct import NEEDS_CODE
+from repl_plan.prompt.direct_replies import read_values
 from tests.fake_openai import completion, error
 from tests.learning.labelling import JOB, TOPIC, Labeller, items_in, labels, right, tickets
-from tests.support import cell, cli, solve
+from tests.support import cell, cli, solve, wait_until
 
 
 def test_items_share_requests_and_equal_ones_are_asked_once():
@@ -48,6 +51,38 @@ def test_a_reply_that_is_cut_off_is_not_used_and_a_refused_schema_is_left_out():
 
     with Labeller(direct) as server:
         assert server.solve(items := tickets(12), concurrency=1).answer == list(map(right, items))
+
+
+def test_an_item_that_spoils_its_batches_does_not_shrink_the_others():
+    def direct(items):
+        return "I cannot help with that." if "parcel 0" in items and len(items) > 1 else labels(items)
+
+    with Labeller(direct) as server:
+        assert server.solve(items := tickets(24), batch=8, concurrency=1).answer == list(map(right, items))
+    assert len(server.batches) <= 13
+
+
+def test_asking_for_code_within_a_value_is_no_answer():
+    reply = Reply('{"1": {"total": "NEEDS_CODE"}, "2": "NEEDS_CODE, to count", "3": "7"}')
+    assert read_values(reply, 3, None) == {0: NEEDS_CODE, 1: NEEDS_CODE, 2: "7"}
+
+
+def test_items_that_waited_when_the_kernel_was_lost_are_asked_again():
+    main = f"""{TOPIC}
+import os
+def work(ticket):
+    if ticket == "refund 2" and not os.path.exists("lost"):
+        open("lost", "w").close()
+        os._exit(1)
+    return topic(ticket)
+answer(parallel(work, tickets))"""
+
+    def direct(items):
+        wait_until(Path("lost").exists)
+        return labels(items)
+
+    with Labeller(direct, main) as server:
+        assert server.solve(items := tickets(3), batch=1, concurrency=1, timeout=60).answer == list(map(right, items))
 
 
 def test_calls_that_need_code_get_a_repl_and_the_rest_are_not_asked_directly():

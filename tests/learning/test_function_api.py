@@ -67,10 +67,10 @@ def test_agreement_on_a_function_with_many_answers_says_so_and_asks_the_model():
     pytest.importorskip("onnxruntime")
     seen = []
 
-    @repl_plan.function(model=ScriptModel({"city": {"a": "Graz", "b": "Lyon"}}), agreement=0.9, on_event=seen.append)
-    def city(text: str) -> str:
+    @repl_plan.function(model=ScriptModel({"answer": {"a": "Graz", "b": "Lyon"}}), agreement=0.9, on_event=seen.append)
+    def answer(text: str) -> str:
         """The city in it."""
         ...
 
-    assert city.map(["a", "b"]) == ["Graz", "Lyon"]
-    assert any("--agreement cannot serve city" in getattr(event, "text", "") for event in seen)
+    assert answer.map(["a", "b"]) == ["Graz", "Lyon"]
+    assert any("--agreement cannot serve answer" in getattr(event, "text", "") for event in seen)

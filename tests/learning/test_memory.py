@@ -10,8 +10,12 @@ from click.testing import CliRunner
 import repl_plan
 from repl_plan import ScriptModel, UsageError
 from repl_plan.cli import cli as root
+from repl_plan.learning.functions.corrections import Change, Review
+from repl_plan.pool.answers import Function
+from repl_plan.pool.store import Store
+from tests.fake_openai import FakeOpenAI
 from tests.learning.labelling import JOB, TOPIC, Labeller, right, tickets
-from tests.support import cli, replies, solve
+from tests.support import cell, cli, replies, solve
 
 
 def command(*words):
@@ -53,6 +57,13 @@ def test_a_domain_remembers_what_the_same_model_said_at_temperature_0(server, su
     assert [asked(fresh=True), asked(model="openai:other"), asked(domain="general")] == [3, 3, 3]
 
 
+def test_a_later_run_has_the_answers_that_a_stopped_one_paid_for(server, support):
+    assert server.solve(items := tickets(12), batch=4, max_calls=3, **support).result.status == "limit"
+    paid = server.asked
+    assert server.solve(items, **support).answer == list(map(right, items))
+    assert len(paid) == 8 and sorted(paid + server.asked) == sorted(items)
+
+
 def test_what_a_repl_stated_is_remembered_but_not_what_its_code_found_or_a_changed_file():
     main = (
         TOPIC
@@ -67,8 +78,46 @@ def test_what_a_repl_stated_is_remembered_but_not_what_its_code_found_or_a_chang
         assert session.solve("Label.").answer == ["billing", "billing", "other", "other"]
 
 
+def test_in_an_environment_a_function_looks_again_at_each_call():
+    class Lamp:
+        def reset(self, *, seed=None):
+            return "It is dark.", {}
+
+        def step(self, action):
+            return "It is light.", 0.0, False, False, {}
+
+    def reply(request):
+        if request["messages"][0]["content"].startswith("You are the function"):
+            return "false"
+        if "Whether the lamp is on." not in (last := request["messages"][-1]["content"]):
+            return cell(main)
+        return cell(f"answer({'light' in last})")
+
+    main = 'def lit() -> bool:\n    """Whether the lamp is on."""\n    ...\nanswer([lit(), act("switch"), lit()])'
+    with FakeOpenAI(reply) as server:
+        played = solve(env=Lamp(), model="openai:fake", base_url=server.url, context=32_000, max_calls=5)
+    assert played.answer == [False, "It is light.", True]
+
+
+def test_a_pinned_function_serves_its_declared_calls(support):
+    main = 'def size(text) -> int:\n    """Its length."""\n    ...\nanswer(size("abc"))'
+    solve(model=ScriptModel(replies(main, size="answer(len(text))")), **support)
+    command("pool", "pin", "size")
+    assert solve(model=ScriptModel(replies(main)), **support).result.served_by["skill"] == 1
+
+
+def test_a_date_as_a_spreadsheet_rewrites_it_is_no_correction(tmp_path):
+    schema = {"type": "string", "format": "date"}
+    with Store(tmp_path / "pool.sqlite") as store:
+        with store.transaction():
+            due = Function(name="due", contract="c", description="", returns="date", schema=schema)
+            store.answers.put_function("bills", due, "run")
+        with pytest.raises(UsageError, match="'1/2/2025' is not of the type date"):
+            Review(store, "due").correct([Change("rent", "1/2/2025")])
+
+
 def test_a_correction_stands_is_an_example_and_goes_with_its_run(server, support, home):
-    first = server.solve(["parcel secret", "parcel 3"], **support).result.run
+    first = server.solve(["parcel secret", "parcel 3", ""], **support).result.run
     with pytest.raises(UsageError, match="'refunds' is not of the type Literal"):
         command("pool", "correct", "topic", "parcel secret", "refunds")
     assert "Kept 1 correction" in command("pool", "correct", "topic", " parcel  secret", "Billing")
@@ -92,7 +141,7 @@ def test_a_correction_stands_is_an_example_and_goes_with_its_run(server, support
 
 
 def test_answers_go_through_a_spreadsheet(server, support):
-    items = ["=1+1", "007", "café refund\nthanks", "parcel"]
+    items = ["=1+1", "007", "café refund\nthanks", "parcel\r=1+1"]
     server.solve(items, **support)
     command("pool", "answers", "topic", "-o", "topic.csv")
     with Path("topic.csv").open(encoding="utf-8-sig", newline="") as file:

@@ -62,7 +62,8 @@ class Machine:
                 if command.is_fresh:
                     self._namespaces.pop(repl, None)
                     if call.function:  # With its own name, so that it can hand pieces to itself.
-                        vars(self._namespaces[repl].module).update({call.function.name: call.function} | call.kwargs)
+                        itself = {} if call.function.name in PRIMITIVES else {call.function.name: call.function}
+                        vars(self._namespaces[repl].module).update(itself | call.kwargs)
                     call.returns = call.returns or return_type_from(command.returns or "")
                 namespace = self._namespaces[repl]
                 if call.function and (tree := parse(code)):

@@ -67,7 +67,7 @@ class Review:
         return list(made.values())
 
     def _correction(self, change: Change, keep_unchanged: bool) -> Answer | None:
-        before = self._known.get(change.key) or self._known.get(_plain(change.argument))
+        before = self._earlier(change)
         is_current = before and before.contract == self.function.contract
         # A correction under an earlier contract is carried over by handing it in again.
         may_skip = before and not keep_unchanged and (is_current or before.giver != "person")
@@ -89,12 +89,21 @@ class Review:
             run=before.run if before else "",
         )
 
+    def _earlier(self, change: Change) -> Answer | None:
+        by_argument = self._by_argument
+        return self._known.get(change.key) or by_argument.get(change.argument, by_argument.get(_plain(change.argument)))
+
     @cached_property
     def _known(self) -> dict[str, Answer]:
-        """By key and by argument, under any of the name's contracts; the latest wins."""
+        """By key, under any of the name's contracts, the latest last."""
         standing = self._store.answers.standing
-        every = [answer for each in reversed(self._contracts) for answer in standing(self.domain, each.contract)]
-        return {_plain(each.argument): each for each in every if each.data} | {each.key: each for each in every}
+        return {each.key: each for old in reversed(self._contracts) for each in standing(self.domain, old.contract)}
+
+    @cached_property
+    def _by_argument(self) -> dict[str, Answer]:
+        """As it is written, or else apart from its spaces; the latest wins."""
+        written = [each for each in self._known.values() if each.data]
+        return {_plain(each.argument): each for each in written} | {each.argument: each for each in written}
 
     def _value(self, text: str) -> Any:
         from jsonschema import Draft202012Validator
@@ -104,7 +113,8 @@ class Review:
         readings: list[Any] = [text] * (text != "null")
         with suppress(ValueError):
             readings.append(read_value(text, choices_in(schema)))
-        for value in filter(Draft202012Validator(schema).is_valid, readings):
+        validator = Draft202012Validator(schema, format_checker=Draft202012Validator.FORMAT_CHECKER)
+        for value in filter(validator.is_valid, readings):
             return value
         raise UsageError(f"{one_line(text, 60)!r} is not of the type {one_line(self.function.returns, 300)}")
 

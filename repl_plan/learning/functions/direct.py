@@ -37,7 +37,7 @@ class DirectSource(Source):
         if not call.contract or call.hint is not None or call.needs_code:
             return None
         contract = await self._memory.contract(tree, call)
-        if obstacle := self._obstacle(call, contract):
+        if obstacle := self._obstacle(tree, call, contract):
             if self._agreement and batch_size():
                 self._agreement.cannot_serve(call.name, obstacle)
             return None
@@ -53,7 +53,9 @@ class DirectSource(Source):
         call.needs_code = True
         return await tree.next_cell(call)  # While it waited, a skill may have been learned.
 
-    def _obstacle(self, call: OpenCall, contract: Contract) -> str | None:
+    def _obstacle(self, tree: Tree, call: OpenCall, contract: Contract) -> str | None:
+        if tree.episode and not call.in_parallel:
+            return "it may have to look at the environment, or act in it"
         if contract.signature.schema is None:
             return "its answers are not plain data"
         if call.data is None or call.has_files:
@@ -88,8 +90,8 @@ class DirectSource(Source):
         """For each item the first that is equal to it, unless an earlier group has asked that already."""
         firsts: dict[str, Item] = {}
         for item in items:
-            if item.key in self._asked:
-                self._asked[item.key].add_done_callback(partial(_share, item))
+            if (asked := self._asked.get(item.key)) and not asked.cancelled():  # As when the kernel was lost.
+                asked.add_done_callback(partial(_share, item))
             else:
                 self._asked[item.key], firsts[item.key] = item.outcome, item
         return [firsts[item.key] for item in items if item.key in firsts]

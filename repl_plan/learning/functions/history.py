@@ -3,11 +3,13 @@
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from repl_plan import events
 from repl_plan.chat import Reply
 from repl_plan.pool.answers import Answer, Giver, argument_text
-from repl_plan.prompt.direct_replies import stated_answer
+from repl_plan.prompt.direct import NEEDS_CODE
+from repl_plan.prompt.direct_replies import read_values, stated_answer
 
 
 @dataclass
@@ -26,6 +28,8 @@ class AnswerFinder:
         self._open: dict[str, _Call] = {}
         self._models: dict[str, str] = {}
         """Which one was last asked, by the key of an open call."""
+        self._replies: dict[str, events.Replied] = {}
+        """The direct reply that such a call has yet to end with."""
 
     def in_history(self, history: Iterable[events.Event]) -> Iterator[Answer]:
         return filter(None, map(self.hear, history))
@@ -39,15 +43,27 @@ class AnswerFinder:
                 self._open[event.repl] = _Call(event)
             case events.Replied(purpose="answer"):
                 self._models |= dict.fromkeys(event.keys, event.model or "")
+                self._replies |= dict.fromkeys(() if event.stop_reason else event.keys, event)
             case events.Replied(purpose="cell") if call:
                 self._models[call.started.key or ""] = event.model or ""
             case events.CellStarted() if call:
                 call.has_run_code |= not (event.origin in events.VALUE_ORIGINS or stated_answer(event.code))
                 call.last_cell = event
+            case events.CellFinished(error=str()) if call:
+                self._replies.pop(call.started.key or "", None)
             case events.CallFinished() if call:
                 del self._open[event.repl]
+                self._replies.pop(call.started.key or "", None)
                 return None if event.error else self._answer(call, event)
         return None
+
+    def unclaimed(self) -> Iterator[Answer]:
+        """The model's direct answers to calls that were stopped before they could end."""
+        for started in () if self._is_sampling else (call.started for call in self._open.values()):
+            if reply := self._replies.get(key := started.key or ""):
+                values = read_values(Reply(reply.text, reply.cut_off), len(reply.keys), None)
+                if (value := values.get(reply.keys.index(key), NEEDS_CODE)) != NEEDS_CODE:
+                    yield self._given(started, value, "model", reply.model or "")
 
     def _answer(self, call: _Call, ending: events.CallFinished) -> Answer | None:
         started, cell, key = call.started, call.last_cell, call.started.key
@@ -55,20 +71,25 @@ class AnswerFinder:
             return None
         model, stated = self._models.pop(key, ""), stated_answer(cell.code)
         giver: Giver = "code"
+        is_lasting = stated and (started.observation is None or cell.origin == "direct")  # The key has no observation.
         if cell.origin == "classifier":
             giver = "classifier"
-        elif stated and cell.origin == "person":
+        elif is_lasting and cell.origin == "person":
             giver = "person"
-        elif stated and model and not (call.has_run_code or self._is_sampling):  # Else another day may differ.
+        elif is_lasting and model and not (call.has_run_code or self._is_sampling):  # Else another day may differ.
             giver = "model"
+        return self._given(started, stated[0] if stated and not ending.exact else ending.answer, giver, model)
+
+    def _given(self, started: events.CallStarted, value: Any, giver: Giver, model: str) -> Answer:
+        assert started.contract and started.key
         return Answer(
             contract=started.contract,
-            key=key,
+            key=started.key,
             giver=giver,
             model=model if giver == "model" else "",
             argument=started.arguments if started.data is None else argument_text(started.data),
             data=started.data,
-            value=stated[0] if stated and not ending.exact else ending.answer,
+            value=value,
             run=self.run,
         )
 

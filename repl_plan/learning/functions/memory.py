@@ -65,6 +65,8 @@ class Memory(Source):
         if answer := self._finder.hear(event):
             self._keep([answer])
             self._unsaved.append(answer)
+        if isinstance(event, events.RunFinished):
+            self._unsaved += self._finder.unclaimed()
         if self._unsaved and (len(self._unsaved) >= _SAVED_AT_ONCE or isinstance(event, events.RunFinished)):
             self._save()
 
@@ -103,7 +105,8 @@ class Memory(Source):
         for model in self._models if self.is_on else ():
             if answer := self._session.get((model, key)):
                 return answer
-            if self._reads_pool and (answer := self._store.answers.find(self._domain, contract, model, key)):
+            answer = self._store.answers.find(self._domain, contract, model, key) if self._reads_pool else None
+            if answer and answer.run != self._finder.run:  # A resumed run takes its unclaimed ones from its journal.
                 return answer
         return None
 

@@ -52,6 +52,7 @@ class Requests:
         self._examples = examples
         self._turn = asyncio.Semaphore(at_once)
         self._code_in_a_row = 0
+        self._largest_answered = 1
 
     @property
     def needs_code(self) -> bool:
@@ -79,8 +80,10 @@ class Requests:
             return items[0].settle(reply if isinstance(reply, Refusal) else None)
         missing = [item for item in items if not item.outcome.done()]
         if len(missing) == len(items):  # Batches this large are beyond the model, or beyond its reply's cap.
-            self.size = min(self.size, len(items) // 2)
+            self.size = max(min(self.size, len(items) // 2), self._largest_answered)
             return await self._ask_halves(items)
+        self._largest_answered = max(self._largest_answered, len(items))  # Or one bad item would end all batching.
+        self.size = max(self.size, self._largest_answered)
         return await together(self._ask_batch([item]) for item in missing)
 
     async def _ask_halves(self, items: Sequence[Item]) -> None:

@@ -16,8 +16,9 @@ _WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
 
 
 def as_csv(answers: Iterable[Answer]) -> str:
+    """Every cell is quoted, or a carriage return in a text would begin a row, whose first cell may be a formula."""
     rows = [(each.argument, answer_text(each.value), each.giver, _KEY_MARK + each.key) for each in answers]
-    csv.writer(text := io.StringIO(), lineterminator="\n").writerows(
+    csv.writer(text := io.StringIO(), lineterminator="\n", quoting=csv.QUOTE_ALL).writerows(
         [("argument", "answer", "given by", "id"), *(map(as_text, row) for row in rows)]
     )
     return text.getvalue()
