@@ -37,10 +37,13 @@ __all__ = [
 
 FORMAT_VERSION = 2
 
-Origin = Literal["model", "skill", "person", "method", "recalled", "continued", "memory", "classifier", "direct"]
+Origin = Literal[
+    "model", "skill", "person", "method", "recalled", "continued", "memory", "classifier", "direct", "shared"
+]
 """Who wrote a cell. A `recalled` cell was paid for earlier; a `continued` one is the rest of a suspended cell."""
-VALUE_ORIGINS = ("memory", "classifier", "direct")
-"""Such a cell only hands a function's answer to the kernel. A `direct` answer is a model's, given with no code."""
+VALUE_ORIGINS = ("memory", "classifier", "direct", "shared")
+"""Such a cell only hands a function's answer to the kernel. A `direct` answer is a model's, given with no code.
+A `shared` one is the direct answer to an equal call, which this call waited for."""
 
 Moment = Literal["after", "effect", "stop"]
 

@@ -21,7 +21,13 @@ from repl_plan.runtime.stops import Crash, EpisodeOver, GiveUp, LimitReached, Ou
 from repl_plan.runtime.toolbox import Toolbox
 from repl_plan.settings import Settings
 
-_SERVED_BY = {"memory": "memory", "recalled": "memory", "skill": "skill", "classifier": "classifier"}
+_SERVED_BY = {
+    "memory": "memory",
+    "recalled": "memory",
+    "shared": "memory",
+    "skill": "skill",
+    "classifier": "classifier",
+}
 
 
 @dataclass(frozen=True)

@@ -106,7 +106,7 @@ def work(ticket):
 parallel(work, tickets)
 answer(order)'''
     with Labeller(lambda items: labels(items, lambda i: right(i) if isinstance(i, str) else True), main) as server:
-        played = server.solve(tickets(45))
+        played = server.solve([*tickets(5) * 6, *tickets(45)])
     assert len(server.batches) <= 5 and sum(map(len, server.batches)) == 45 + 30
     replayed = cli("replay", played.result.run, "--json")
     assert json.loads(replayed.stdout)["answer"] == played.answer, replayed.stderr

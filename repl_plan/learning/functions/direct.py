@@ -129,4 +129,4 @@ def _share(item: Item, first: asyncio.Future[Outcome]) -> None:
     if not first.cancelled():
         outcome = first.result()
         is_direct = isinstance(outcome, Draft) and outcome.origin == "direct"
-        item.settle(replace(outcome, origin="memory") if isinstance(outcome, Draft) and is_direct else outcome)
+        item.settle(replace(outcome, origin="shared") if isinstance(outcome, Draft) and is_direct else outcome)

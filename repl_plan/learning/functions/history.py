@@ -67,7 +67,7 @@ class AnswerFinder:
 
     def _answer(self, call: _Call, ending: events.CallFinished) -> Answer | None:
         started, cell, key = call.started, call.last_cell, call.started.key
-        if not (key and started.contract and cell) or cell.origin in ("memory", "recalled"):
+        if not (key and started.contract and cell) or cell.origin in ("memory", "shared", "recalled"):
             return None
         model, stated = self._models.pop(key, ""), stated_answer(cell.code)
         giver: Giver = "code"
