@@ -72,11 +72,11 @@ def read_value(text: str, choices: Sequence[Any] | None) -> Any:
 
 
 def stated_answer(code: str) -> list[Any]:
-    """The one value of a cell that is only `answer(LITERAL)`; for any other cell, nothing."""
+    """The one value of a cell that is only `answer(LITERAL)`, if JSON holds it; for any other cell, nothing."""
     match (tree := parse(code)) and tree.body:
         case [ast.Expr(ast.Call(ast.Name("answer"), [literal], []))]:
             with suppress(ValueError):
-                return [_as_json(literal)]
+                return [value] if (value := _as_json(literal)) == ast.literal_eval(literal) else []
     return []
 
 

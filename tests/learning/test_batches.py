@@ -142,4 +142,4 @@ answer(parallel(topic, [table.iloc[0], next(table.itertuples()), Point(1.5)]))""
     with Labeller(main=main) as server:
         server.solve([])
     row = {"day": "2025-01-02", "n": 3}
-    assert items_in(server.requests[1]) == [row, {"Index": 0} | row, {"x": 1.5}]
+    assert items_in(server.requests[1]) == [row, {"Index": 0} | row, {"Point": {"x": 1.5}}]

@@ -24,7 +24,10 @@ class Parcel:
 
 
 def test_it_returns_the_users_own_types_and_remembers():
-    said = {'["vase", 2]': {"size": "small", "fragile": True}, '["sofa", 1]': {"size": "large", "fragile": False}}
+    said = {
+        '{"thing": "vase", "count": 2}': {"size": "small", "fragile": True},
+        '{"thing": "sofa", "count": 1}': {"size": "large", "fragile": False},
+    }
 
     @repl_plan.function(model=ScriptModel({"pack": said}))
     def pack(thing: str, count: int = 1) -> Parcel:

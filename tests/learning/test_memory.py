@@ -155,14 +155,15 @@ def test_answers_go_through_a_spreadsheet(server, support):
             )
         return command("pool", "correct", "topic", "--from", "TOPIC.CSV")
 
+    command("pool", "correct", "topic", items[2], "other")
     assert "Kept 0 corrections" in hand_back("\t", "utf-16")
     rows[0][1], rows[1][:2], rows[3][1] = "billing", ["7", " BILLING "], "delivery"
     with pytest.raises(UsageError, match=r"TOPIC.CSV, row 7: 'delivery' is not of the type .*nothing was changed"):
         hand_back(",", "utf-8")
-    assert "person" not in command("pool", "answers", "topic")
+    assert command("pool", "answers", "topic").count("person") == 1
     rows[3][1] = "other"
     assert "Kept 2 corrections" in hand_back(";", "cp1252")
-    assert server.solve(items, **support).answer == ["billing", "billing", "billing", "other"] and not server.asked
+    assert server.solve(items, **support).answer == ["billing", "billing", "other", "other"] and not server.asked
 
 
 def test_a_label_that_is_taught_again_stands(support):

@@ -29,7 +29,9 @@ def as_data(arguments: Any) -> str | None:
             return value.item()
         if type(value) in (list, tuple):
             return [plain(item) for item in value]
-        return {plain(name): plain(item) for name, item in _fields(value).items()}
+        fields = {plain(name): plain(item) for name, item in _fields(value).items()}
+        is_row = isinstance(value, dict) or is_pandas(value) or type(value).__name__ == "Pandas"
+        return fields if is_row else {type(value).__name__: fields}  # `Refund(5)` is not `Sale(5)`.
 
     try:
         return well_formed(json.dumps(plain(arguments), ensure_ascii=False))

@@ -169,7 +169,7 @@ class Primitives:
                 digests, returns = digest_arguments(call.args, call.kwargs), call.returns.text if call.returns else None
                 every = [*call.args, *call.kwargs.values()]
                 is_plain = values.is_plain(preview, every) and not any(True for _ in images.images_in(every))
-                data = as_data(_packed(call))
+                data = as_data(call.kwargs if len(call.kwargs) == len(every) > 1 else _packed(call))
                 fiber.ask(NeedsChild(name, ticket, preview, shown, *digests, is_plain, description, returns, data))
             finally:
                 del self.calls[ticket]

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
@@ -22,6 +23,8 @@ class Change:
     """As a person types it."""
     key: str = ""
     """Of the answer that it is about, if that is known. It holds even if a spreadsheet has changed the argument."""
+    is_untouched: bool = False
+    """The answer is still the one that was written into the file."""
     place: str = ""
     """Where it was written, such as `row 7`, for an error."""
 
@@ -71,7 +74,7 @@ class Review:
         is_current = before and before.contract == self.function.contract
         # A correction under an earlier contract is carried over by handing it in again.
         may_skip = before and not keep_unchanged and (is_current or before.giver != "person")
-        if before and may_skip and _plain(change.answer) == _plain(answer_text(before.value)):
+        if before and may_skip and (change.is_untouched or _is_same_text(change.answer, answer_text(before.value))):
             return None
         value = self._value(change.answer)
         if before and may_skip and value == before.value:
@@ -132,6 +135,13 @@ class Review:
             f"no call had the argument {one_line(argument, 60)!r}; "
             f"`repl-plan pool answers {self.function.name}` shows how they are written"
         )
+
+
+def _is_same_text(first: str, second: str) -> bool:
+    """A spreadsheet turns `007` into `7`, and `1.50` into `1.5`."""
+    with suppress(ArithmeticError):
+        return Decimal(first) == Decimal(second)
+    return _plain(first) == _plain(second)
 
 
 def _plain(text: str) -> str:

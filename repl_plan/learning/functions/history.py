@@ -71,12 +71,13 @@ class AnswerFinder:
             return None
         model, stated = self._models.pop(key, ""), stated_answer(cell.code)
         giver: Giver = "code"
-        is_lasting = stated and (started.observation is None or cell.origin == "direct")  # The key has no observation.
+        # What code found out may differ another day, and the key has no observation.
+        is_lasting = stated and not call.has_run_code and (started.observation is None or cell.origin == "direct")
         if cell.origin == "classifier":
             giver = "classifier"
         elif is_lasting and cell.origin == "person":
             giver = "person"
-        elif is_lasting and model and not (call.has_run_code or self._is_sampling):  # Else another day may differ.
+        elif is_lasting and model and not self._is_sampling:
             giver = "model"
         return self._given(started, stated[0] if stated and not ending.exact else ending.answer, giver, model)
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import zlib
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -17,7 +18,7 @@ _WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
 
 def as_csv(answers: Iterable[Answer]) -> str:
     """Every cell is quoted, or a carriage return in a text would begin a row, whose first cell may be a formula."""
-    rows = [(each.argument, answer_text(each.value), each.giver, _KEY_MARK + each.key) for each in answers]
+    rows = [(each.argument, answer_text(each.value), each.giver, _id_of(each)) for each in answers]
     csv.writer(text := io.StringIO(), lineterminator="\n", quoting=csv.QUOTE_ALL).writerows(
         [("argument", "answer", "given by", "id"), *(map(as_text, row) for row in rows)]
     )
@@ -49,5 +50,15 @@ def _change(header: list[str], row: list[str], place: str) -> Change:
     if "".join(row[len(header) :]).strip():
         raise UsageError(f"{place} has more cells than the header; nothing was changed")
     cells = dict(zip(header, map(from_text, row), strict=False))
-    key = cells.get("id", "").strip().removeprefix(_KEY_MARK)
-    return Change(cells.get("argument", ""), cells.get("answer", "").strip(), key, place)
+    key, _, checksum = cells.get("id", "").strip().removeprefix(_KEY_MARK).partition("-")
+    answer = cells.get("answer", "").strip()
+    return Change(cells.get("argument", ""), answer, key, checksum == _checksum(answer), place)
+
+
+def _id_of(answer: Answer) -> str:
+    """With a checksum, so that a row which nobody changed is known as such even after a later run has."""
+    return f"{_KEY_MARK}{answer.key}-{_checksum(answer_text(answer.value))}"
+
+
+def _checksum(text: str) -> str:
+    return f"{zlib.crc32(' '.join(text.split()).encode(errors='replace')):08x}"
