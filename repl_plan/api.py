@@ -19,9 +19,10 @@ from repl_plan.runtime.acceptance import Acceptance
 from repl_plan.runtime.episode import TextEnv
 from repl_plan.session import stored_jobs
 from repl_plan.session.job import Job
+from repl_plan.session.overrides import Overrides
 from repl_plan.session.runner import Runner, run_job
-from repl_plan.session.stored_jobs import Overrides
 from repl_plan.settings import EnvSpec, Settings
+from repl_plan.tools.ask_user import AskUser
 from repl_plan.tools.langchain import is_langchain_tool
 
 P = ParamSpec("P")
@@ -50,6 +51,7 @@ class Session:
         env_options: Mapping[str, Any] | None = None,
         tools: Iterable[object] = (),
         on_event: Listener | None = None,
+        on_question: Callable[[str], Any] | None = None,
         repeat_effects: bool = False,
         **settings: Any,
     ) -> None:
@@ -62,7 +64,7 @@ class Session:
             job = Job(task="...", model=model, env=spec, settings=Settings.from_keywords(settings))
         else:
             job = stored_jobs.follow_up(_folder(after), "...", _overrides(model, env, settings, repeat_effects))
-        self._job = replace(job, **objects, listeners=[on_event] if on_event else [])
+        self._job = replace(job, **objects, listeners=[on_event] if on_event else [], ask_user=_ask_user(on_question))
         self._first_inputs = _checked_inputs(inputs)
         self._runner = Runner()
         self._blocking: BlockingLoop | None = None
@@ -175,13 +177,16 @@ async def asolve(
     check: Callable[[Any], Any] | None = None,
     like: str | None = None,
     on_event: Listener | None = None,
+    on_question: Callable[[str], Any] | None = None,
     **settings: Any,
 ) -> Result:
     """Solve one task. `settings` are the command line's flags, such as `max_calls=50`.
 
     A run that fails or reaches a limit is a `Result` too; a wrong request raises `UsageError`.
     """
-    async with Session(model=model, env=env, data=data, env_options=env_options, tools=tools, **settings) as session:
+    async with Session(
+        model=model, env=env, data=data, env_options=env_options, tools=tools, on_question=on_question, **settings
+    ) as session:
         return await session.asolve(
             task, inputs=inputs, output_type=output_type, check=check, like=like, on_event=on_event
         )
@@ -202,6 +207,7 @@ async def aresume(
     output_type: Any = None,
     check: Callable[[Any], Any] | None = None,
     on_event: Listener | None = None,
+    on_question: Callable[[str], Any] | None = None,
     repeat_effects: bool = False,
     **settings: Any,
 ) -> Result:
@@ -211,7 +217,7 @@ async def aresume(
     try:
         with stored_jobs.resume(_folder(run), _overrides(model, env, settings, repeat_effects)) as job:
             job = replace(job, **objects, acceptance=acceptance, listeners=listeners, stream=bool(listeners))
-            return _converted(await run_job(job), job)
+            return _converted(await run_job(replace(job, ask_user=_ask_user(on_question))), job)
     except stored_jobs.AlreadyOver as over:
         return _converted(over.result, Job(task=run, acceptance=acceptance))
 
@@ -226,6 +232,12 @@ def _folder(run: object) -> Path:
     if not isinstance(run, str):
         raise UsageError(f"a run is named by its id, such as `result.run`, not by a {type(run).__name__}")
     return find_run(run)
+
+
+def _ask_user(on_question: Callable[[str], Any] | None) -> AskUser | None:
+    if on_question is not None and not callable(on_question):
+        raise UsageError(f"on_question takes a function, not {type(on_question).__name__}")
+    return AskUser(on_question, is_requested=True) if on_question else None
 
 
 def _env_spec(name: str, data: str | os.PathLike[str] | None, options: Mapping[str, Any] | None) -> EnvSpec:

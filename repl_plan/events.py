@@ -26,6 +26,7 @@ __all__ = [
     "Notice",
     "Progressed",
     "Recovered",
+    "Remarked",
     "Replied",
     "RunFinished",
     "RunResumed",
@@ -38,9 +39,10 @@ __all__ = [
 FORMAT_VERSION = 2
 
 Origin = Literal[
-    "model", "skill", "person", "method", "recalled", "continued", "memory", "classifier", "direct", "shared"
+    "model", "skill", "person", "method", "recalled", "continued", "memory", "classifier", "direct", "shared", "message"
 ]
-"""Who wrote a cell. A `recalled` cell was paid for earlier; a `continued` one is the rest of a suspended cell."""
+"""Who wrote a cell. A `recalled` cell was paid for earlier; a `continued` one is the rest of a suspended cell.
+A `message` answers with what the model said in a chat, in a reply that had no code."""
 VALUE_ORIGINS = ("memory", "classifier", "direct", "shared")
 """Such a cell only hands a function's answer to the kernel. A `direct` answer is a model's, given with no code.
 A `shared` one is the direct answer to an equal call, which this call waited for."""
@@ -197,6 +199,17 @@ class Interjected:
     into: str
     code: str
     output: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Remarked:
+    """Before the cell of `main` at this step, the user added something to the task."""
+
+    call: int
+    step: int
+    number: int
+    """Counts from 1 in each call."""
+    text: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -359,6 +372,7 @@ Recorded = (
     | Marked
     | Interjected
     | Classified
+    | Remarked
     | Checkpointed
     | Recovered
 )

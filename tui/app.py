@@ -6,33 +6,41 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
+from functools import cached_property
 from pathlib import Path
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar, TypeVar
 
 from textual.app import App
 from textual.binding import Binding, BindingType
+from textual.screen import Screen
 
 from repl_plan._util.text import printable
-from repl_plan.errors import ReplPlanError
+from repl_plan.errors import ReplPlanError, UsageError
 from repl_plan.journal.runs import find_run
-from repl_plan.pool.catalogue import Catalogue, open_catalogue
-from repl_plan.session.stored_jobs import Overrides
+from repl_plan.session.overrides import Overrides
 
 from . import look
-from .feeds import DemonstrationFeed, Feed, JournalFeed
-from .launching import Launcher
-from .live import LiveRun
-from .screens.dialogs import Question
-from .screens.lists import ListScreen
-from .screens.reading import HelpDialog
-from .screens.run import RunScreen
+from .chat.feed import Chat
+from .feeds import DemonstrationFeed, Feed, JournalFeed, LiveFeed
+from .screens.chat import ChatScreen
+
+if TYPE_CHECKING:
+    from repl_plan.pool.catalogue import Catalogue
+
+    from .launching import Launcher
+    from .live import LiveRun
+    from .screens.dialogs import Dialog
+
+T = TypeVar("T")
 
 
 class ReplPlanApp(App[None]):
+    """The other screens need the runtime, and are imported when they open, so that a chat starts quickly."""
+
     TITLE = "repl-plan"
     CSS_PATH = Path(__file__).with_name("app.tcss")
     ENABLE_COMMAND_PALETTE = False
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", show=False, priority=True)]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "interrupt", show=False, priority=True)]
 
     def __init__(self, first: Feed | None = None, flags: Overrides | None = None) -> None:
         """`flags` are the command line's model and settings, for the runs that the user starts here."""
@@ -40,13 +48,28 @@ class ReplPlanApp(App[None]):
         self._first = first
         self._flags = flags or Overrides()
         self._one_question = asyncio.Lock()
-        self.launcher = Launcher(self, self._flags)
         self.runs: list[LiveRun] = []
+        self.chats = [first] if isinstance(first, Chat) else []
+        self.failure: BaseException | None = None
+        """Why the chat that the app began with did not open."""
         self.animation_level = "none"
         self.ansi_theme_dark, self.ansi_theme_light = look.DARK_ANSI, look.LIGHT_ANSI
         self.register_theme(look.DARK)
         self.register_theme(look.LIGHT)
-        self.theme = look.DARK.name
+        self.theme = self._styled_theme = look.DARK.name
+        self.stylesheet.set_variables(self.get_css_variables())
+
+    def refresh_css(self, animate: bool = True) -> None:
+        """Only for another theme. Setting up our own asks for this four times, and each would parse all the CSS."""
+        if self.theme != self._styled_theme:
+            self._styled_theme = self.theme
+            super().refresh_css(animate)
+
+    @cached_property
+    def launcher(self) -> "Launcher":
+        from .launching import Launcher
+
+        return Launcher(self, self._flags)
 
     def run_in_terminal(self) -> None:
         """Like `run`, but a signal quits as `q` does."""
@@ -59,41 +82,85 @@ class ReplPlanApp(App[None]):
         with _stdout_to_terminal():
             asyncio.run(run())
 
-    def get_default_screen(self) -> ListScreen:
+    def get_default_screen(self) -> Screen[None]:
+        if isinstance(self._first, Chat):
+            return ChatScreen(self._first)
+        from .screens.lists import ListScreen
+
         return ListScreen()
 
     def on_ready(self) -> None:
         # Not on mount: a screen pushed before the terminal's size is known can resize itself without end.
-        if isinstance(self._first, LiveRun):
-            self.start(self._first)
-        elif self._first:
-            self.push_screen(RunScreen(self._first))
+        if self._first and not isinstance(self._first, Chat):
+            from .live import LiveRun
+
+            if isinstance(self._first, LiveRun):
+                self.start(self._first)
+            else:
+                self._show(self._first)
 
     async def on_unmount(self) -> None:
-        await asyncio.gather(*(run.stop() for run in self.runs))
+        await asyncio.gather(*(run.stop() for run in self.runs), *(chat.close() for chat in self.chats))
 
-    def start(self, run: LiveRun) -> None:
+    def _show(self, feed: Feed) -> None:
+        from .screens.run import RunScreen
+
+        self.push_screen(RunScreen(feed))
+
+    def start(self, run: "LiveRun") -> None:
         def quit_if_it_never_began(_: object) -> None:
             if run is self._first and run.failure and not run.result:
                 self.exit()
 
         self.runs.append(run)
-        self.push_screen(RunScreen(run))
-        run.start(self._confirm).add_done_callback(quit_if_it_never_began)
+        self._show(run)
+        run.start(self.confirm, self._ask_user).add_done_callback(quit_if_it_never_began)
 
     def open_run(self, reference: str) -> None:
         with self.reporting():
             folder = find_run(reference)
-            ours = next((run for run in self.runs if run.folder == folder and run.is_growing), None)
-            self.push_screen(RunScreen(ours or JournalFeed(folder)))
+            feeds: list[LiveFeed] = [*self.runs, *self.chats]
+            ours = next((feed for feed in feeds if feed.folder == folder and feed.is_growing), None)
+            self._show(ours or JournalFeed(folder))
+
+    def chat_after(self, folder: Path | None) -> None:
+        with self.reporting():
+            self.open_chat(Chat(folder, self._flags.for_old_run() if folder else self._flags))
+
+    def open_chat(self, chat: Chat) -> None:
+        """In place of the one that is open, if one is."""
+
+        async def replace(old: ChatScreen) -> None:
+            while self.screen is not old:
+                await self.pop_screen()
+            await old.chat.close()
+            await old.begin(chat)
+
+        old = next((screen for screen in self.screen_stack if isinstance(screen, ChatScreen)), None)
+        if old and old.chat.is_growing:
+            raise UsageError("a task is running in the chat; esc stops it there")
+        self.chats.append(chat)
+        if old:
+            self.run_worker(replace(old))
+        else:
+            self.push_screen(ChatScreen(chat))
+
+    def could_not_open(self, chat: Chat, error: BaseException) -> None:
+        if chat is self._first:
+            self.failure = error
+            self.exit()
+        else:
+            chat.transcript.note(f"{error}\n/new starts a new session.", "red")
 
     def play_demonstration(self, reference: str, pool: str | None = None) -> None:
         with self.reporting(), self.catalogue(pool) as catalogue:
-            self.push_screen(RunScreen(DemonstrationFeed(catalogue.recording(reference))))
+            self._show(DemonstrationFeed(catalogue.recording(reference)))
 
     def catalogue(
         self, pool: str | None = None, domain: str | None = None, *, write: bool = False
-    ) -> AbstractContextManager[Catalogue]:
+    ) -> AbstractContextManager["Catalogue"]:
+        from repl_plan.pool.catalogue import open_catalogue
+
         return open_catalogue(pool or self._flags.settings.get("pool"), domain, write=write)
 
     def notify_plain(self, text: str) -> None:
@@ -107,21 +174,37 @@ class ReplPlanApp(App[None]):
         except ReplPlanError as error:
             self.notify(printable(str(error)), severity="error", markup=False, timeout=8)
 
-    async def _confirm(self, place: str, code: str) -> bool:
+    async def confirm(self, place: str, code: str) -> bool:
+        from .screens.dialogs import Question
+
+        return bool(await self._ask(Question(f"Run this in {place}?", look.python(code))))
+
+    async def _ask_user(self, question: str) -> str | None:
+        from .screens.dialogs import OpenQuestion
+
+        return await self._ask(OpenQuestion(question))
+
+    async def _ask(self, question: "Dialog[T]") -> T | None:
         async with self._one_question:
-            answers: asyncio.Queue[bool | None] = asyncio.Queue()
-            self.push_screen(question := Question(f"Run this in {place}?", look.python(code)), answers.put_nowait)
+            answers: asyncio.Queue[T | None] = asyncio.Queue()
+            self.push_screen(question, answers.put_nowait)
             try:
-                return bool(await answers.get())
+                return await answers.get()
             except asyncio.CancelledError:
                 if self.is_running:
                     question.withdraw()
                 raise
 
+    def action_interrupt(self) -> None:
+        if not (isinstance(self.screen, ChatScreen) and self.screen.interrupt()):
+            self.exit()
+
     def action_new_task(self) -> None:
         self.launcher.new_task()
 
     def action_help(self) -> None:
+        from .screens.reading import HelpDialog
+
         self.push_screen(HelpDialog())
 
     def action_switch_theme(self) -> None:

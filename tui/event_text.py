@@ -9,7 +9,7 @@ from repl_plan._util.text import clip, counted, dollars
 from repl_plan.result import Result
 from repl_plan.runtime.toolbox import as_code
 
-from .look import MUTED, line, plain, python, reply, status_colour
+from .look import MUTED, line, model_name, plain, python, reply, status_colour
 from .story import Story
 
 _ROLES = {"system": "yellow", "user": "blue", "assistant": "magenta"}
@@ -30,10 +30,11 @@ def event_text(story: Story, event: events.Recorded, limit: int) -> Iterator[Tex
             if event.arguments:
                 yield plain(brief(event.arguments), "cyan")
         case events.CellStarted():
-            paid = story.reply_for(event) if event.origin == "model" else None
-            cost = f" · {counted(paid.prompt_tokens + paid.completion_tokens, 'token')}" if paid else ""
+            paid = story.reply_for(event) if event.origin in ("model", "message") else None
             yield Text()
-            yield Text.assemble((f"cell {event.step}", "bold"), (f" · {event.origin}{cost}", MUTED))
+            yield Text.assemble(
+                (f"cell {event.step}", "bold"), plain(f" · {_source(event, paid, story.model.latest)}", MUTED)
+            )
             if event.prose:
                 yield plain(brief(event.prose), "italic")
             if event.code:
@@ -58,17 +59,26 @@ def event_text(story: Story, event: events.Recorded, limit: int) -> Iterator[Tex
             yield Text("\ntyped while paused", MUTED)
             yield python(brief(event.code))
             yield plain(brief(event.output), MUTED)
+        case events.Remarked():
+            yield plain(f"\n> {brief(event.text)}", "bold blue")
         case events.CellFinished():
             if event.output.strip():
                 yield plain(brief(event.output), MUTED)
-            if event.figures:
-                yield Text(f"{counted(len(event.figures), 'figure')}, in `repl-plan export`", "yellow")
             if event.error:
                 yield plain(brief(event.error), "red")
         case events.CallFinished(error=str(reason)):
             yield plain(f"✗ {brief(reason)}", "bold red")
         case events.CallFinished(answer=answer):
             yield plain("✓ done" if answer is None else f"✓ {brief(repr(answer))}", "bold green")
+
+
+def _source(cell: events.CellStarted, paid: events.Replied | None, usual_model: str | None) -> str:
+    """The bar below names the usual model."""
+    if not paid:
+        return cell.origin
+    tokens = counted(paid.prompt_tokens + paid.completion_tokens, "token")
+    model = model_name(paid.model) if paid.model and paid.model != usual_model else cell.origin
+    return " · ".join([model, tokens, *([dollars(paid.cost)] if paid.cost else [])])
 
 
 def result_text(result: Result) -> Text:

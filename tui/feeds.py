@@ -1,16 +1,23 @@
 """Where a story comes from."""
 
+import asyncio
 import time
-from collections.abc import Sequence
+from collections.abc import Coroutine, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
+from repl_plan import events
+from repl_plan.errors import ReplPlanError
 from repl_plan.journal.files import JournalError
 from repl_plan.journal.reader import JournalReader, read_header
-from repl_plan.journal.runs import is_running
-from repl_plan.pool.recording import Recording
+from repl_plan.journal.runs import find_run, is_running
+from repl_plan.result import Result
 
-from .demonstration import in_order
 from .story import Story
+
+if TYPE_CHECKING:
+    from repl_plan.pool.recording import Recording
+    from repl_plan.runtime.control import Control
 
 _READING_SLICE = 0.03
 """Seconds. A long journal loads a slice at a time, so that keys work meanwhile."""
@@ -39,8 +46,63 @@ class Feed:
         """Take in what is new, if it does not come by itself."""
 
 
+class LiveFeed(Feed):
+    """Work that this process drives, on the app's own event loop."""
+
+    def __init__(self) -> None:
+        super().__init__(Story())
+        self.control: Control | None = None
+        self.result: Result | None = None
+        self.failure: Exception | None = None
+        self.is_stopping = False
+        self._task: asyncio.Task[None] | None = None
+        self._has_begun = False
+
+    @property
+    def held(self) -> Sequence[str]:
+        return self.control.held if self.control else ()
+
+    @property
+    def status(self) -> str:
+        if not self.is_growing:
+            return self.result.status if self.result else "failed" if self.failure else "interrupted"
+        if self.control and self.control.paused:
+            return "paused" if self.held else "pausing"
+        return "running" if self._has_begun else "starting"
+
+    async def stop(self) -> None:
+        """Returns once the journal is whole."""
+        if self._task and self.is_growing:
+            if not self.is_stopping:  # A second cancellation would cut the cleaning short.
+                self.is_stopping = True
+                self._task.cancel()
+            await asyncio.wait([self._task])
+
+    def _start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        self.result = self.failure = self.error = None
+        self.is_growing, self.is_stopping, self._has_begun = True, False, False
+        self._task = asyncio.create_task(work)
+        self._task.add_done_callback(self._end)
+        return self._task
+
+    def _end(self, task: asyncio.Task[None]) -> None:
+        self.is_growing = False
+        if not task.cancelled() and isinstance(error := task.exception(), Exception):
+            self.failure = error
+            self.error = str(error) if isinstance(error, ReplPlanError) else f"{type(error).__name__}: {error}"
+
+    def _hear(self, event: events.Event) -> None:
+        if isinstance(event, events.RunStarted):
+            self.folder, self._has_begun = find_run(event.run), True
+        elif isinstance(event, events.RunFinished):
+            self.result = event.result
+        self.story.add(event)
+
+
 class DemonstrationFeed(Feed):
-    def __init__(self, recording: Recording) -> None:
+    def __init__(self, recording: "Recording") -> None:
+        from .demonstration import in_order
+
         super().__init__(Story(in_order(recording)))
 
     @property

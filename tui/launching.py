@@ -17,7 +17,7 @@ from repl_plan.inputs.bindings import read_inputs
 from repl_plan.replay.consent import NeedsConsent
 from repl_plan.session import stored_jobs
 from repl_plan.session.job import Job
-from repl_plan.session.stored_jobs import Overrides
+from repl_plan.session.overrides import Overrides
 from repl_plan.settings import EnvSpec, Settings
 
 from .live import LiveRun
@@ -37,7 +37,7 @@ class Launcher:
 
     def new_task(self) -> None:
         fields = [
-            Field("task", "Task", hint="what to do; an environment may set it"),
+            Field("task", "Task", hint="what to do; an environment may set it", kind="text"),
             Field("inputs", "Inputs", hint="NAME=FILE ..."),
             Field("env", "Env", hint="as --env: alfworld, minigrid:ID, browser:URL, ..."),
         ]
@@ -51,10 +51,10 @@ class Launcher:
             is_edited = code not in ("", printable(cell.code).rstrip())
             if is_edited and hint:
                 raise UsageError("change the code or give a hint, not both")
-            return stored_jobs.fork(folder, at, _for_old_run(overrides), code=code if is_edited else None, hint=hint)
+            return stored_jobs.fork(folder, at, overrides.for_old_run(), code=code if is_edited else None, hint=hint)
 
         fields = [
-            Field("code", "Code", cell.code, is_code=True),
+            Field("code", "Code", cell.code, kind="code"),
             Field("hint", "Hint", hint="or leave the code, and the model is asked again"),
         ]
         self._ask(f"Fork at {at}", "Fork", fields, open_fork)
@@ -64,14 +64,15 @@ class Launcher:
             f"Resume {folder.name}",
             "Resume",
             [],
-            lambda _, overrides: stored_jobs.resume(folder, _for_old_run(overrides)),
+            lambda _, overrides: stored_jobs.resume(folder, overrides.for_old_run()),
         )
 
     def follow_up(self, folder: Path) -> None:
         def open_follow_up(filled: Filled, overrides: Overrides) -> AbstractContextManager[Job]:
-            return nullcontext(stored_jobs.follow_up(folder, filled.values["task"], _for_old_run(overrides)))
+            return nullcontext(stored_jobs.follow_up(folder, filled.values["task"], overrides.for_old_run()))
 
-        self._ask("Follow-up task", "Start", [Field("task", "Task", hint="main keeps its variables")], open_follow_up)
+        field = Field("task", "Task", hint="main keeps its variables", kind="text")
+        self._ask("Follow-up task", "Start", [field], open_follow_up)
 
     def _ask(self, title: str, verb: str, fields: list[Field], opener: Opener, usual_model: str = "the run's") -> None:
         model = Field("model", "Model", str(self._flags.model or ""), f"{usual_model}, or openai:NAME, local, ...")
@@ -93,13 +94,6 @@ class Launcher:
             return partial(
                 self._app.push_screen, Question("Repeat side effects?", plain(refusal.effect)), repeat_effects
             )
-
-
-def _for_old_run(flags: Overrides) -> Overrides:
-    """The app's `--seed` and `--domain` are for new tasks. A run keeps its own."""
-    return replace(
-        flags, settings={name: value for name, value in flags.settings.items() if name not in stored_jobs.FIXED}
-    )
 
 
 def _new_job(filled: Filled, flags: Overrides) -> AbstractContextManager[Job]:

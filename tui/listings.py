@@ -7,14 +7,15 @@ from typing import Literal
 
 from rich.text import Text
 
-from repl_plan._util.text import clip
+from repl_plan._util.text import clip, dollars
 from repl_plan.journal.runs import RunSummary
 from repl_plan.pool.catalogue import Catalogue
 from repl_plan.prompt.history import Call
 
-from .look import MUTED, line, plain, python, status_colour
+from .look import MUTED, line, model_name, plain, python, status_colour
 
 _LONGEST_PREVIEW = 2_000
+_ROOM_FOR_MODEL = 110
 
 
 @dataclass(frozen=True)
@@ -27,9 +28,12 @@ class ListItem:
     text: str
     time: str = ""
     code: str = ""
+    model: str = ""
+    cost: str = ""
 
     def fits(self, query: str) -> bool:
-        searched = f"{self.kind} {self.reference} {self.domain} {self.status} {self.text} {self.code}".casefold()
+        parts = self.kind, self.reference, self.domain, self.status, self.model, self.text, self.code
+        searched = " ".join(parts).casefold()
         return all(word in searched for word in query.casefold().split())
 
     def row(self, width: int) -> Text:
@@ -45,10 +49,12 @@ class ListItem:
             column(status, status_colour(self.status), 11),
             column(self.time if is_run else self.domain, MUTED, 12 if is_run else width // 7),
         ]
+        columns += [column(self.model, MUTED, 24)] if is_run and width >= _ROOM_FOR_MODEL else []
+        columns += [column(self.cost, "", 8)] if is_run else []
         return Text("  ").join([*columns, line(self.text)])
 
     def preview(self) -> Iterator[Text]:
-        yield line(" · ".join(filter(None, [self.kind, self.reference, self.domain])), MUTED)
+        yield line(" · ".join(filter(None, [self.kind, self.reference, self.domain, self.model, self.cost])), MUTED)
         yield plain(clip(self.text, _LONGEST_PREVIEW), "bold")
         if self.code:
             yield python(clip(self.code, _LONGEST_PREVIEW))
@@ -59,7 +65,8 @@ def run_item(run: RunSummary) -> ListItem:
         time = f"{datetime.fromisoformat(run.time).astimezone():%b %d %H:%M}"
     except ValueError:
         time = ""
-    return ListItem("run", run.run, run.domain, run.status, run.task, time)
+    cost = "" if run.cost is None else dollars(run.cost).replace("under ", "<")
+    return ListItem("run", run.run, run.domain, run.status, run.task, time, "", model_name(run.model or ""), cost)
 
 
 def pool_items(catalogue: Catalogue, query: str) -> list[ListItem]:

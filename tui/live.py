@@ -1,31 +1,26 @@
-"""A run that this process drives, on the app's own event loop."""
+"""One run that this process drives."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable
 from contextlib import AbstractContextManager, ExitStack
 from dataclasses import replace
 
-from repl_plan import events
-from repl_plan.errors import ReplPlanError
 from repl_plan.journal.runs import find_run
-from repl_plan.result import Result
 from repl_plan.runtime.control import Control
 from repl_plan.runtime.sources import Gate
 from repl_plan.session.job import Job
 from repl_plan.session.runner import run_job
+from repl_plan.tools.ask_user import AskUser
 
-from .feeds import Feed
+from .feeds import LiveFeed
 from .story import Story
 
 
-class LiveRun(Feed):
+class LiveRun(LiveFeed):
     def __init__(self, opening: AbstractContextManager[Job], *, paused: bool = False) -> None:
         """Opens the job at once, so that a refusal comes before anything is shown."""
-        super().__init__(Story())
+        super().__init__()
         self.control = Control(paused=paused)
-        self.result: Result | None = None
-        self.failure: Exception | None = None
-        self._task: asyncio.Task[None] | None = None
         with ExitStack() as resources:
             self._job = resources.enter_context(opening)
             if self._job.rerun:  # Listeners hear only what is new.
@@ -33,49 +28,16 @@ class LiveRun(Feed):
                 self.folder = find_run(self._job.rerun.past.header.run)
             self._resources = resources.pop_all()
 
-    @property
-    def held(self) -> Sequence[str]:
-        return self.control.held
-
-    @property
-    def status(self) -> str:
-        if not self.is_growing:
-            return self.result.status if self.result else "failed" if self.failure else "interrupted"
-        if self.control.paused:
-            return "paused" if self.held else "pausing"
-        return "running" if self.story.header else "starting"
-
-    def start(self, ask: Gate) -> asyncio.Task[None]:
+    def start(self, confirm: Gate, ask: Callable[[str], Awaitable[str | None]]) -> asyncio.Task[None]:
         job = self._job
-        gate = ask if job.settings.confirm else job.gate
-        job = replace(job, listeners=[*job.listeners, self._hear], stream=True, gate=gate, control=self.control)
-        self.is_growing = True
-        self._task = asyncio.create_task(self._run(job))
-        self._task.add_done_callback(self._end)
-        return self._task
-
-    async def stop(self) -> None:
-        """Returns once the journal is whole and the kernel is gone."""
-        if self._task:
-            if not self._task.cancelling():  # A second cancellation would cut the cleaning short.
-                self._task.cancel()
-            await asyncio.wait([self._task])
+        job = replace(job, listeners=[*job.listeners, self._hear], stream=True, control=self.control)
+        job = replace(job, gate=confirm if job.settings.confirm else job.gate, ask_user=AskUser(ask))
+        return self._start(self._run(job))
 
     async def _run(self, job: Job) -> None:
-        try:
-            with self._resources:
-                await run_job(job)
-        except Exception as error:
-            self.failure = error
-            self.error = str(error) if isinstance(error, ReplPlanError) else f"{type(error).__name__}: {error}"
+        with self._resources:
+            await run_job(job)
 
-    def _end(self, _: asyncio.Task[None]) -> None:
+    def _end(self, task: asyncio.Task[None]) -> None:
         self._resources.close()  # The task may have been cancelled before its first line.
-        self.is_growing = False
-
-    def _hear(self, event: events.Event) -> None:
-        if isinstance(event, events.RunStarted):
-            self.folder = find_run(event.run)
-        elif isinstance(event, events.RunFinished):
-            self.result = event.result
-        self.story.add(event)
+        super()._end(task)

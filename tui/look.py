@@ -1,8 +1,10 @@
 """Colours and marks. Text uses the sixteen ANSI names, and each theme gives those its own values."""
 
+from functools import cache
+from typing import TYPE_CHECKING
+
 from rich.color_triplet import ColorTriplet
 from rich.style import Style
-from rich.syntax import ANSISyntaxTheme, Syntax
 from rich.terminal_theme import TerminalTheme
 from rich.text import Text
 from textual.theme import Theme
@@ -10,6 +12,9 @@ from textual.theme import Theme
 from repl_plan._util.text import one_line, printable
 
 from .story import State
+
+if TYPE_CHECKING:
+    from rich.syntax import Syntax
 
 MUTED = "bright_black"
 
@@ -28,7 +33,7 @@ STATES: dict[State, tuple[str, str]] = {
 _STATUSES = {
     "green": ("finished", "verified", "pinned", "learned"),
     "red": ("failed", "killed", "unreadable"),
-    "yellow": ("limit", "interrupted", "paused", "pausing"),
+    "yellow": ("limit", "interrupted", "paused", "pausing", "asking"),
     "blue": ("running", "starting", "following", "loading", "demonstration", "playback"),
 }
 
@@ -74,7 +79,13 @@ _CODE_COLOURS = {
     ("Literal", "String"): "green",
     ("Literal", "Number"): "yellow",
 }
-_PYTHON = Syntax("", "python", theme=ANSISyntaxTheme({key: Style.parse(s) for key, s in _CODE_COLOURS.items()}))
+
+
+@cache
+def _highlighter() -> "Syntax":
+    from rich.syntax import ANSISyntaxTheme, Syntax
+
+    return Syntax("", "python", theme=ANSISyntaxTheme({key: Style.parse(s) for key, s in _CODE_COLOURS.items()}))
 
 
 def plain(text: str, style: str = "") -> Text:
@@ -87,7 +98,7 @@ def line(text: str, style: str = "") -> Text:
 
 
 def python(code: str) -> Text:
-    highlighted = _PYTHON.highlight(_shown(code))
+    highlighted = _highlighter().highlight(_shown(code))
     highlighted.rstrip()
     return Text.assemble(highlighted)
 
@@ -105,6 +116,12 @@ def reply(text: str) -> Text:
 
 def status_colour(status: str) -> str:
     return next((colour for colour, statuses in _STATUSES.items() if status in statuses), MUTED)
+
+
+def model_name(spec: str) -> str:
+    """Without the folders of a script or a local model."""
+    kind, _, name = spec.partition(":")
+    return "script" if kind == "script" else f"local:{name.rpartition('/')[2]}" if kind == "local" else spec
 
 
 def compact(number: int) -> str:

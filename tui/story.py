@@ -107,6 +107,10 @@ class Story:
         self.observation: TimeSeries[str | None] = TimeSeries(None)
         self.result: TimeSeries[Result | None] = TimeSeries(None)
         self._events: list[events.Recorded] = []
+        self._keys: dict[str, str | None] = {}
+        """Of each REPL's latest call."""
+        self._direct_replies: dict[str | None, events.Replied] = {}
+        """By the key of each call that it answers. A batch's reply is recorded under only one of them."""
         for event in history:
             self.add(event)
 
@@ -164,12 +168,14 @@ class Story:
                 if event.repl not in self.nodes:
                     self._add_node(event.repl)
                 node = self._add_entry(event.repl)
+                self._keys[event.repl] = event.key
                 self._update(node, state="thinking", calls=event.call)
                 self._count_child(node.parent, +1)
             case events.Replied():
                 node, tokens = self.nodes[event.repl], event.prompt_tokens + event.completion_tokens
                 self.streaming.pop(event.repl, None)
                 self.replies[event.repl, event.step].append(event)
+                self._direct_replies |= dict.fromkeys(event.keys, event)
                 if event.purpose == "method":  # No cell will show it.
                     self._add_entry(event.repl)
                 self._update(node, tokens=node.status.latest.tokens + tokens)
@@ -177,6 +183,8 @@ class Story:
             case events.CellStarted():
                 node = self._add_entry(event.repl)
                 node.cells.append(now)
+                if event.origin == "direct" and (paid := self._direct_replies.get(self._keys[event.repl])):
+                    self.replies.setdefault((event.repl, event.step), [paid])
                 self._update(node, state="running")
             case events.Acted():
                 self._add_entry(event.repl)
@@ -191,7 +199,7 @@ class Story:
                 self._count_child(node.parent, -1)
             case events.Interjected():
                 self._add_entry(event.into)
-            case events.Recovered():
+            case events.Recovered() | events.Remarked():
                 self._add_entry(MAIN)
             case events.ToolStarted() | events.ToolFinished() | events.Marked():
                 self._add_entry(event.repl)

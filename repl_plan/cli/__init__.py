@@ -6,6 +6,7 @@ import sys
 
 import click
 
+from repl_plan.cli.commands.chat import chat
 from repl_plan.cli.commands.doctor import doctor
 from repl_plan.cli.commands.evaluate import evaluate
 from repl_plan.cli.commands.plans import plans
@@ -24,6 +25,7 @@ from repl_plan.errors import ReplPlanError
 @click.group(
     commands=[
         solve,
+        chat,
         tui,
         runs,
         show,

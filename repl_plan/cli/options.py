@@ -20,7 +20,7 @@ from repl_plan.settings import EnvSpec, Settings, flag
 
 if TYPE_CHECKING:
     from repl_plan.session.job import Job
-    from repl_plan.session.stored_jobs import Overrides
+    from repl_plan.session.overrides import Overrides
 
 ENVIRONMENTS = "alfworld, webshop, browser:URL, miniwob, minigrid:ID, grasp, gym:ID or FILE.py:Class"
 
@@ -166,7 +166,7 @@ def inputs(flags: dict[str, Any]) -> dict[str, object]:
 
 
 def overrides(flags: dict[str, Any]) -> "Overrides":
-    from repl_plan.session.stored_jobs import Overrides
+    from repl_plan.session.overrides import Overrides
 
     return Overrides(
         model=flags.get("model"), settings=given_settings(flags), repeat_effects=bool(flags.get("repeat_effects"))

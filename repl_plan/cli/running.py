@@ -48,8 +48,16 @@ def _failure_as_json(wanted: bool) -> Iterator[None]:
 
 def run_shown(job: "Job") -> Result:
     from repl_plan.cli.display.progress import Progress
+    from repl_plan.session.confirming import ask_at_terminal
     from repl_plan.session.runner import run_job
+    from repl_plan.tools.ask_user import AskUser
 
+    async def ask(question: str) -> str | None:
+        progress.clear_status()
+        return await ask_at_terminal(question)
+
+    if sys.stdin and sys.stdin.isatty() and sys.stderr.isatty() and not (job.person or job.procedure):
+        job = replace(job, ask_user=AskUser(ask))
     # What a tool or an environment prints must not mix with the answer.
     with Progress(plain=job.settings.confirm) as progress, redirect_stdout(sys.stderr), suppress(KeyboardInterrupt):
         interruptibly(run_job(replace(job, listeners=[*job.listeners, progress], stream=progress.is_live)))

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from repl_plan import events
-from repl_plan.prompt.history import Call, Cell
+from repl_plan.kernel.protocol import MAIN
+from repl_plan.prompt.history import ADDED, Call, Cell
 from repl_plan.result import Result
 
 
@@ -51,6 +52,8 @@ class RunRecord:
                 cell = Cell(code=event.code, prose=event.prose, origin=event.origin, step=event.step, rules=event.rules)
                 self.repls[event.repl].cells[event.step] = cell
                 self.call(event.repl, event.call).cells.append(cell)
+            case events.Remarked() if call_of_main := self._calls.get((MAIN, event.call)):
+                call_of_main.description += f"\n{ADDED}{event.text}"
             case events.Acted():
                 self.repls[event.repl].cells[event.step].actions.append(event.action)
             case events.CellFinished():

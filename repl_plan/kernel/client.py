@@ -89,6 +89,10 @@ class Kernel:
         self._inputs += [] if is_trial else [inputs]
         return stop
 
+    async def variables(self, repl: str) -> dict[str, str]:
+        """A preview of each."""
+        return (await self._ask(protocol.ShowVariables(repl)))[0]
+
     async def save(self, repls: list[str]) -> tuple[dict[str, str], list[bytes]]:
         """Why each variable that is left out is, and the files of a checkpoint."""
         return await self._ask(protocol.Save(repls))

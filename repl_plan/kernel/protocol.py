@@ -13,6 +13,8 @@ MAIN = "main"
 RULES = 2
 """The language's version. Under 1, no child can be declared, and fewer names count as mistakes."""
 PRIMITIVES = ("get_args", "answer", "fail", "act", "get_obs", "parallel")
+ASK_USER = "ask_user"
+"""A tool, where a person is there to answer."""
 STOP_SIGNAL = signal.SIGUSR1
 """Ends the running cell. Unlike an interrupt, no `except` in the cell can catch it."""
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".tif", ".tiff")
@@ -109,6 +111,11 @@ class ShowSignature:
 
 
 @dataclass
+class ShowVariables:
+    repl: str
+
+
+@dataclass
 class Flush:
     """Write out the files that cells left open."""
 
@@ -127,7 +134,7 @@ class Restore:
     observation: str | None
 
 
-Question = Show | ShowImages | ShowSignature
+Question = Show | ShowImages | ShowSignature | ShowVariables
 Command = Setup | Bind | RunCell | RunItem | Resume | Throw | Question | Forget | Flush | Save | Restore
 
 
@@ -139,7 +146,7 @@ class Bound:
 
 @dataclass
 class Variables:
-    """Why each of some variables is left out."""
+    """Something about each of some variables: a preview, or after `Save` and `Restore` why it is left out."""
 
     notes: dict[str, str]
 

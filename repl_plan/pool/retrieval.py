@@ -74,6 +74,8 @@ class Retrieval:
 
     def _fits(self, entry: Entry, call: Call, starter: Iterable[Entry]) -> bool:
         """Whether one of the user's calls would help with this one."""
+        if any(cell.origin == "message" for cell in entry.call.cells):  # Small talk, or a question back.
+            return False
         if entry.in_environment:  # It shows how to act there whatever its words, and its answer depends on the world.
             return True
         if call.returns and not entry.verified and entry.call.name == call.name and _states_answer(entry.call):

@@ -9,7 +9,7 @@ from itertools import chain
 from repl_plan._util.text import counted
 from repl_plan.chat import Image, Message
 from repl_plan.errors import ContextOverflow
-from repl_plan.prompt import sizes
+from repl_plan.prompt import conversation, sizes
 from repl_plan.prompt.history import Call
 from repl_plan.prompt.rendering import data, render
 from repl_plan.prompt.situation import ArgumentsView, Briefing, Situation
@@ -63,6 +63,10 @@ class Prompter:
         drawn = situation.figures[-sizes.most_images(budget) :] if situation.sees_images else ()
         room = budget - sizes.TOKENS_PER_IMAGE * (len(given) + len(drawn))
         closing = [*_image_note(len(situation.figures), len(drawn), situation, "drew"), *_closing(call, situation)]
+        if chat := situation.conversation:
+            lines = conversation.variables_text(chat.variables, budget), call.arguments, self._briefing.news
+            call = replace(call, arguments="\n".join(filter(None, lines)))
+            room -= int(budget * conversation.CONDENSED_SHARE) if chat.earlier_calls else 0
         for limit in text_limits(budget):
             budgets = budget, situation.child_budget
             rules = self._system(call.is_main, situation.is_full, tuple(situation.tasks), *budgets, limit)
@@ -70,15 +74,20 @@ class Prompter:
             opening += _image_note(len(situation.argument_images), len(given), situation, "given")
             examples, end_of_examples = list(shown), [Message("user", _AFTER_EXAMPLES)] if shown and is_marked else []
             calls = [call_turns(earlier, limit) for earlier in situation.earlier_calls]
+            calls = conversation.latest_turns(chat.earlier_calls, limit, budget) if chat else calls
+            names = conversation.names_note(chat.names_now if chat and call.cells else (), limit)
             cells = [cell_turns(cell, limit) for cell in call.cells]
             cells += [rejected_turns(reply, limit) for reply in situation.rejected]
             if not _drop_to_fit(
-                room - tokens_in([rules, *end_of_examples, *opening, *closing]), examples, calls, cells
+                room - tokens_in([rules, *end_of_examples, *opening, *names, *closing]), examples, calls, cells
             ):
                 continue
             if dropped := len(call.cells) + len(situation.rejected) - len(cells):
                 opening.append(Message("user", f"(Your first {counted(dropped, 'turn')} here no longer fit.)"))
+                opening += names
             before = [*chain(*(turns for _, turns in examples)), *end_of_examples] if examples else []
+            if chat:
+                before += conversation.condensed(chat.earlier_calls[: len(chat.earlier_calls) - len(calls)], budget)
             start = alternating(chain([rules], before, *calls, opening))
             messages, images = alternating(chain(start, *cells, closing)), {len(start) - 1: given}
             images[len(messages) - 1] = [*images.get(len(messages) - 1, ()), *drawn]

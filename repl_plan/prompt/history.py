@@ -7,6 +7,8 @@ from repl_plan.events import Action, Origin
 
 REJECTED = "Your answer was rejected: "
 REFUSED = "The user did not allow this cell to run."
+OVERTAKEN = "This cell did not run, since the user wrote first. Send it again if it still fits."
+ADDED = "The user adds: "
 STOPPED = "The run was stopped here."
 
 

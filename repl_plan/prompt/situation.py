@@ -20,6 +20,8 @@ class Briefing:
     folders: Sequence[str] = ()
     network: bool = False
     instructions: str | None = None
+    news: str = ""
+    """In a chat, what the user has done since the last task."""
     # Only the full prompt has these:
     date: str = ""
     listing: str = ""
@@ -27,6 +29,8 @@ class Briefing:
     turns: int = 0
     seconds: float = 0
     max_calls: int = 0
+    is_chat: bool = False
+    can_ask_user: bool = False
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,16 @@ class ArgumentsView:
     is_whole: bool
     piece: int = 0
     """How many characters of such text would fit."""
+
+
+@dataclass(frozen=True)
+class Conversation:
+    """In a chat, what `main` is shown in place of its last few calls."""
+
+    earlier_calls: Sequence[Call]
+    variables: Mapping[str, str]
+    """A preview of each, as this call began. Its own inputs are in its arguments."""
+    names_now: Sequence[str]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,3 +79,4 @@ class Situation:
     child_budget: int = 0
     """Of a child's prompt, which may be another model's. With 0, the rules do not say how much a child can read."""
     turns_left: int | None = None
+    conversation: Conversation | None = None

@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 from repl_plan import events
 from repl_plan.kernel.protocol import MAIN
 from repl_plan.pool.recording import Recording
-from repl_plan.prompt.history import REFUSED, Description, lineage, rejection_in
+from repl_plan.prompt.history import OVERTAKEN, REFUSED, Description, lineage, rejection_in
 from repl_plan.prompt.replies import read_description
 from repl_plan.result import Result
 from repl_plan.runtime.usage import Usage
@@ -27,6 +27,8 @@ def key_of(event: events.Event) -> tuple[Hashable, ...] | None:
             return event.repl, event.step
         case events.Interjected():
             return event.repl, event.step, event.number
+        case events.Remarked():
+            return event.call, event.number
         case events.Acted():
             return (event.action.number,)
         case events.ToolStarted() | events.ToolFinished():
@@ -147,7 +149,7 @@ def events_of(recording: Recording) -> Iterator[events.Recorded]:
         )
         for cell in call.cells:
             step = steps[repl] = steps.get(repl, 0) + 1
-            refusal = REFUSED if cell.error == REFUSED else None
+            refusal = cell.error if cell.error in (REFUSED, OVERTAKEN) else None
             yield events.CellStarted(
                 repl=repl,
                 call=number,

@@ -109,6 +109,10 @@ class Playback(Source):
             await unrecorded.run_in(tree, typed.into, call, typed.code)
             call.interjections[step] += 1
             tree.emit(typed)
+        while call.is_main and (remark := self.past.find(events.Remarked, call.number, call.remarks + 1)):
+            if remark.step != step:
+                break
+            tree.add_remark(call, remark.text)
 
     async def _leave_record(self) -> None:
         """New work waits for all of the record, so that nothing is paid for in a pass that goes astray."""

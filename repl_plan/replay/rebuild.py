@@ -80,6 +80,9 @@ class Rebuild:
 
     def _plan(self, changed_step: int | None) -> Plan:
         past, files = self.playback.past, self._rerun.files
+        cells = [cell for cell in past.every(events.CellStarted) if cell.repl == MAIN and cell.call < self._last_call]
+        if not changed_step and cells and not past.find(events.CellFinished, MAIN, cells[-1].step):
+            changed_step = cells[-1].step  # The user stopped it, and has gone on to another task.
         return plan_replay(past, files) if self._runs_all else plan_going_on(past, files, self._flawed, changed_step)
 
     async def _follow(self, plan: Plan, tree: Tree, tasks: Mapping[int, Task], changed_child: str | None) -> None:

@@ -41,6 +41,8 @@ async def take_as_read(tree: Tree, history: Iterable[events.Recorded], tasks: Ma
             case events.Interjected():
                 repls.open_calls[event.repl].interjections[event.step] = event.number
                 tree.emit(event)
+            case events.Remarked() if event.number > repls.open_calls[MAIN].remarks:
+                tree.add_remark(repls.open_calls[MAIN], event.text)
             case events.ToolStarted() | events.ToolFinished():
                 tree.emit(event)
             case events.Marked():

@@ -1,10 +1,12 @@
-"""Driving a live tree from outside: pause, step, look and type."""
+"""Driving a live tree from outside: pause, step, look, type a cell, and add to the task."""
 
 import asyncio
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from repl_plan import events
 from repl_plan.errors import UsageError
+from repl_plan.kernel.client import KernelLost
+from repl_plan.prompt.history import OVERTAKEN
 from repl_plan.runtime import unrecorded
 from repl_plan.runtime.repls import OpenCall
 from repl_plan.runtime.sources import Draft, Source
@@ -24,6 +26,8 @@ class Control(Source):
 
     def __init__(self, *, paused: bool = False) -> None:
         self.paused = paused
+        self.remarks: list[str] = []
+        """What the user has added to the task. `main` hears each before its next cell, and then it leaves this list."""
         self._steps = 0
         self._held: dict[str, _Held] = {}
         self._turn = asyncio.Lock()
@@ -49,11 +53,12 @@ class Control(Source):
         else:
             self._steps = 1
 
-    async def variables(self, repl: str) -> str:
-        """A line for each."""
-        async with self._turn:
-            held = self._any_held()
-            return await unrecorded.run_in(held.tree, repl, held.call, "__show_variables__(globals())")
+    async def variables(self, repl: str) -> dict[str, str]:
+        """A preview of each."""
+        try:
+            return await self._any_held().tree.kernel.variables(repl)
+        except KernelLost as reason:
+            raise UsageError(f"the kernel was lost: {reason}") from None
 
     async def type_cell(self, repl: str, code: str) -> str | None:
         """A held REPL takes it as its next cell. Any other runs it with no effects, and its output is returned."""
@@ -76,7 +81,13 @@ class Control(Source):
             self._steps = 0
         elif self.paused and (typed := await self._hold(tree, call)):
             return Draft(typed, "person")
-        return None
+        if not call.is_main:
+            return None
+        while self.remarks:
+            tree.add_remark(call, self.remarks.pop(0))
+        draft = await tree.next_cell(call, after=self)
+        # A remark that came while the model was writing may be "wait, not that folder".
+        return replace(draft, refusal=OVERTAKEN) if self.remarks else draft
 
     async def _hold(self, tree: Tree, call: OpenCall) -> str | None:
         held = self._held[call.repl] = _Held(tree, call)

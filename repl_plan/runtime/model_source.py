@@ -12,10 +12,11 @@ from repl_plan.kernel.protocol import Answered, Failed
 from repl_plan.prompt import sizes
 from repl_plan.prompt.builder import Prompt, Prompter
 from repl_plan.prompt.history import Call, Description, lineage
-from repl_plan.prompt.replies import STOP_SEQUENCES, read_code, read_description, read_prose_beside_code
+from repl_plan.prompt.replies import STOP_SEQUENCES, read_code, read_description, read_prose, read_prose_beside_code
 from repl_plan.prompt.situation import Demonstration, Situation
 from repl_plan.runtime.arguments import read_arguments
 from repl_plan.runtime.asking import Asker, Question
+from repl_plan.runtime.conversation import conversation_so_far
 from repl_plan.runtime.repls import OpenCall
 from repl_plan.runtime.sources import Draft, Source
 from repl_plan.runtime.stops import GiveUp, OutOfTurns
@@ -88,6 +89,7 @@ class ModelSource(Source):
             figures=[Image("image/png", figure) for figure in call.figures],
             sees_images=route.sees_images,
             child_budget=await self._asker.budget(self._asker.router.child) if is_full or has_long_inputs else 0,
+            conversation=await conversation_so_far(tree, call) if tree.is_chat and call.is_main else None,
         )
         if images and not route.sees_images:
             self._warn(tree, f"{call.name} was given an image, which {route.model.name} cannot see")
@@ -119,6 +121,8 @@ class ModelSource(Source):
             if code := read_code(reply):
                 limit = sizes.output_limit(await self._asker.budget(route))
                 return Draft(code, "model", prose=read_prose_beside_code(reply.text), output_limit=limit)
+            if situation.conversation and not reply.cut_off and (message := read_prose(reply.text)):
+                return Draft(f"answer({message!r})", "message")
             rejected.append(reply)
             if (
                 route.is_built_in

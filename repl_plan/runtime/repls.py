@@ -93,6 +93,10 @@ class OpenCall(Call):
     """Model replies in this invocation."""
     interjections: Counter[int] = field(default_factory=Counter)
     """How often a person ran code elsewhere before each of its steps."""
+    remarks: int = 0
+    """How often the user added to its task."""
+    first_variables: dict[str, str] | None = None
+    """In a chat, a preview of each variable at its first request."""
 
     @property
     def in_parallel(self) -> bool:
@@ -115,12 +119,18 @@ class Repls:
     main: Repl = field(default_factory=lambda: Repl(Family(MAIN)))
     open_calls: dict[str, OpenCall] = field(default_factory=dict)
     """By path, each after its caller."""
+    earlier_tasks: list[str] = field(default_factory=list)
+    chat_turns: list[Call] = field(default_factory=list)
+    """In a chat, every call of `main` that is over."""
     count: int = 1
     skill_calls: int = 0
     """In the latest task."""
     served_by: Counter[str] = field(default_factory=Counter)
     inputs: dict[str, str] = field(default_factory=dict)
     """A preview of each."""
+    new_inputs: dict[str, str] = field(default_factory=dict)
+    """Those that came with the latest task."""
+    _told_inputs: dict[str, str] = field(default_factory=dict)
     has_effects: bool = False
     """Whether the session has changed anything outside the kernel."""
     note: str = ""
@@ -142,8 +152,10 @@ class Repls:
     @property
     def tasks(self) -> list[str]:
         """The user's latest, the present one last. One that was given again counts once."""
-        calls = [*self.main.earlier_calls, *filter(None, [self.open_calls.get(MAIN)])]
-        return list(dict.fromkeys(call.description for call in reversed(calls)))[::-1]
+        if (call := self.open_calls.get(MAIN)) is None:
+            return self.earlier_tasks
+        others = [task for task in self.earlier_tasks if task != call.description]
+        return [*others, call.description][-CALLS_REMEMBERED:]
 
     def child(self, caller: OpenCall, family: Family, name: str) -> Repl:
         if name not in family.children:
@@ -152,9 +164,12 @@ class Repls:
             self.count += 1
         return family.children[name]
 
-    def begin_task(self) -> str:
-        """Returns what `main` is shown as its arguments."""
-        lines = [*(f"{name} = {preview}" for name, preview in self.inputs.items()), *filter(None, [self.note])]
+    def begin_task(self, *, is_chat: bool) -> str:
+        """Returns what `main` is shown as its arguments. A chat lists the older inputs among the variables."""
+        self.new_inputs = {name: each for name, each in self.inputs.items() if self._told_inputs.get(name) != each}
+        self._told_inputs = dict(self.inputs)
+        shown = self.new_inputs if is_chat else self.inputs
+        lines = [*(f"{name} = {preview}" for name, preview in shown.items()), *filter(None, [self.note])]
         self.earlier_descriptions |= {names: (each, self.tasks[-1]) for names, each in self.descriptions.items()}
         self.descriptions, self.note, self.skill_calls, self.served_by = {}, "", 0, Counter()
         return "\n".join(lines)

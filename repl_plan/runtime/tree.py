@@ -10,7 +10,7 @@ from repl_plan.errors import ReplPlanError
 from repl_plan.kernel import protocol
 from repl_plan.kernel.client import Kernel
 from repl_plan.kernel.protocol import MAIN, MAIN_TICKET, Answered, Ending, Failed, Finished, NeedsChild
-from repl_plan.prompt.history import REFUSED, REJECTED, Call, Cell, Description, lineage
+from repl_plan.prompt.history import ADDED, REFUSED, REJECTED, Call, Cell, Description, lineage
 from repl_plan.runtime.checkpoints import Checkpoints
 from repl_plan.runtime.contracts import answer_key, contract_of
 from repl_plan.runtime.effects import RunningCell
@@ -51,6 +51,7 @@ class Tree:
     emit: events.Listener
     settings: Settings
     seed: int
+    is_chat: bool = False
 
     async def call(self, call: OpenCall) -> Answered | Failed:
         """One call, from its arguments to its answer."""
@@ -77,8 +78,13 @@ class Tree:
         raise ReplPlanError(f"{call.repl} needs another cell, and this run has no model")
 
     async def run_cell(self, call: OpenCall, draft: Draft) -> Ending:
-        is_new = not draft.replayed and draft.origin not in ("continued", *events.VALUE_ORIGINS)
-        if is_new and self.gate and not await self.gate(f"{call.repl}:{call.next_step}", draft.code):
+        is_new = not draft.replayed and draft.origin not in ("continued", "message", *events.VALUE_ORIGINS)
+        if (
+            is_new
+            and not draft.refusal
+            and self.gate
+            and not await self.gate(f"{call.repl}:{call.next_step}", draft.code)
+        ):
             draft = replace(draft, refusal=REFUSED)
         running = RunningCell(self, call, self.begin_cell(call, draft), draft)
         try:
@@ -151,7 +157,7 @@ class Tree:
 
     async def open_main(self, task: Task) -> OpenCall:
         await self.bind(task.inputs)
-        need = NeedsChild(MAIN, MAIN_TICKET, self.repls.begin_task())
+        need = NeedsChild(MAIN, MAIN_TICKET, self.repls.begin_task(is_chat=self.is_chat))
         return self._open(self.repls.main, Description(task.text), need)
 
     def open_child(self, caller: OpenCall, family: Family, need: NeedsChild, description: Description) -> OpenCall:
@@ -183,6 +189,14 @@ class Tree:
             events.CallStarted(**shared, call=call.number, caller=repl.caller, values=need.arguments, files=need.files)
         )
         return call
+
+    def add_remark(self, main: OpenCall, text: str) -> None:
+        """It becomes part of the task, so children see it too, and `main` gets fresh turns."""
+        main.description += f"\n{ADDED}{text}"
+        main.remarks, main.turns = main.remarks + 1, 0
+        if main.cells:
+            self.repls.tell_main(ADDED + text)
+        self.emit(events.Remarked(call=main.number, step=main.next_step, number=main.remarks, text=text))
 
     def begin_cell(self, call: OpenCall, draft: Draft) -> Cell:
         call.owner.steps += 1
@@ -218,6 +232,9 @@ class Tree:
             call.error = ending.reason
         if not call.returns:
             call.owner.remember(call)
+        if call.is_main:
+            self.repls.earlier_tasks = self.repls.tasks
+            self.repls.chat_turns += [call] * self.is_chat
         del self.repls.open_calls[call.repl]
         exact = isinstance(ending, Answered) and ending.exact
         self.emit(

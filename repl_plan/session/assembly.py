@@ -79,6 +79,7 @@ class Assembly:
             emit=self.emit,
             settings=job.settings,
             seed=resources.seed,
+            is_chat=job.is_chat,
         )
         if job.settings.learn and not job.procedure:
             self._listeners.append(self._learner)
@@ -105,7 +106,7 @@ class Assembly:
         elif settings.method == "react" and resources.episode:
             yield ReactSource(asker, self._retrieval, resources.episode, settings.instructions)
         else:
-            briefing = brief(resources, settings, self._book.ready_functions() if self._book else {})
+            briefing = brief(resources, job, self._book.ready_functions() if self._book else {})
             pool = PoolSource(self._retrieval, self._book, asker, briefing, self.emit, self._unanswered)
             self._listeners.append(pool)
             yield self._memory

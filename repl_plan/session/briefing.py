@@ -9,17 +9,20 @@ from pathlib import Path
 from repl_plan._util.text import one_line, well_formed
 from repl_plan.prompt.situation import Briefing
 from repl_plan.runtime.toolbox import Constructor, Tool, constructors_of
+from repl_plan.session.job import Job
 from repl_plan.session.resources import Resources
-from repl_plan.settings import Settings
+from repl_plan.tools.ask_user import AskUser
 
 _WORTH_NAMING = ("pandas", "matplotlib")
 _ENTRIES_LISTED = 40
 
 
-def brief(resources: Resources, settings: Settings, skills: Mapping[str, str]) -> Briefing:
-    sandbox, folder = resources.sandbox, str(resources.folder.resolve())
+def brief(resources: Resources, job: Job, skills: Mapping[str, str]) -> Briefing:
+    settings, sandbox, folder = job.settings, resources.sandbox, str(resources.folder.resolve())
+    # A small model is thrown by one more line, so an `ask_user` that nobody requested is only in the full rules.
+    offered = next((tool for tool in resources.tools if isinstance(tool, AskUser) and not tool.is_requested), None)
     ready: list[Tool | Constructor] = [*resources.tools, *constructors_of(resources.tools)]
-    tools = {each.name + each.signature: one_line(each.description, 400) for each in ready}
+    tools = {each.name + each.signature: one_line(each.description, 400) for each in ready if each is not offered}
     granted = [*sandbox.write, *(f"{path} (to read)" for path in sandbox.read)] if sandbox else [folder]
     return Briefing(
         environment=resources.episode.instructions if resources.episode else None,
@@ -34,6 +37,9 @@ def brief(resources: Resources, settings: Settings, skills: Mapping[str, str]) -
         turns=settings.max_turns,
         seconds=settings.cell_timeout,
         max_calls=settings.max_calls,
+        news=job.news,
+        is_chat=job.is_chat,
+        can_ask_user=bool(offered and offered.on_question),
     )
 
 

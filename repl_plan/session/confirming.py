@@ -1,4 +1,4 @@
-"""`--confirm`: asking at the terminal before each cell and tool call."""
+"""Asking at the terminal: `--confirm` before each cell and tool call, and `ask_user`."""
 
 import asyncio
 import os
@@ -21,6 +21,12 @@ class TerminalGate:
         if not os.isatty(0):
             print(printable(reply.decode(errors="replace")), file=sys.stderr)
         return reply.lower() in (b"y", b"yes")
+
+
+async def ask_at_terminal(question: str) -> str | None:
+    print(f"{printable(question)}\n> ", end="", file=sys.stderr, flush=True)
+    reply: bytes = await call_off_loop(_read_line)
+    return reply.decode(errors="replace") or None
 
 
 def _read_line() -> bytes:

@@ -24,6 +24,7 @@ from repl_plan.runtime.control import Control
 from repl_plan.runtime.episode import TextEnv
 from repl_plan.runtime.sources import Gate, Source
 from repl_plan.settings import GENERAL, EnvSpec, Settings
+from repl_plan.tools.ask_user import AskUser
 
 MAX_INPUT_BYTES = 1024**3
 _SHORT_INPUTS = 20_000
@@ -48,6 +49,10 @@ class Job:
     listeners: Sequence[Listener] = ()
     gate: Gate | None = None
     stream: bool = False
+    ask_user: AskUser | None = None
+    is_chat: bool = False
+    news: str = ""
+    """In a chat, what the user has done since the last task."""
     person: Source | None = None
     """Gives every cell, in place of a model."""
     program: str | None = None

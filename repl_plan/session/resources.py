@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 
+from repl_plan import events
 from repl_plan._util.folders import POOL_FILE
 from repl_plan.chat import Model
 from repl_plan.envs import make_env
@@ -15,11 +16,12 @@ from repl_plan.inputs.paths import able_to_read
 from repl_plan.kernel import packages
 from repl_plan.kernel.client import Kernel
 from repl_plan.kernel.process import Launch
-from repl_plan.kernel.protocol import MAIN
+from repl_plan.kernel.protocol import ASK_USER, MAIN
 from repl_plan.kernel.sandbox import Sandbox, plan_sandbox
 from repl_plan.learning.functions.memory import SessionAnswers
 from repl_plan.learning.skillbook import SkillBook
 from repl_plan.pool.store import Store
+from repl_plan.prompt.history import name_of
 from repl_plan.runtime.episode import Episode
 from repl_plan.runtime.repls import Repls
 from repl_plan.runtime.toolbox import Tool
@@ -27,6 +29,7 @@ from repl_plan.session.job import Job
 from repl_plan.session.routing import open_router
 from repl_plan.settings import EnvSpec
 from repl_plan.tools import load_tools
+from repl_plan.tools.ask_user import AskUser
 
 _AGENTS_FILE = "AGENTS.md"
 
@@ -80,6 +83,12 @@ class Resources:
         await self._begin_episode()
         own_tools = job.procedure.tools() if job.procedure else ()
         self.tools = await load_tools([*job.tools, *own_tools], job.settings, self._cleanup)
+        if all(tool.name != ASK_USER for tool in self.tools):
+            self.tools = [*self.tools, *filter(None, [_ask_user(job)])]
+
+    def use_model_of(self, job: Job) -> None:
+        if job.model is not self._job.model:
+            self.router, self._job = open_router(job, self._cleanup, self._notify), job
 
     def lets_cells_read(self, paths: Sequence[str]) -> bool:
         return able_to_read(self.sandbox_with_inputs, paths, self._notify) == self.sandbox_with_inputs
@@ -101,6 +110,15 @@ class Resources:
         await self.episode.reset(self.seed)
         if not (self.episode.task or (self._job.task or "").strip()):
             raise UsageError("this environment sets no task: give one to `solve`")
+
+
+def _ask_user(job: Job) -> AskUser | None:
+    """The name keeps the meaning that it had in a record: the tool, or a child."""
+    if not (past := job.rerun.past if job.rerun else job.like):
+        return job.ask_user
+    if any(name_of(call.repl) == ASK_USER for call in past.every(events.CallStarted)):
+        return None
+    return job.ask_user or (AskUser(None) if ASK_USER in past.tools else None)
 
 
 def _filled(folder: Path, files: Mapping[str, str]) -> Path:

@@ -55,6 +55,11 @@ class Runner:
     def input_names(self) -> tuple[str, ...]:
         return self._end.header.input_names if self._end else ()
 
+    @property
+    def resources(self) -> Resources | None:
+        """While a kernel is open."""
+        return self._resources
+
     async def aclose(self) -> None:
         self._resources = self._end = None
         await self._cleanup.aclose()
@@ -87,6 +92,7 @@ class Runner:
 
     async def _open(self, job: Job) -> tuple[Resources, SkillBook | None]:
         if self._resources:
+            self._resources.use_model_of(job)
             return self._resources, open_skills(job, self._resources.store)
         resources = Resources(job, self._cleanup, self._notify)
         await resources.start(book := open_skills(job, resources.store))

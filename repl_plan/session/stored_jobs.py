@@ -1,9 +1,9 @@
 """Jobs that start from a stored run. One that writes on in a journal holds its lock while the job runs."""
 
 import pickle
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -23,24 +23,12 @@ from repl_plan.replay.playback import Manner
 from repl_plan.replay.rebuild import Rerun
 from repl_plan.replay.recorded_env import RecordedEnv
 from repl_plan.result import Result
-from repl_plan.runtime.episode import TextEnv
 from repl_plan.session.job import Job
+from repl_plan.session.overrides import FIXED, Overrides
 from repl_plan.settings import OF_THE_CHILD_MODEL, Settings, for_another_model
 
 _BUDGETS = ("max_calls", "max_tokens", "max_turns", "max_actions", "max_cost", "timeout")
 """These count per invocation. Every other setting carries over."""
-FIXED = ("seed", "domain")
-
-
-@dataclass(frozen=True, kw_only=True)
-class Overrides:
-    """What the user wants different this time."""
-
-    model: object = None
-    settings: Mapping[str, Any] = field(default_factory=dict)
-    repeat_effects: bool = False
-    env: TextEnv | None = None
-    """For a run whose environment was a Python object."""
 
 
 class AlreadyOver(UsageError):
@@ -93,13 +81,13 @@ def fork(folder: Path, at: str, overrides: Overrides, *, code: str | None = None
                 journal.discard()
 
 
-def follow_up(folder: Path, task: str, overrides: Overrides) -> Job:
+def follow_up(folder: Path, task: str, overrides: Overrides, *, may_be_stopped: bool = False) -> Job:
     """A new run in which `main` gets one more task, and keeps its variables."""
     rerun, end = rerun_of(folder, Manner(True, overrides.repeat_effects))
     job = replace(_go_on(rerun, overrides), task=task, after=end)
     if rerun.past.header.procedure:
         raise UsageError(f"run {folder.name} is a method's, so it cannot take another task")
-    if not rerun.past.is_over:
+    if not (rerun.past.is_over or may_be_stopped):
         raise UsageError(f"run {folder.name} has not finished; `repl-plan resume` goes on with it")
     if any(acted.action.terminated or acted.action.truncated for acted in rerun.past.every(events.Acted)):
         raise UsageError(f"the episode of run {folder.name} is over, so it cannot take another task")

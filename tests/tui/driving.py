@@ -7,7 +7,7 @@ import time
 from contextlib import asynccontextmanager, nullcontext
 from pathlib import Path
 
-from textual.events import Key
+from textual.events import Key, Paste
 from textual.widgets import Input, TextArea
 
 from repl_plan import ScriptModel
@@ -16,6 +16,7 @@ from repl_plan.session.job import Job
 from repl_plan.session.runner import run_job
 from repl_plan.settings import Settings
 from repl_plan_tui.app import ReplPlanApp
+from repl_plan_tui.chat.feed import Chat
 from repl_plan_tui.feeds import JournalFeed
 from repl_plan_tui.live import LiveRun
 from tests.support import replies
@@ -42,7 +43,7 @@ async def using(first=None, flags=None, size=(80, 24)):
     app = ReplPlanApp(first, flags)
     async with app.run_test(size=size, notifications=True) as pilot:
         user = User(app, pilot)
-        await user.until(lambda: first is None or len(app.screen_stack) > 1)
+        await user.until(lambda: first.session if isinstance(first, Chat) else not first or len(app.screen_stack) > 1)
         await pilot.pause(0)
         yield user
 
@@ -67,7 +68,7 @@ class User:
         deadline = time.monotonic() + 60
         while not condition():
             assert time.monotonic() < deadline, f"it never happened:\n{self.screen}"
-            await asyncio.sleep(0.03)
+            await asyncio.sleep(0.05)
 
     async def sees(self, *texts, without=()):
         def is_shown():
@@ -85,6 +86,17 @@ class User:
             assert isinstance(box, Input | TextArea)
             setattr(box, "value" if isinstance(box, Input) else "text", value)
         await self.press("ctrl+s")
+
+    async def types(self, text, *keys):
+        """In one burst, as over a slow link."""
+        for key in [*text, *keys]:
+            self.app.post_message(Key(key, key if len(key) == 1 else None))
+        await self.pilot.pause(0)
+
+    async def says(self, text, *then_sees):
+        self.app.post_message(Paste(text))
+        await self.types("", "enter")
+        await self.sees(*then_sees)
 
     async def result(self, number=1):
         """Of the app's first run, or a later one."""

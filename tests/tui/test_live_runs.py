@@ -3,7 +3,7 @@ import os
 from dataclasses import replace
 
 import pytest
-from textual.events import Key
+from textual.events import Paste
 
 from repl_plan import ScriptModel, events
 from repl_plan.journal.reader import JournalReader
@@ -47,8 +47,7 @@ async def test_pause_step_inspect_and_type():
         await user.press("escape")
         await user.press("c")
         await user.sees("A cell for main")
-        for key in [*"x+1000", "ctrl+s"]:  # In one burst, as over a slow link.
-            user.app.post_message(Key(key, key if len(key) == 1 else None))
+        await user.types("x+1000", "ctrl+s")
         await user.sees("typed while paused", "1020")
         await user.press("down")
         await user.submits("c", code="answer(get_args() * 2)")
@@ -102,12 +101,20 @@ async def test_confirm_asks_before_each_cell():
         assert (await user.result()).answer == "allowed"
 
 
-async def test_a_new_task_with_an_input(tmp_path):
+async def test_a_new_task_of_pasted_lines_with_an_input_and_a_question(tmp_path):
     (tmp_path / "my notes.txt").write_text("abc")
-    async with using(flags=Overrides(model=script_file(["answer(notes.upper())"]))) as user:
+    async with using(flags=Overrides(model=script_file(["answer(notes.upper() + ask_user('How loud?'))"]))) as user:
         await user.sees("No runs yet")
-        await user.submits("n", task="Shout.", inputs=f"notes='{tmp_path}/my notes.txt'")
-        assert (await user.result()).answer == "ABC"
+        await user.press("n")
+        await user.sees("New task")
+        user.app.post_message(Paste("Shout.\rAll of it.\r\nNow."))
+        await user.sees("All of it.")
+        user.app.screen.query_one("#inputs").value = f"notes='{tmp_path}/my notes.txt'"
+        await user.press("enter")
+        await user.sees("The model asks", "How loud?")
+        await user.types("!!", "enter")
+        assert (await user.result()).answer == "ABC!!"
+        assert list_runs()[0].task == "Shout.\nAll of it.\nNow."
         await user.press("escape")
         await user.sees("finished", "Shout.", "1 Runs")
 

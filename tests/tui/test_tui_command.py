@@ -8,7 +8,8 @@ from contextlib import contextmanager
 
 import pytest
 
-from repl_plan.journal.runs import list_runs
+from repl_plan.journal.runs import find_run, list_runs
+from repl_plan_tui.feeds import JournalFeed
 from tests.support import cli, script_file, start_cli, wait_until
 
 
@@ -59,6 +60,22 @@ def test_a_signal_stops_the_run_cleanly():
         code, printed = finish()
     assert (code, json.loads(printed)["status"]) == (130, "interrupted")
     assert [run.status for run in list_runs()] == ["interrupted"]
+
+
+def test_a_chat_takes_keys_from_the_start_and_says_how_to_go_on():
+    with in_terminal("chat", "--model", script_file(["answer(6 * 7111)"]), size=(24, 80)) as (_, after, finish):
+        after("/help", "Multiply.\r")
+        after("42666", "\x04")
+        assert finish() == (0, "")
+        after(f"repl-plan chat {list_runs()[0].run}")
+
+
+def test_solve_asks_at_a_terminal_with_the_same_brief_prompt():
+    with in_terminal("solve", "Ask.", "--model", script_file(["answer(ask_user('Year?'))"])) as (_, after, finish):
+        after("Year?\r\n> ", "2024\n")
+        assert finish() == (0, "2024\n")
+    [paid] = JournalFeed(find_run(list_runs()[0].run)).story.replies["main", 1]
+    assert "ask_user" not in str(paid.prompt)
 
 
 def test_a_run_that_cannot_begin_closes_the_app():

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, TypeVar
+from typing import ClassVar, Literal, TypeVar
 
 from rich.text import Text
 from textual import on
@@ -16,17 +16,28 @@ from repl_plan._util.text import printable
 from repl_plan.errors import ReplPlanError
 
 from ..look import line, plain
+from ..widgets.text_box import TextBox
 
 T = TypeVar("T")
 
 
 class Dialog(ModalScreen[T]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss", "Close")]
+    _is_withdrawn = False
 
     def frame(self, title: str, keys: str) -> Vertical:
         frame = Vertical(classes="frame")
         frame.border_title, frame.border_subtitle = line(title), keys
         return frame
+
+    def withdraw(self) -> None:
+        """Close now, or as soon as the screens above this one do."""
+        self._is_withdrawn = True
+        self.on_screen_resume()
+
+    def on_screen_resume(self) -> None:
+        if self._is_withdrawn and self.is_active:
+            self.dismiss()
 
 
 class Question(Dialog[bool]):
@@ -39,7 +50,6 @@ class Question(Dialog[bool]):
         super().__init__()
         self._title = title
         self._body = body
-        self._is_withdrawn = False
 
     def compose(self) -> ComposeResult:
         with self.frame(self._title, "y yes · n no"):
@@ -51,14 +61,24 @@ class Question(Dialog[bool]):
     def on_button_pressed(self, pressed: Button.Pressed) -> None:
         self.dismiss(pressed.button.id == "yes")
 
-    def withdraw(self) -> None:
-        """Close now, or as soon as the screens above this one do."""
-        self._is_withdrawn = True
-        self.on_screen_resume()
 
-    def on_screen_resume(self) -> None:
-        if self._is_withdrawn and self.is_active:
-            self.dismiss(False)
+class OpenQuestion(Dialog[str]):
+    """From `ask_user`."""
+
+    AUTO_FOCUS = "TextBox"
+
+    def __init__(self, question: str) -> None:
+        super().__init__()
+        self._question = question
+
+    def compose(self) -> ComposeResult:
+        with self.frame("The model asks", "enter answer · esc no answer"):
+            yield VerticalScroll(Static(plain(self._question)))
+            yield TextBox("your answer")
+
+    def on_text_box_sent(self, sent: TextBox.Sent) -> None:
+        if sent.text.strip():
+            self.dismiss(sent.text.strip())
 
 
 @dataclass(frozen=True)
@@ -69,7 +89,7 @@ class Field:
     label: str
     value: str = ""
     hint: str = ""
-    is_code: bool = False
+    kind: Literal["line", "text", "code"] = "line"
 
 
 @dataclass(frozen=True)
@@ -94,21 +114,27 @@ class Form(Dialog[None]):
         *,
         verb: str,
         starts_run: bool = False,
+        about: str = "",
     ) -> None:
         super().__init__()
         self._title = title
         self._fields = fields
         self._submit = submit
         self._verb = verb
+        self._about = about
         self._starts_run = starts_run
 
     def compose(self) -> ComposeResult:
-        key = "ctrl+s" if self._fields[0].is_code else "enter"
+        key = "ctrl+s" if self._fields[0].kind == "code" else "enter"
         with self.frame(self._title, f"{key} {self._verb.lower()} · tab next · esc cancel"):
+            if self._about:
+                yield VerticalScroll(Static(plain(self._about)), can_focus=False)
             for field in self._fields:
                 with Horizontal(classes="field"):
                     yield Label(field.label)
-                    if field.is_code:
+                    if field.kind == "text":
+                        yield TextBox(field.hint, id=field.name)
+                    elif field.kind == "code":
                         yield TextArea(printable(field.value), id=field.name, compact=True, soft_wrap=False)
                     else:
                         yield Input(printable(field.value), field.hint, id=field.name, compact=True)
@@ -120,6 +146,7 @@ class Form(Dialog[None]):
                 yield Button("Cancel", action="screen.dismiss", compact=True)
 
     @on(Input.Submitted)
+    @on(TextBox.Sent)
     @on(Button.Pressed, "#submit")
     def action_submit(self) -> None:
         values = {str(box.id): box.value.strip() for box in self.query(Input)}

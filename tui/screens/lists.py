@@ -15,7 +15,7 @@ from textual.widgets import Footer, Input, Tab, Tabs
 
 from repl_plan._util.text import one_line
 from repl_plan.errors import UsageError
-from repl_plan.journal.runs import list_runs
+from repl_plan.journal.runs import find_run, list_runs
 from repl_plan.pool.catalogue import Catalogue
 
 from ..listings import ListItem, code_of, pool_items, run_item
@@ -33,6 +33,7 @@ _RELIST_SECONDS = 3
 class ListScreen(FullScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("n", "app.new_task", "New task"),
+        Binding("c", "chat", "Chat"),
         Binding("slash", "search", "Search"),
         Binding("1", "tab('runs')", "Runs", show=False),
         Binding("2", "tab('pool')", "Pool", show=False),
@@ -40,7 +41,8 @@ class ListScreen(FullScreen):
         Binding("u", "unpin", "Unpin"),
         Binding("a", "accept", "Accept"),
         Binding("x,delete", "remove", "Remove"),
-        Binding("escape,down", "leave_search", show=False),
+        Binding("escape", "back", show=False),
+        Binding("down", "leave_search", show=False),
     ]
     AUTO_FOCUS = "Rows"
 
@@ -116,6 +118,17 @@ class ListScreen(FullScreen):
 
     def action_search(self) -> None:
         self._search.focus()
+
+    def action_back(self) -> None:
+        if self.rows.has_focus and not self._search.value and len(self.app.screen_stack) > 1:
+            self.dismiss()
+        else:
+            self.action_leave_search()
+
+    def action_chat(self) -> None:
+        item = self.rows.current
+        with self.repl_plan_app.reporting():
+            self.repl_plan_app.chat_after(find_run(item.reference) if item and item.kind == "run" else None)
 
     @on(Input.Submitted)
     def action_leave_search(self) -> None:

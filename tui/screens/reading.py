@@ -1,6 +1,6 @@
 """Long texts over the screen: a prompt, a whole cell, variables, the help."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -10,7 +10,7 @@ from repl_plan import events
 from repl_plan._util.text import counted
 
 from ..event_text import prompt_and_reply
-from ..look import MUTED, STATES, line
+from ..look import MUTED, STATES, line, plain
 from ..widgets.page import Page
 from ..widgets.pane import fitted
 from ..widgets.rows import Rows
@@ -48,11 +48,12 @@ _KEYS = {
         "f": "fork at the cell, with new code, a hint or another model",
         "r": "resume a run that stopped",
         "t": "give a finished run a follow-up task",
+        "c": "go on from the run in a chat",
     },
     "Runs and the pool": {
         "1, 2": "the runs, the pool",
         "/": "search",
-        "enter": "open",
+        "enter, c": "open; go on from a run in a chat",
         "p, u": "pin as a skill, unpin",
         "a, x": "accept, remove",
     },
@@ -75,10 +76,19 @@ class HelpDialog(TextDialog):
         legend = [Text(f"{mark} {state:<9}", colour) for state, (mark, colour) in STATES.items()]
         texts = [Text(" ").join(legend[:4]), Text(" ").join(legend[4:])]
         texts.append(Text("Beside each REPL: its calls, and its tokens.", MUTED))
-        for title, keys in _KEYS.items():
-            texts.append(Text(f"\n{title}", "bold"))
-            texts += [Text.assemble((f"  {key:<11}", "yellow"), meaning) for key, meaning in keys.items()]
-        super().__init__("Help", texts)
+        super().__init__("Help", [*texts, *keys_text(_KEYS, 11)])
+
+
+def keys_text(groups: Mapping[str, Mapping[str, str]], width: int) -> Iterator[Text]:
+    for title, keys in groups.items():
+        yield Text(f"\n{title}", "bold")
+        yield from (Text.assemble((f"  {key:<{width}}", "yellow"), meaning) for key, meaning in keys.items())
+
+
+class VariablesDialog(TextDialog):
+    def __init__(self, repl: str, previews: Mapping[str, str]) -> None:
+        texts = [Text.assemble(line(name, "bold cyan"), " = ", plain(preview)) for name, preview in previews.items()]
+        super().__init__(f"Variables of {repl}", texts or [Text("It has none.", MUTED)])
 
 
 class PromptDialog(Dialog[None]):

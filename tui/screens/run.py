@@ -8,10 +8,10 @@ from textual.binding import Binding, BindingType
 from repl_plan.errors import UsageError
 from repl_plan.runtime.control import Control
 
-from ..live import LiveRun
-from ..look import plain
+from ..chat.feed import Chat
+from ..feeds import LiveFeed
 from .dialogs import Field, Filled, Form
-from .reading import TextDialog
+from .reading import VariablesDialog
 from .watch import WatchScreen
 
 
@@ -31,6 +31,8 @@ class RunScreen(WatchScreen):
         Binding("f", "fork", "Fork"),
         Binding("r", "resume", "Resume"),
         Binding("t", "follow_up", "Follow up"),
+        Binding("c", "chat", "Chat"),
+        Binding("ctrl+t", "back", show=False),
         Binding("escape", "back", "Back"),
         Binding("left", "move_playhead(-1)", show=False, priority=True),
         Binding("right", "move_playhead(1)", show=False, priority=True),
@@ -48,13 +50,13 @@ class RunScreen(WatchScreen):
 
     @property
     def _control(self) -> Control | None:
-        return self.feed.control if isinstance(self.feed, LiveRun) and self.feed.is_growing else None
+        return self.feed.control if isinstance(self.feed, LiveFeed) and self.feed.is_growing else None
 
     def _enabled_actions(self) -> dict[str, bool]:
         feed, control, playhead = self.feed, self._control, self.playhead
         steers = control is not None and playhead.is_at_end
         is_paused = control is not None and control.paused
-        is_stored = feed.folder is not None and not feed.is_growing
+        is_stored = feed.folder is not None and not (feed.is_growing or isinstance(feed, Chat))
         return super()._enabled_actions() | {
             "pause": steers and not is_paused,
             "go_on": steers and is_paused,
@@ -66,6 +68,7 @@ class RunScreen(WatchScreen):
             "fork": feed.folder is not None,
             "resume": is_stored and not feed.story.is_over,
             "follow_up": is_stored and feed.story.is_over,
+            "chat": is_stored,
         }
 
     # Steering a live run.
@@ -87,14 +90,13 @@ class RunScreen(WatchScreen):
             self.action_jump(1)
 
     def action_stop(self) -> None:
-        if isinstance(self.feed, LiveRun):
+        if isinstance(self.feed, LiveFeed):
             self.app.run_worker(self.feed.stop())
 
     def action_variables(self) -> None:
         async def show(control: Control, repl: str) -> None:
             with self.repl_plan_app.reporting():
-                listing = await control.variables(repl)
-                self.app.push_screen(TextDialog(f"Variables of {repl}", [plain(listing.rstrip() or "It has none.")]))
+                self.app.push_screen(VariablesDialog(repl, await control.variables(repl)))
 
         if (control := self._control) and (node := self.repls.current):
             self.app.run_worker(show(control, node.path))
@@ -113,7 +115,7 @@ class RunScreen(WatchScreen):
             self.playhead.seek(len(self.feed.story.stops))
             return lambda: self.app.run_worker(run(code))
 
-        self.app.push_screen(Form(f"A cell for {node.path}", [Field("code", "Code", is_code=True)], submit, verb="Run"))
+        self.app.push_screen(Form(f"A cell for {node.path}", [Field("code", "Code", kind="code")], submit, verb="Run"))
 
     # New runs from this one.
 
@@ -126,6 +128,9 @@ class RunScreen(WatchScreen):
     def action_resume(self) -> None:
         if self.feed.folder:
             self.repl_plan_app.launcher.resume(self.feed.folder)
+
+    def action_chat(self) -> None:
+        self.repl_plan_app.chat_after(self.feed.folder)
 
     def action_follow_up(self) -> None:
         if self.feed.folder:

@@ -1,13 +1,13 @@
 """Watching a run or demonstration: its tree, cells, environment, budget and timeline."""
 
 import asyncio
-import time
 from collections.abc import Callable
 from functools import partial
 
 from textual import on, work
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
+from textual.events import Resize
 from textual.widget import Widget
 from textual.widgets import Footer
 
@@ -15,6 +15,7 @@ from repl_plan._util.text import counted
 from repl_plan.errors import ReplPlanError, UsageError
 
 from ..feeds import Feed
+from ..frames import FRAME, FramePacer
 from ..look import line
 from ..playhead import Playhead
 from ..widgets.bars import Bar, Timeline, budget, headline
@@ -27,11 +28,8 @@ from .base import FullScreen
 from .dialogs import Field, Filled, Form
 from .reading import PromptDialog, TextDialog
 
-_FRAME = 0.1
 _BETWEEN_SLICES = 0.01
-_DELAY_PER_EVENT = 0.02
 _LONGEST_DELAY = 4.0
-"""Seconds. Drawing shares a thread with the run, so the busier the run, the fewer the frames."""
 
 
 class WatchScreen(FullScreen):
@@ -40,7 +38,8 @@ class WatchScreen(FullScreen):
     AUTO_FOCUS = "ReplTree"
     ALLOW_IN_MAXIMIZED_VIEW = "Bar, Footer"
 
-    def __init__(self, feed: Feed) -> None:
+    def __init__(self, feed: Feed, place: tuple[str, int | None] | None = None) -> None:
+        """`place` is a REPL and a step to open at."""
         super().__init__()
         self.feed = feed
         self.playhead = Playhead(feed.story)
@@ -54,8 +53,8 @@ class WatchScreen(FullScreen):
         self._observation: str | None = None
         self._sought = ""
         self._drawn: object = None
-        self._drawn_events = feed.story.now
-        self._next_frame = 0.0
+        self._pacer = FramePacer(feed.story.now, _LONGEST_DELAY)
+        self._place = place
         self._enabled: dict[str, bool] = {}
 
     def compose(self) -> ComposeResult:
@@ -71,9 +70,14 @@ class WatchScreen(FullScreen):
 
     def on_mount(self) -> None:
         self._world.border_title = "environment"
-        self.set_interval(_FRAME, self._tick)
+        self.set_interval(FRAME, self._tick)
         self._load()
         self.redraw()
+        if self._place:
+            self.repls.go_to(self.feed.story.nodes[self._place[0]])
+            self.redraw()
+            if step := self._place[1]:
+                self.cells.choose(step - 1)
 
     def on_screen_resume(self) -> None:
         self.refresh_bindings()
@@ -89,8 +93,8 @@ class WatchScreen(FullScreen):
         if not self.is_current:
             return
         self.feed.poll()
-        self.playhead.advance(_FRAME)
-        if self._signature() != self._drawn and (time.monotonic() >= self._next_frame or not self._is_busy):
+        self.playhead.advance(FRAME)
+        if self._signature() != self._drawn and (self._pacer.is_due or not self._is_busy):
             self.redraw()
 
     @work
@@ -107,10 +111,11 @@ class WatchScreen(FullScreen):
         return self.feed.story.revision, self.feed.status, self.feed.held, self.playhead.moment
 
     @on(Rows.Moved)
+    @on(Resize)
     def redraw(self) -> None:
         story, moment = self.feed.story, self.playhead.moment
-        self._next_frame = time.monotonic() + min((story.now - self._drawn_events) * _DELAY_PER_EVENT, _LONGEST_DELAY)
-        self._drawn, self._drawn_events = self._signature(), story.now
+        self._pacer.drew(story.now)
+        self._drawn = self._signature()
 
         self.repls.show_moment(moment)
         self.repls.set_titles(counted(story.node_count.at(moment), "REPL"))
@@ -118,7 +123,7 @@ class WatchScreen(FullScreen):
         self.cells.show_moment(node, moment, line(f"{node.path} · {self.repls.state_of(node)}" if node else ""))
         self._show_world(story.observation.at(moment))
         self._headline.show(headline(self.feed, self.playhead))
-        self._budget.show(budget(story, moment))
+        self._budget.show(*budget(story, moment, self.size.width))
         self._timeline.redraw()
         if (enabled := self._enabled_actions()) != self._enabled:
             self._enabled = enabled

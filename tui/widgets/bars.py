@@ -10,7 +10,7 @@ from repl_plan._util.text import dollars
 from repl_plan.cli.display.batches import progress_text
 
 from ..feeds import Feed
-from ..look import MUTED, compact, line, status_colour
+from ..look import MUTED, compact, line, model_name, status_colour
 from ..playhead import Playhead
 from ..story import Story
 from .pane import fitted
@@ -20,18 +20,24 @@ _NEARLY_SPENT = 0.8
 
 
 class Bar(Widget):
-    """One line of text."""
+    """One line of text, with another at its right end if there is room."""
 
     ALLOW_SELECT = False
-    text = Text()
 
-    def show(self, text: Text) -> None:
-        if text != self.text:
-            self.text = text
+    def __init__(self, text: Text | None = None, *, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self._texts = text or Text(), Text()
+
+    def show(self, text: Text, right: Text | None = None) -> None:
+        if (texts := (text, right or Text())) != self._texts:
+            self._texts = texts
             self.refresh()
 
     def render_line(self, y: int) -> Strip:
-        return fitted(self.text, self.size.width).apply_style(self.rich_style)
+        left, right = self._texts
+        gap = self.size.width - left.cell_len - right.cell_len
+        text = Text.assemble(left, " " * gap, right) if right and gap >= 2 else left
+        return fitted(text, self.size.width).apply_style(self.rich_style)
 
 
 def headline(feed: Feed, playhead: Playhead) -> Text:
@@ -47,31 +53,33 @@ def headline(feed: Feed, playhead: Playhead) -> Text:
     return Text.assemble(text, rewound, progress, " ", run, "  ", line(header.task, "bold"))
 
 
-def budget(story: Story, moment: int) -> Text:
+def budget(story: Story, moment: int, width: int) -> tuple[Text, Text]:
+    """The counts, and the model with its cost. Where they do not fit, the gauges give way, and then the name."""
     usage, limits = story.usage.at(moment), story.settings.at(moment)
-    parts = [
-        _gauge("model calls", usage.calls, limits.get("max_calls")),
-        _gauge("tokens", usage.tokens, limits.get("max_tokens")),
-    ]
-    if usage.calls:
-        parts.append(Text(dollars(usage.cost), MUTED))
+    counts = [("model calls", usage.calls, limits.get("max_calls")), ("tokens", usage.tokens, limits.get("max_tokens"))]
     if story.observation.latest is not None:
         usual = story.header.max_actions if story.header else None
-        parts.append(_gauge("actions", story.actions.at(moment), limits.get("max_actions") or usual))
-    if result := story.result.at(moment):
-        parts.append(Text(f"{result.seconds:.1f} s"))
-    model = story.model.at(moment) or ""
-    return Text("   ").join([*parts, line("script" if model.startswith("script:") else model, MUTED)])
+        counts.append(("actions", story.actions.at(moment), limits.get("max_actions") or usual))
+    seconds = [Text(f"{result.seconds:.1f} s", MUTED)] if (result := story.result.at(moment)) else []
+    cost = dollars(usage.cost) + (f" of {dollars(limits['max_cost'])}" if limits.get("max_cost") else "")
+    spent = Text(f"  {cost}" if usage.calls else "", MUTED if usage.cost is None else "")
+    model = line(" + ".join(model_name(each) for each in (story.model.at(moment), limits.get("child_model")) if each))
+    for gauge_width in (_GAUGE_WIDTH, 0):
+        left = Text("  ").join([*(_gauge(*count, gauge_width) for count in counts), *seconds])
+        if (room := width - 4 - left.cell_len - spent.cell_len) >= model.cell_len:
+            break
+    model.truncate(max(room, 1), overflow="ellipsis")
+    return left, Text.assemble((model.plain, MUTED), spent)
 
 
-def _gauge(name: str, used: int, limit: int | None) -> Text:
+def _gauge(name: str, used: int, limit: int | None, width: int) -> Text:
     text = Text.assemble((f"{name} ", MUTED), compact(used))
     if limit:
         share = min(used / limit, 1)
-        filled = round(share * _GAUGE_WIDTH)
-        text.append(f"/{compact(limit)} ", MUTED)
+        filled = round(share * width)
+        text.append(f"/{compact(limit)}{' ' * bool(width)}", MUTED)
         text.append("■" * filled, "red" if share >= _NEARLY_SPENT else "green")
-        text.append("·" * (_GAUGE_WIDTH - filled), MUTED)
+        text.append("·" * (width - filled), MUTED)
     return text
 
 

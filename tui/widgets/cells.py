@@ -15,18 +15,25 @@ from textual.strip import Strip
 
 from repl_plan import events
 from repl_plan._util.text import clip, counted
+from repl_plan.kernel.protocol import MAIN
+from repl_plan.outputs.tables import as_table
 
 from ..event_text import event_text, result_text
 from ..feeds import Feed
 from ..look import MUTED, plain, reply
+from ..markdown import markdown_lines
+from ..pictures import picture_lines
 from ..story import Node
+from ..tables import Table
 from .page import Page, wrapped
 from .pane import strip_of
 
 _CELLS_AROUND = 12
 _STEPS_SHOWN = 12
 _LONGEST_TEXT = 2_500
+_FIGURE_HEIGHT = 16
 _STEPS = (events.Acted, events.ToolStarted, events.ToolFinished)
+_BETWEEN_CELLS = (events.CallStarted, events.Interjected, events.Remarked)
 _GUTTER, _CURSOR = strip_of(Text(" ")), strip_of(Text("▎", "blue"))
 
 
@@ -91,7 +98,7 @@ class Cells(Page):
         self._reveal_cursor()
 
     def action_move(self, cells: int) -> None:
-        self._choose(self._cursor + cells)
+        self.choose(self._cursor + cells)
         self._reveal_cursor()
 
     def action_edge(self, direction: int) -> None:
@@ -101,10 +108,10 @@ class Cells(Page):
         offset = click.get_content_offset(self)
         index = len(self._owners) if offset is None else self.scroll_offset.y + offset.y
         if index < len(self._owners) and (owner := self._owners[index]) is not None:
-            self._choose(owner)
+            self.choose(owner)
             self._reveal_cursor()
 
-    def _choose(self, index: int) -> None:
+    def choose(self, index: int) -> None:
         self._chosen = None if index >= self._count - 1 else max(index, 0)
         self._fill()
 
@@ -144,7 +151,7 @@ class Cells(Page):
                     if isinstance(event, events.CellStarted):  # Its blank line belongs to no cell.
                         yield None, strips[:1]
                         strips = strips[1:]
-                    is_apart = isinstance(event, events.CallStarted | events.Interjected) or not self._count
+                    is_apart = isinstance(event, _BETWEEN_CELLS) or not self._count
                     yield None if is_apart else bisect_right(node.cells, moment) - 1, strips
             yield None, left_out(self._count - last, "later cell")
         yield None, wrapped(self._tail(), width)
@@ -158,7 +165,12 @@ class Cells(Page):
         return isinstance(self._story.event(moment), _STEPS)
 
     def _wrap_event(self, moment: int, width: int) -> list[Strip]:
-        return wrapped(event_text(self._story, self._story.event(moment), _LONGEST_TEXT), width)
+        event = self._story.event(moment)
+        if isinstance(event, events.CallFinished) and event.repl == MAIN and (shown := _rendered(event.answer, width)):
+            return [strip_of(Text("✓ answer", "bold green")), *shown]
+        figures = event.figures if isinstance(event, events.CellFinished) else ()
+        pictures = [strip for png in figures for strip in picture_lines(png, width, _FIGURE_HEIGHT)]
+        return wrapped(event_text(self._story, event, _LONGEST_TEXT), width) + pictures
 
     def _tail(self) -> Iterator[Text]:
         """What comes after the last event."""
@@ -175,3 +187,10 @@ class Cells(Page):
             yield result_text(result)
         if feed.error:
             yield plain(f"\nerror: {feed.error}", "bold red")
+
+
+def _rendered(answer: object, width: int) -> list[Strip]:
+    """A table, or a text of several lines. Anything else is clearer as its `repr`."""
+    if table := as_table(answer):
+        return wrapped(Table(table.columns, table.rows).preview(width, "enter shows all"), width)
+    return markdown_lines(clip(answer, _LONGEST_TEXT), width) if isinstance(answer, str) and "\n" in answer else []

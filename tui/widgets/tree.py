@@ -53,12 +53,15 @@ class ReplTree(Rows[Node]):
         start = nodes.index(self.current) + 1 if self.current else 0
         for node in nodes[start:] + nodes[:start]:
             if text.casefold() in node.label.casefold() or text.casefold() == self.state_of(node):
-                self._folded -= set(_ancestors(node))
-                self._list_nodes()
-                self._point_near(node)
-                self.moved()
+                self.go_to(node)
                 return True
         return False
+
+    def go_to(self, node: Node) -> None:
+        self._folded -= set(_ancestors(node))
+        self._list_nodes()
+        self._point_near(node)
+        self.moved()
 
     def moved(self) -> None:
         self.is_following = False

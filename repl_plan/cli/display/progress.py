@@ -25,6 +25,10 @@ class Progress:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.clear_status()
+
+    def clear_status(self) -> None:
+        """Until the next reply."""
         if self._screen:
             self._screen.close()
 

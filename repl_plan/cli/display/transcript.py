@@ -92,6 +92,8 @@ class Transcript:
                 yield from self._block(depth, "note", "tool: ", self._short(as_code(event)))
             case events.Interjected():
                 yield from self._block(depth, "note", f"typed into {event.into}: ", event.code)
+            case events.Remarked():
+                yield from self._block(depth, "call", "user: ", event.text)
             case events.CellFinished():
                 yield from self._block(depth, "output", "", event.output)
                 for path in figure_paths(folders.run_folder(self._run), event):

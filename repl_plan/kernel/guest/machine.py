@@ -97,6 +97,8 @@ class Machine:
                 for repl in repls:
                     self._namespaces.pop(repl, None)
                 return Finished()
+            case protocol.ShowVariables(repl):
+                return Variables(self._namespaces.previews(repl))
             case protocol.Flush():
                 _flush_open_files()
                 return Finished()

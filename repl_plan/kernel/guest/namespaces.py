@@ -1,8 +1,10 @@
 """Every REPL's variables: where they begin, and how they get into a checkpoint and out of it."""
 
 import dataclasses
+import inspect
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from types import FunctionType, ModuleType
 from typing import Any
 
 from repl_plan.kernel.guest import checkpoints, values
@@ -20,7 +22,7 @@ class Namespaces(dict[str, Namespace]):
     """By the REPL's path. Each is made on first use."""
 
     def __init__(self, given_names: dict[str, Any], inputs: dict[str, Any]) -> None:
-        self._given_names = {**given_names, "__show_variables__": self._show}
+        self._given_names = given_names
         self._inputs = inputs
         self._texts: dict[object, str | bytes] = {}
         """The inputs that cannot change. Every kernel of the run is given them, so no checkpoint repeats them."""
@@ -46,6 +48,9 @@ class Namespaces(dict[str, Namespace]):
         self._variables(MAIN).update(inputs)
         self._texts |= {(self._bindings, name): each for name, each in inputs.items() if type(each) in (str, bytes)}
         return loaded.told
+
+    def previews(self, repl: str) -> dict[str, str]:
+        return {name: _preview(value) for name, value in self._own(self._variables(repl)) if name[:1] != "_"}
 
     def save(self, repls: Sequence[str]) -> tuple[list[bytes], dict[str, str]]:
         scopes = {repl: dict(self._own(self._variables(repl))) for repl in repls}
@@ -84,10 +89,12 @@ class Namespaces(dict[str, Namespace]):
             if not (name.startswith("__") and name.endswith("__")) and value is not self._given_names.get(name, self):
                 yield name, value
 
-    def _show(self, variables: dict[str, Any]) -> None:
-        for name, value in self._own(variables):
-            if not name.startswith("_"):
-                print(f"{name} = {values.preview_input(value)}")
+
+def _preview(value: Any) -> str:
+    """The `repr` of a module or a function is mostly a path or an address."""
+    if isinstance(value, ModuleType):
+        return f"<module {value.__name__}>"
+    return f"<function{inspect.signature(value)}>" if isinstance(value, FunctionType) else values.preview_input(value)
 
 
 def _as_told(reasons: Mapping[Place, str]) -> dict[str, str]:

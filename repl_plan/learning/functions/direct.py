@@ -7,6 +7,7 @@ from functools import partial
 
 from repl_plan.errors import Refusal
 from repl_plan.events import VALUE_ORIGINS
+from repl_plan.kernel.protocol import ASK_USER
 from repl_plan.learning.functions.agreement import Agreement
 from repl_plan.learning.functions.examples import Examples
 from repl_plan.learning.functions.history import UnusedAnswers
@@ -109,7 +110,7 @@ class DirectSource(Source):
                 schema=function.schema,
                 instructions=tree.settings.instructions,
                 tasks=() if tree.settings.paper else tree.repls.tasks,
-                tools=tree.toolbox.names,
+                tools=[name for name in tree.toolbox.names if name != ASK_USER],
             )
             size = route.batch_size(function.name, tree.settings.batch)
             examples = Examples(contract.corrections.values())

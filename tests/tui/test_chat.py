@@ -1,0 +1,169 @@
+import asyncio
+from pathlib import Path
+
+from textual.events import Paste
+
+from repl_plan import ScriptModel
+from repl_plan.journal.runs import find_run, list_runs
+from repl_plan.session.overrides import Overrides
+from repl_plan_tui.app import ReplPlanApp
+from repl_plan_tui.chat.feed import Chat
+from tests.support import Costly, cell, is_gone, script_file
+from tests.tui.driving import using
+
+PICTURE = "from PIL import Image\ndisplay(Image.new('RGB', (64, 32), 'red'))"
+
+
+class Talker(Costly):
+    """Gives `main` whatever the test has put in its queue, and waits for it."""
+
+    def __init__(self, **children):
+        super().__init__({"main": "", **children})
+        self.queue = asyncio.Queue()
+        self.prompts = []
+
+    def will(self, *replies):
+        for reply in replies:
+            self.queue.put_nowait(reply)
+
+    async def complete(self, request):
+        if request.subject == "main":
+            self.prompts.append("\n".join(message.content for message in request.messages))
+            self._replies["main"] = await self.queue.get()
+        return await super().complete(request)
+
+
+def chatting(model, after=None, size=(80, 24), **settings):
+    flags = Overrides(model=model, settings=settings)
+    return using(Chat(after, flags), flags, size)
+
+
+async def test_a_conversation_with_a_file_a_figure_a_table_and_its_commands():
+    Path("my notes.txt").write_text("abc")
+    model = Talker(size=cell("answer(len(get_args()))"))
+    async with chatting(model, size=(80, 36), price="1000,1000") as user:
+        await user.types("Measure @my")
+        await user.sees("my notes.txt")
+        await user.types("", "tab", "ctrl+j")
+        user.app.post_message(Paste("two\rthree"))
+        await user.sees("three")
+        model.will(
+            "I dropped **31** rows.\n" + cell(f"sizes = parallel(size, my_notes)\nprint('unfolded')\n{PICTURE}"),
+            cell("answer('# Sizes\\n- all are *one* [/red] \\x1b[2J')"),
+        )
+        await user.says(
+            "", "I dropped 31 rows.", "3 of 3", "/open enlarges", "● Sizes", "• all are one [/red] \\x1b[2J"
+        )
+        await user.sees("6 model calls", "script · 600 tokens · $0.6000", without=["│ unfolded"])
+        assert "my_notes = 'abc'" in model.prompts[0]
+        assert "Task: Measure my_notes \ntwo\nthree" in model.prompts[0]
+        await user.press("ctrl+o")
+        await user.sees("│ unfolded")
+
+        model.will(cell("answer([{'n': n, 'half': n / 2, **{c * 20: c for c in 'wxyz'}} for n in range(500)])"))
+        await user.says("A table.", "490 more rows")
+        assert "sizes = [1, 1, 1]" in model.prompts[-1]
+        await user.says("/open", "row 1 of 500")
+        await user.press("end")
+        await user.sees("499  249.5", "row 500 of 500")
+        await user.press("escape")
+        await user.says("/save out.csv", "Wrote")
+        assert Path("out.csv").read_text().splitlines()[-1] == "499,249.5,w,x,y,z"
+        await user.says("/save out.csv", "Replace this file?")
+        await user.press("n")
+        await user.says("/co", "2 tasks", "630")
+        await user.says("/variables", "Variables of main", "sizes = [1, 1, 1]")
+        await user.press("escape")
+
+        await user.says("/nonsense", "/nonsense is not a command")
+        await user.press("ctrl+c")
+        await user.says("Read @typo.csv", "There is no file typo.csv", "│> Read @typo.csv")
+        await user.press("ctrl+c", "up", "up")
+        await user.sees("│> /nonsense")
+        await user.press("ctrl+c", "tab", "up", "ctrl+t")
+        await user.sees("main · answered", "cell 3 of 3", "f Fork", "490 more rows", "script  $0.1000")
+        await user.press("escape", "escape")
+
+        await user.says(f"/model {script_file(['answer(sum(sizes) * 111)'])}", "The next task goes to script.")
+        await user.says("Add.", "● 333")
+    assert len(list_runs()) == 3
+
+
+async def test_steering_asking_stopping_quitting_and_going_on():
+    model = Talker()
+    async with chatting(model) as user:
+        await user.says("Clean up.", "thinking")
+        await user.until(lambda: model.prompts)
+        await user.says("Keep the logs.", "> Keep the logs.")
+        model.will(cell("open('damage', 'w')"), cell("where = ask_user('Which *folder*?')"))
+        await user.sees("not run: you wrote first", "? Which folder?", "waiting for your answer")
+        assert "The user adds: Keep the logs." in model.prompts[-1]
+        assert not Path("damage").exists()
+
+        model.will(cell("import os\nkept = os.getpid()\nask_user('Ready?')\nwhile True: pass"))
+        await user.says("tmp", "? Ready?")
+        await user.says("yes", "running")
+        await user.says("Too late.", "> Too late.")
+        await user.press("escape")
+        await user.sees("Stopped.", "│> Too late.")
+        await user.press("ctrl+c")
+        model.will("It is **tmp**.", cell("answer(kept)"), cell("while 'spinning': pass"))
+        await user.says("Which was it?", "● It is tmp.")
+        assert "Your last cell was stopped" in model.prompts[-1]
+        await user.says("Your pid?", "answer(kept)")
+        await user.sees("What shall we do?")
+        pid = user.app.chats[0].transcript.answer
+        await user.says("Spin.", "spinning")
+        await user.says("/quit")
+    assert is_gone(pid)
+
+    last = list_runs()[0]
+    assert last.status == "interrupted"
+    async with chatting(ScriptModel({"main": cell("answer(where * 2)")}), find_run(last.run), (120, 50)) as user:
+        await user.sees("> Clean up.", "> Keep the logs.", "? Which folder?", "> tmp", "● It is tmp.", "■ while")
+        await user.press("up")
+        await user.sees("│> Spin.")
+        await user.press("down")
+        await user.says("Twice.", "● tmptmp", "What shall we do?")
+        await user.says("/new")
+        await user.sees("0 tokens", without=["tmptmp", "REPL"])
+
+
+async def test_a_correction_stands_in_the_next_run_and_is_carried_over_on_request():
+    declared = 'def is_late(note: str) -> bool:\n    """Whether the parcel was late."""\n    ...\n'
+    work = cell(f"{declared}answer(parallel(is_late, ['slow', 'quick']))")
+    model = Talker(is_late={"slow": True, "quick": True})
+    model.will(*[work] * 4)
+    async with chatting(model) as user:
+        await user.says("Which were late?", "2 of 2  model 2", "● [True, True]", "/answers reviews is_late")
+        replies = user.app.chats[0].story.replies
+        assert replies["main/1.0/is_late", 1] == replies["main/1.1/is_late", 1] != []
+        await user.says("/answers", "is_late: Whether the parcel was late.", "true    model  quick")
+        await user.submits("slash", sought="quick")
+        await user.submits("enter", answer="maybe")
+        await user.sees("'maybe' is not of the type bool")
+        await user.press("escape")
+        await user.submits("enter", answer="false")
+        await user.sees("false   you    quick")
+        await user.press("escape")
+        await user.says("/again", "2 of 2  memory 2", "● [True, False]", "What shall we do?")
+        assert "corrected 1 answer of is_late" in model.prompts[-1]
+
+        await user.says("Count a day as late.", "does not use 1 correction", "What shall we do?")
+        await user.says("/answers", "still hold?", "quick  →  false")
+        await user.press("y")
+        await user.sees("false   you    quick")
+
+
+async def test_with_no_model_the_first_screen_names_the_download(monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    async with chatting(None) as user:
+        await user.sees("downloads", "SmolLM2-1.7B", "3.4 GB", "/model openai:", "OPENAI_API_KEY")
+        await user.says("/model nonsense", "unknown model 'nonsense'")
+    assert not (tmp_path / "cache").exists()
+
+
+async def test_a_chat_that_cannot_open_closes_the_app_with_the_reason():
+    app = ReplPlanApp(Chat(None, Overrides(settings={"max_turns": 0})))
+    await app.run_async(headless=True)
+    assert "--max-turns" in str(app.failure)

@@ -1,0 +1,1 @@
+"""`repl-plan chat`: a conversation on one live session."""

@@ -1,0 +1,87 @@
+"""The slow part of a chat's start. It runs in a thread, while the prompt already takes keys."""
+
+import builtins
+import keyword
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from rich.text import Text
+
+from repl_plan._util import folders
+from repl_plan.inputs.bindings import read_inputs
+from repl_plan.journal.files import JournalError
+from repl_plan.journal.reader import JOURNAL, read_header
+from repl_plan.kernel.protocol import PRIMITIVES
+from repl_plan.models.specs import DEFAULT_LOCAL_MODEL, DEFAULT_OPENAI_MODEL
+from repl_plan.models.weights import quantised_folder
+from repl_plan.session.conversation import ChatSession
+from repl_plan.session.overrides import Overrides
+
+from .. import markdown  # noqa: F401 - or the first answer would wait for it.
+from ..look import MUTED, plain
+from .mentions import attached
+
+_RUNS_FOR_HISTORY = 300
+
+
+@dataclass(frozen=True)
+class Opened:
+    session: ChatSession
+    history: list[str]
+    """The tasks of earlier runs in this folder, the latest last."""
+
+
+def open_chat(after: Path | None, flags: Overrides) -> Opened:
+    return Opened(ChatSession(after, flags), _earlier_tasks())
+
+
+def _earlier_tasks() -> list[str]:
+    """From the journals, so that removing a run removes its task too."""
+    headers = []
+    with suppress(OSError):
+        journals = sorted(folders.home().glob(f"runs/[!.]*/{JOURNAL}"), key=lambda each: each.stat().st_mtime)
+        for journal in journals[-_RUNS_FOR_HISTORY:]:
+            with suppress(JournalError):
+                headers.append(read_header(journal.parent))
+    return [each.task for each in headers if each.folder == str(Path.cwd()) and each.observation is None]
+
+
+def about_model(name: str) -> Text | None:
+    """For a local model: what the first message will download, and the alternatives."""
+    kind, _, source = name.partition(":")
+    is_default = source == DEFAULT_LOCAL_MODEL
+    if kind != "local":
+        return None
+    text = Text()
+    if not (quantised_folder(source).exists() or Path(source).is_dir()):
+        size = " (3.4 GB)" if is_default else ""
+        text += plain(f"Your first message downloads {source}{size} from Hugging Face, unless it is cached. ", "yellow")
+    if is_default:
+        text.append("The built-in model is small, slow and often wrong. For real work, use one of these:")
+        for command, need in (
+            (f"openai:{DEFAULT_OPENAI_MODEL}", "with OPENAI_API_KEY set"),
+            ("anthropic:NAME", "with ANTHROPIC_API_KEY set"),
+            ("ollama:NAME", "with Ollama running"),
+        ):
+            text += Text.assemble((f"\n  /model {command:<21}", "cyan"), (need, MUTED))
+    return text or None
+
+
+def with_inputs(text: str) -> tuple[str, dict[str, Any]]:
+    """The task, with a variable's name in place of each `@path`, and those variables."""
+    mentions = attached(text)
+    names: dict[str, str] = {}
+    for path in dict.fromkeys(mention.path for mention in mentions):
+        name = re.sub(r"\W+", "_", Path(path).stem).strip("_")
+        name = (
+            name if name.isidentifier() and not (keyword.iskeyword(name) or hasattr(builtins, name)) else f"file_{name}"
+        )
+        while name in (*names.values(), *PRIMITIVES):
+            name += "_"
+        names[path] = name
+    for mention in reversed(mentions):
+        text = text[: mention.start] + names[mention.path] + text[mention.end :]
+    return text, read_inputs(f"{name}={path}" for path, name in names.items())
