@@ -22,7 +22,7 @@ def read_inputs(bindings: Iterable[str], encoding: str | None = None) -> dict[st
     if sum(path == STDIN for _, path in given) > 1:
         raise UsageError("--input can read standard input only once")
     for chosen_name, path in given:
-        if (name := chosen_name or _name_for(path)) in inputs:
+        if (name := chosen_name or name_for(path)) in inputs:
             raise UsageError(f"--input gives {name!r} twice" + ("" if chosen_name else "; name each, as in NAME=PATH"))
         value = value_of(path, encoding)
         source = "standard input" if path == STDIN else path
@@ -44,7 +44,7 @@ def _exists(path: str) -> bool:
     return os.path.lexists(absolute(path))
 
 
-def _name_for(path: str) -> str:
+def name_for(path: str) -> str:
     if path == STDIN or is_glob(path):
         return "stdin" if path == STDIN else "files"
     stem = PurePath(re.sub(r"(?i)\.gz$", "", os.path.normpath(absolute(path)))).stem

@@ -77,6 +77,7 @@ def test_mentions_become_variables():
     assert task == f"Join {sales} ({new}, {old}), {new} and {answer}. Mail ann@a.txt; keep @property @gone.csv"
     assert (sales, new) == ("q1_sales", "a")
     assert answer != "answer"
+    assert with_inputs("Read @old/*.txt.") == ("Read files.", {"files": [Path("old/a.txt").absolute()]})
     assert mentions.missing(text) == ["gone.csv"]
     assert mentions.completions("A") == ["a.txt", "answer.txt", "q1 sales.txt"]
     assert mentions.completions("old/") == ["old/a.txt"]

@@ -1,5 +1,6 @@
 """`@path` in a message: finding the files that it names, and completing a path."""
 
+import glob
 import os
 import re
 from dataclasses import dataclass
@@ -20,6 +21,8 @@ class Mention:
 
     @property
     def exists(self) -> bool:
+        if "*." in self.path and any(glob.iglob(str(absolute(self.path)), recursive=True)):  # noqa: PTH207
+            return True
         return os.path.exists(absolute(self.path))  # noqa: PTH110 - `Path.exists` raises for a name that is too long.
 
 

@@ -1,8 +1,5 @@
 """The slow part of a chat's start. It runs in a thread, while the prompt already takes keys."""
 
-import builtins
-import keyword
-import re
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,10 +8,9 @@ from typing import Any
 from rich.text import Text
 
 from repl_plan._util import folders
-from repl_plan.inputs.bindings import read_inputs
+from repl_plan.inputs.bindings import name_for, read_inputs
 from repl_plan.journal.files import JournalError
 from repl_plan.journal.reader import JOURNAL, read_header
-from repl_plan.kernel.protocol import PRIMITIVES
 from repl_plan.models.specs import DEFAULT_LOCAL_MODEL, DEFAULT_OPENAI_MODEL
 from repl_plan.models.weights import quantised_folder
 from repl_plan.session.conversation import ChatSession
@@ -75,13 +71,10 @@ def with_inputs(text: str) -> tuple[str, dict[str, Any]]:
     mentions = attached(text)
     names: dict[str, str] = {}
     for path in dict.fromkeys(mention.path for mention in mentions):
-        name = re.sub(r"\W+", "_", Path(path).stem).strip("_")
-        name = (
-            name if name.isidentifier() and not (keyword.iskeyword(name) or hasattr(builtins, name)) else f"file_{name}"
-        )
-        while name in (*names.values(), *PRIMITIVES):
+        name = name_for(path)
+        while name in names.values():
             name += "_"
         names[path] = name
     for mention in reversed(mentions):
         text = text[: mention.start] + names[mention.path] + text[mention.end :]
-    return text, read_inputs(f"{name}={path}" for path, name in names.items())
+    return text, read_inputs(f"{name}={'./-' if path == '-' else path}" for path, name in names.items())
