@@ -135,7 +135,9 @@ class Rebuild:
             tree.emit(events.Notice(text=f"these could not be restored: {', '.join(lost)}", is_warning=True))
         if step <= tree.repls.main.steps and not changed_child:
             text = f"cell {MAIN}:{step} was not run again, so that no effect is repeated; the model was told"
-            if moment == "after":
+            if ends_task and not effects_in(since_step(past.history, step)):
+                text = f"cell {MAIN}:{step} was not run again, so what it had set is lost; the model was told"
+            elif moment == "after":
                 text += (
                     ". The variables set from there on are lost; --repeat-effects makes them again, with the effects"
                 )

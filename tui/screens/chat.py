@@ -104,7 +104,7 @@ class ChatScreen(AppScreen):
 
     def _signature(self) -> object:
         chat = self.chat
-        return chat.transcript.revision, chat.status, chat.question, chat.waiting, chat.session
+        return chat.transcript.revision, chat.status, chat.question, chat.waiting, chat.session, self.conversation.size
 
     @on(Rows.Moved)
     @on(events.Resize)

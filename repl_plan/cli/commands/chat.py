@@ -9,6 +9,9 @@ from repl_plan.cli import options
 from repl_plan.cli.commands.tui import require_terminal, show_app
 from repl_plan.cli.help import GroupedCommand
 
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+"""Starting makes about that many, and hardly any garbage."""
+
 
 @click.command(cls=GroupedCommand)
 @click.argument("run", required=False)
@@ -22,13 +25,9 @@ def chat(run: str | None, **flags: Any) -> int:
       repl-plan chat
       repl-plan chat 3f2a --model openai:gpt-5.4-mini
     """
-    from repl_plan._util.importing import collector_paused
-
-    with collector_paused():
-        from repl_plan.journal.runs import find_run
-        from repl_plan_tui.chat.feed import Chat
-
-        gc.freeze()  # Or the first collections would walk all of Textual.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    from repl_plan.journal.runs import find_run
+    from repl_plan_tui.chat.feed import Chat
 
     first = Chat(find_run(run) if run else None, options.overrides(flags))
     require_terminal()

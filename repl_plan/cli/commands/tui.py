@@ -70,10 +70,7 @@ def _refuse_bad_flags(flags: dict[str, Any]) -> None:
 
 
 def show_app(first: "Feed | None", flags: dict[str, Any]) -> "ReplPlanApp":
-    from repl_plan._util.importing import collector_paused
-
-    with collector_paused():
-        from repl_plan_tui.app import ReplPlanApp
+    from repl_plan_tui.app import ReplPlanApp
 
     app = ReplPlanApp(first, options.overrides(flags))
     app.run_in_terminal()
