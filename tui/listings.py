@@ -49,8 +49,9 @@ class ListItem:
             column(status, status_colour(self.status), 11),
             column(self.time if is_run else self.domain, MUTED, 12 if is_run else width // 7),
         ]
-        columns += [column(self.model, MUTED, 24)] if is_run and width >= _ROOM_FOR_MODEL else []
-        columns += [column(self.cost, "", 8)] if is_run else []
+        if is_run and self.status != "unreadable":
+            columns += [column(self.model, MUTED, 24)] if width >= _ROOM_FOR_MODEL else []
+            columns.append(column(self.cost, "", 8))
         return Text("  ").join([*columns, line(self.text)])
 
     def preview(self) -> Iterator[Text]:
