@@ -48,6 +48,8 @@ class Pane(ScrollView, can_focus=True):
         self.virtual_size = Size(0, 0 if fits else lines)
 
     def repaint_changes(self) -> None:
+        if not self.is_running:  # A worker may finish while the app closes.
+            return
         top = self.scroll_offset.y
         for y, painted in self._painted.items():
             if self._line_or_none(top + y) != painted:
