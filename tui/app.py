@@ -75,8 +75,16 @@ class ReplPlanApp(App[None]):
         """Like `run`, but a signal quits as `q` does."""
 
         async def run() -> None:
-            for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-                asyncio.get_running_loop().add_signal_handler(number, self.exit)
+            loop = asyncio.get_running_loop()
+
+            def hang_up(*_: object) -> None:
+                # A SIGCONT comes with it. Textual would answer that with a second input thread, which never ends.
+                signal.signal(signal.SIGCONT, lambda *_: None)
+                loop.call_soon_threadsafe(self.exit)
+
+            for number in (signal.SIGINT, signal.SIGTERM):
+                loop.add_signal_handler(number, self.exit)
+            signal.signal(signal.SIGHUP, hang_up)
             await self.run_async()
 
         with _stdout_to_terminal():
