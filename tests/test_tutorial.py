@@ -25,6 +25,10 @@ answer(table.assign(topic=parallel(topic, table.ticket)))''',
 }
 
 
+def read_excel(name):
+    return pd.read_excel(name, engine="calamine")
+
+
 def topic(ticket):
     return (
         "billing" if re.search("charged|refund", ticket) else "delivery" if re.search("arriv|rain", ticket) else "other"
@@ -49,9 +53,9 @@ def test_the_second_week_costs_less_and_keeps_the_correction():
             done = cli(*words, *model * (words[0] == "solve"))
             assert done.returncode == 0, done.stderr
             results += [json.loads(done.stdout)] if words[0] == "solve" else []
-    orders, (city, _, first, second) = pd.read_excel("orders.xlsx"), results
-    assert pd.read_excel("months.xlsx").total.sum() == orders[orders.city == city["answer"]].total.sum()
-    weeks = [pd.read_excel(f"week{n}.xlsx").set_index("ticket").topic["Can I pay when it arrives?"] for n in (1, 2)]
+    orders, (city, _, first, second) = read_excel("orders.xlsx"), results
+    assert read_excel("months.xlsx").total.sum() == orders[orders.city == city["answer"]].total.sum()
+    weeks = [read_excel(f"week{n}.xlsx").set_index("ticket").topic["Can I pay when it arrives?"] for n in (1, 2)]
     assert weeks == ["delivery", "billing"] and len(pd.read_csv("review.csv")) == 150
     assert second["served_by"]["memory"] == 50 and second["served_by"]["classifier"] > 0
     assert second["model_calls"] < first["model_calls"]

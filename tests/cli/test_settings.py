@@ -54,7 +54,7 @@ def test_help_lists_the_flags_in_groups(words):
     listed = flags_by_heading(words)
     assert list(listed)[-7:] == ["Options", *GROUPS]
     assert listed["Model"][:2] == ["--model", "--base-url"]
-    assert listed["Pool"] == ["--domain", "--pool", "--learn"]
+    assert listed["Pool"] == ["--domain", "--pool", "--learn", "--fresh", "--agreement"]
 
 
 @pytest.mark.parametrize(

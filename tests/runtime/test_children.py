@@ -189,7 +189,7 @@ table = pd.DataFrame({'n': range(100), 'day': pd.Timestamp('2024-05-01')})
 answer([table, table.groupby('day').sum(), table.n[:2], Row(n=1)])"""
     rows, grouped, series, model = play(code).answer
     assert rows == [{"n": n, "day": "2024-05-01T00:00:00"} for n in range(100)]
-    assert (grouped, series, model) == ([{"day": "2024-05-01T00:00:00", "n": 4950}], {"0": 0, "1": 1}, {"n": 1})
+    assert (grouped, series, model) == ([{"day": "2024-05-01T00:00:00", "n": 4950}], [0, 1], {"n": 1})
 
 
 def test_long_instructions_are_cut_last_and_never_in_silence():

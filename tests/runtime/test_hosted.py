@@ -135,7 +135,8 @@ def test_what_is_wrong_with_the_childrens_model_names_its_own_flags():
             "child_base_url": small.url,
         }
         played = solve(**models)
-        assert (played.answer, played.result.models["openai:small"]["completion_tokens"]) == (2, 512 + 2_048)
+        directly, in_a_repl = 512 + 2_048, 2_048
+        assert (played.answer, played.result.models["openai:small"]["completion_tokens"]) == (2, directly + in_a_repl)
         big.handler, small.handler = in_turn(played.of(events.Replied)[0].text), in_turn(error(404))
         assert "--child-model, and --child-base-url" in solve(**models).result.error
 

@@ -68,7 +68,7 @@ def correct(name: str, words: tuple[str, ...], file: Path | None, encoding: str 
 
     if len(words) != (0 if file else 2):
         raise UsageError("give an argument and its right answer, each in quotes; or give --from FILE.csv")
-    changes = read_changes(file, encoding) if file else [Change(*map(well_formed, words))]
+    changes = read_changes(file, encoding) if file else [Change(well_formed(words[0]), well_formed(words[1]))]
     with _review(name, **where) as review:
         made = review.correct(changes, keep_unchanged=not file)
     for each in made[:_CORRECTIONS_LISTED]:

@@ -121,7 +121,7 @@ def _totals_among(body: list[Row]) -> list[str]:
 
 def _fill_down(grid: list[Row], merged: list[Merged]) -> set[int]:
     """A merged label or date holds for each of its rows. Gives the columns with a merged number, which counts once."""
-    unfilled = set()
+    unfilled: set[int] = set()
     for down, across in merged:
         if is_number(value := grid[down.start][across.start]):
             unfilled.update(across[:1] if down[1:] else ())
