@@ -112,6 +112,10 @@ class Kernel:
         found = await self._look(protocol.ShowSignature(ticket, returns), protocol.Signature)
         return found or protocol.Signature([], None)
 
+    async def tables(self, task: str) -> dict[str, str]:
+        found = await self._look(protocol.ShowTables(task), Variables)
+        return found.notes if found else {}
+
     async def _look(self, question: protocol.Question, kind: type[S]) -> S | None:
         """None if it cannot be shown, or the kernel is lost; the next cell finds that out too."""
         with suppress(KernelLost):

@@ -116,6 +116,13 @@ class ShowVariables:
 
 
 @dataclass
+class ShowTables:
+    """Preview those inputs of `main` that `sql` can query, with the rows nearest to the task."""
+
+    task: str
+
+
+@dataclass
 class Flush:
     """Write out the files that cells left open."""
 
@@ -134,7 +141,7 @@ class Restore:
     observation: str | None
 
 
-Question = Show | ShowImages | ShowSignature | ShowVariables
+Question = Show | ShowImages | ShowSignature | ShowVariables | ShowTables
 Command = Setup | Bind | RunCell | RunItem | Resume | Throw | Question | Forget | Flush | Save | Restore
 
 

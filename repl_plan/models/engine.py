@@ -68,6 +68,7 @@ class Engine:
             "temperature": request.temperature,
             "stop": list(request.stop),
             "schema": request.schema,
+            "thinks": request.reasoning not in (None, "none"),
         }
         listeners = {"notice": notify} | ({"text": request.on_text} if request.on_text else {})
         return Reply(**await self._submit(command, listeners))

@@ -81,6 +81,7 @@ class LoadedModel:
             grammar=request["schema"] and json.dumps(request["schema"]),
             grammar_type=request["schema"] and "json_schema",
             stream=True,
+            enable_thinking=request["thinks"],
         )
         text = ""
         try:

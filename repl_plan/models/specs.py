@@ -15,6 +15,8 @@ from repl_plan.models.script import ScriptModel
 
 DEFAULT_OPENAI_MODEL = "gpt-5.4-mini"
 DEFAULT_LOCAL_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+_LOCAL_CONTEXTS = {"HuggingFaceTB/SmolLM3-3B": 8_192}
+"""With its whole context it would get the full prompt, which is beyond it, and slow to read on a CPU."""
 _SPEC_FORMS = (
     "openai:NAME, anthropic:NAME, gemini:NAME, openrouter:NAME, ollama:NAME, "
     "langchain:PROVIDER:NAME, local, local:HUB_ID_OR_FOLDER or script:FILE"
@@ -49,7 +51,8 @@ def load_model(
             source = integrations.named(provider, provider_model, base_url, api_key)
             return LangChainModel(source, context=context, notify=notify)
         case "local":
-            return LocalModel(name or DEFAULT_LOCAL_MODEL, context=context, notify=notify)
+            source = name or DEFAULT_LOCAL_MODEL
+            return LocalModel(source, context=context or _LOCAL_CONTEXTS.get(source), notify=notify)
         case "script" if name:
             return ScriptModel.from_file(name, context=context)
     raise UsageError(f"unknown model '{safe_line(model)}'; use {_SPEC_FORMS}")

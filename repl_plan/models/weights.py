@@ -154,20 +154,20 @@ def _check_architecture(source: str, config: Path) -> None:
 
 
 def _quantise(original: Path, folder: Path) -> None:
-    from mistralrs import Runner, Which
+    from mistralrs import ModelDType, Runner, Which
 
     partial = Path(f"{folder}.partial")
     shutil.rmtree(partial, ignore_errors=True)
     partial.mkdir()
-    which = Which.Plain(model_id=str(original), write_uqff=str(partial / "model.uqff"))
-    Runner(which=which, in_situ_quant=_quantisation(original), token_source="none")  # type: ignore[arg-type]
-    partial.rename(folder)
-
-
-def _quantisation(original: Path) -> str:
-    """Q4K works in blocks of 256. For other widths the engine's fallback is four times slower than Q8_0."""
     config = json.loads((original / "config.json").read_bytes())
-    return "Q8_0" if config.get("hidden_size", 0) % 256 else "Q4K"
+    # By default the weights are widened to 32 bits, and the engine hangs if it then runs short of memory.
+    is_narrow = "bfloat16" in (config.get("torch_dtype"), config.get("dtype"))
+    dtype = ModelDType.BF16 if is_narrow else ModelDType.Auto
+    which = Which.Plain(model_id=str(original), write_uqff=str(partial / "model.uqff"), dtype=dtype)
+    # Q4K works in blocks of 256. For other widths the engine's fallback is four times slower than Q8_0.
+    quantisation = "Q8_0" if config.get("hidden_size", 0) % 256 else "Q4K"
+    Runner(which=which, in_situ_quant=quantisation, token_source="none")  # type: ignore[arg-type]
+    partial.rename(folder)
 
 
 def _engine_version() -> str:

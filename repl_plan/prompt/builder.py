@@ -13,6 +13,7 @@ from repl_plan.prompt import conversation, sizes
 from repl_plan.prompt.history import Call
 from repl_plan.prompt.rendering import data, render
 from repl_plan.prompt.situation import ArgumentsView, Briefing, Situation
+from repl_plan.prompt.table_examples import table_turns
 from repl_plan.prompt.tokens import estimate_tokens
 from repl_plan.prompt.turns import Turns, alternating, call_turns, cell_turns, opening_turn, rejected_turns, tokens_in
 
@@ -26,6 +27,7 @@ _RULES_PER_TEXT = 4
 """The user's task and instructions are cut last: they may be this many times as long as any other text."""
 _EXAMPLE = "(An example, from another task.)"
 _AFTER_EXAMPLES = "(The examples end here.)"
+_OTHER_CODE = "The same code would fail again. Try another way."
 
 
 @dataclass(frozen=True)
@@ -55,14 +57,19 @@ class Prompter:
         is_marked = situation.is_full or not all(each.is_starter for each in situation.demonstrations)
         heading = _EXAMPLE if is_marked else ""
         shown = [(each.id, call_turns(each.call, _DEMONSTRATION_TEXT, heading)) for each in situation.demonstrations]
-        while shown and sum(tokens_in(turns) for _, turns in shown) > budget * _DEMONSTRATIONS_SHARE:
-            del shown[0]
+        shown[:0] = [("", list(table_turns()))] if situation.has_tables else []
+        while (
+            shown[situation.has_tables :]
+            and sum(tokens_in(turns) for _, turns in shown) > budget * _DEMONSTRATIONS_SHARE
+        ):
+            del shown[situation.has_tables]
         users_rules = self._briefing.instructions or "", "\nThen: ".join(situation.tasks)
         view = _fitting_view(situation.views, budget, sum(map(estimate_tokens, users_rules)))
         given = [each for each in situation.argument_images if each and situation.sees_images]
         drawn = situation.figures[-sizes.most_images(budget) :] if situation.sees_images else ()
         room = budget - sizes.TOKENS_PER_IMAGE * (len(given) + len(drawn))
         closing = [*_image_note(len(situation.figures), len(drawn), situation, "drew"), *_closing(call, situation)]
+        closing += [Message("user", _OTHER_CODE)] * situation.is_second_try
         if chat := situation.conversation:
             lines = conversation.variables_text(chat.variables, budget), call.arguments, self._briefing.news
             call = replace(call, arguments="\n".join(filter(None, lines)))
@@ -93,7 +100,7 @@ class Prompter:
             images[len(messages) - 1] = [*images.get(len(messages) - 1, ()), *drawn]
             return Prompt(
                 messages,
-                tuple(name for name, _ in examples),
+                tuple(name for name, _ in examples if name),
                 hides_arguments=bool(view and not view.is_whole),
                 cuts_rules=max(map(len, users_rules)) > limit * _RULES_PER_TEXT,
                 images={index: each for index, each in images.items() if each},

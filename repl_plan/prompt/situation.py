@@ -79,4 +79,7 @@ class Situation:
     child_budget: int = 0
     """Of a child's prompt, which may be another model's. With 0, the rules do not say how much a child can read."""
     turns_left: int | None = None
+    has_tables: bool = False
+    is_second_try: bool = False
+    """The first was a cell that had failed already."""
     conversation: Conversation | None = None

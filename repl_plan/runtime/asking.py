@@ -39,6 +39,7 @@ class Question:
     items: Sequence[tuple[str, str]] = ()
     """The key and the argument text of each call whose answer it asks for."""
     schema: Schema | None = None
+    least_temperature: float = 0.0
 
     @classmethod
     def of_method(cls, method: str, role: str, call: OpenCall, values: Mapping[str, object]) -> "Question":
@@ -139,7 +140,7 @@ class Asker:
             subject=question.subject,
             purpose=question.purpose,
             max_tokens=max_tokens,
-            temperature=self._settings.temperature,
+            temperature=max(self._settings.temperature, question.least_temperature),
             stop=question.stop,
             on_text=on_text if self._stream else None,
             images=prompt.images,

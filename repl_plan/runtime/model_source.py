@@ -14,6 +14,7 @@ from repl_plan.prompt.builder import Prompt, Prompter
 from repl_plan.prompt.history import Call, Description, lineage
 from repl_plan.prompt.replies import STOP_SEQUENCES, read_code, read_description, read_prose, read_prose_beside_code
 from repl_plan.prompt.situation import Demonstration, Situation
+from repl_plan.runtime import small_models
 from repl_plan.runtime.arguments import read_arguments
 from repl_plan.runtime.asking import Asker, Question
 from repl_plan.runtime.conversation import conversation_so_far
@@ -71,32 +72,38 @@ class ModelSource(Source):
                 raise
         return await self._ask_for_cell(tree, call)
 
-    async def _ask_for_cell(self, tree: Tree, call: OpenCall) -> Draft:
-        _give_up_if_stuck(call)
-        max_turns, is_full = tree.settings.max_turns, await self._is_full(tree, call)
-        route = self._asker.router.choose(call)
-        rejected: list[Reply] = []
+    async def _situation(self, tree: Tree, call: OpenCall) -> Situation:
+        is_full, route = await self._is_full(tree, call), self._asker.router.choose(call)
         views, images = await read_arguments(tree, call, await self._asker.budget(route))
+        if images and not route.sees_images:
+            self._warn(tree, f"{call.name} was given an image, which {route.model.name} cannot see")
         has_long_inputs = tree.kernel.input_bytes > _LONG_INPUTS
-        situation = Situation(
+        has_tables = await self._needs_help(tree, call) and bool(await small_models.table_previews(tree, call))
+        return Situation(
             is_full=is_full,
             tasks=() if call.is_main or tree.settings.paper else tree.repls.tasks,
             earlier_calls=call.owner.earlier_calls,
-            demonstrations=self._examples(call, is_full),
-            rejected=rejected,
+            demonstrations=[each for each in self._examples(call, is_full) if not (has_tables and each.is_starter)],
             views=views,
             argument_images=images,
             figures=[Image("image/png", figure) for figure in call.figures],
             sees_images=route.sees_images,
             child_budget=await self._asker.budget(self._asker.router.child) if is_full or has_long_inputs else 0,
+            has_tables=has_tables,
             conversation=await conversation_so_far(tree, call) if tree.is_chat and call.is_main else None,
         )
-        if images and not route.sees_images:
-            self._warn(tree, f"{call.name} was given an image, which {route.model.name} cannot see")
+
+    async def _ask_for_cell(self, tree: Tree, call: OpenCall) -> Draft:
+        _give_up_if_stuck(call)
+        max_turns, route = tree.settings.max_turns, self._asker.router.choose(call)
+        situation, shown = await self._situation(tree, call), _with_advice(call)
+        shown = small_models.with_tables(shown, call.tables, tree.repls.inputs) if call.tables else shown
+        may_try_again = not call.returns and await self._needs_help(tree, call)
+        rejected: list[Reply] = []
 
         def prompt(budget: int) -> Prompt:
-            now = replace(situation, turns_left=max_turns - call.turns)
-            built = self._prompter.for_cell(_with_advice(call), now, budget)
+            now = replace(situation, rejected=rejected, turns_left=max_turns - call.turns)
+            built = self._prompter.for_cell(shown, now, budget)
             call.has_hidden_arguments = built.hides_arguments
             if built.cuts_rules:
                 self._warn(
@@ -116,9 +123,14 @@ class ModelSource(Source):
                 if route is self._asker.router.main:
                     raise
                 raise GiveUp(str(error)) from None
-            if reply.left_images_out or (route.sees_images and None in images):
+            if reply.left_images_out or (route.sees_images and None in situation.argument_images):
                 self._warn(tree, f"{call.name} did not see all its images: some were refused, unreadable or too many")
-            if code := read_code(reply):
+            code = read_code(reply)
+            if code and may_try_again and call.turns < max_turns and small_models.has_failed_before(call, code):
+                may_try_again, situation = False, replace(situation, is_second_try=True)
+                question = replace(question, least_temperature=small_models.WARM)
+                continue
+            if code:
                 limit = sizes.output_limit(await self._asker.budget(route))
                 return Draft(code, "model", prose=read_prose_beside_code(reply.text), output_limit=limit)
             if situation.conversation and not reply.cut_off and (message := read_prose(reply.text)):
@@ -145,6 +157,9 @@ class ModelSource(Source):
         if call.is_main and call.turns >= tree.settings.max_turns > 1:
             missing = one_line(call.cells[-1].prose, 500) or "it may be incomplete"
             self._warn(tree, f"the answer came on the last turn (--max-turns): {missing}")
+        if await self._needs_second_look(tree, call, ending):
+            call.was_sent_back = True
+            return small_models.EMPTY
         if call.has_hidden_arguments and not ending.has_read:
             may_ask = call.is_declared or self._asker.router.choose(call).is_built_in
             if may_ask and not (call.was_sent_back or ending.suspended):
@@ -154,6 +169,17 @@ class ModelSource(Source):
                 tree, f"{call.name} answered without reading all of its arguments, which did not fit its context"
             )
         return None
+
+    async def _needs_second_look(self, tree: Tree, call: OpenCall, ending: Answered) -> bool:
+        may_ask = call.is_main and 0 < call.turns < tree.settings.max_turns and not call.was_sent_back
+        return (
+            may_ask and small_models.is_empty(ending.value, call.cells[-1].code) and await self._needs_help(tree, call)
+        )
+
+    async def _needs_help(self, tree: Tree, call: OpenCall) -> bool:
+        """A model that gets the brief prompt is taken to be small."""
+        is_ours = self._asker.router.choose(call).is_built_in and not (tree.episode or tree.settings.paper)
+        return is_ours and not await self._is_full(tree, call)
 
     async def _is_full(self, tree: Tree, call: OpenCall) -> bool:
         """The full prompt is about files and data. An environment has its own instructions."""

@@ -82,6 +82,8 @@ class OpenCall(Call):
     """The children's model could not finish it."""
     images: list[Image | None] | None = None
     """Among its arguments, once the kernel has been asked."""
+    tables: dict[str, str] | None = None
+    """A preview of each input that a small model may query, once the kernel has been asked."""
     figures: Sequence[str] = ()
     """Of its latest cell."""
     was_sent_back: bool = False

@@ -15,6 +15,7 @@ from typing import Any
 from repl_plan.kernel.guest import ipython
 from repl_plan.kernel.guest.constructors import is_constructor
 from repl_plan.kernel.guest.rewrite import rewrite
+from repl_plan.kernel.guest.sql import Sql
 from repl_plan.kernel.guest.tracebacks import CELL_PREFIX
 
 
@@ -44,7 +45,9 @@ class Namespace:
         """A REPL that ran `del answer` or `%reset` must still be able to answer."""
         variables = vars(self.module)
         for name, value in self._given_names.items():
-            if rules > 1 or not is_constructor(value):  # Under rules 1, such a name opened a child.
+            if rules > 1 or not (
+                is_constructor(value) or isinstance(value, Sql)
+            ):  # Under rules 1, such a name opened a child.
                 variables.setdefault(name, value)
 
     def _parse(self, code: str, filename: str) -> ast.Module:

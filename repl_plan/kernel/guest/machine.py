@@ -23,9 +23,10 @@ from repl_plan.kernel.guest.declared import return_type_from
 from repl_plan.kernel.guest.fibers import Fiber, current_fiber, running_fiber
 from repl_plan.kernel.guest.namespaces import Namespaces
 from repl_plan.kernel.guest.primitives import Interrupted, Primitives, SubtaskError, ToolError, Unwind
+from repl_plan.kernel.guest.sql import Sql
 from repl_plan.kernel.guest.tracebacks import format_error, summary
 from repl_plan.kernel.guest.views import view_arguments
-from repl_plan.kernel.protocol import PRIMITIVES, Command, Ending, Finished, Stop, Variables
+from repl_plan.kernel.protocol import MAIN, PRIMITIVES, Command, Ending, Finished, Stop, Variables
 
 _ERRORS = {error.__name__: error for error in (SubtaskError, ToolError, NameError, RuntimeError, KeyboardInterrupt)}
 
@@ -99,6 +100,11 @@ class Machine:
                 return Finished()
             case protocol.ShowVariables(repl):
                 return Variables(self._namespaces.previews(repl))
+            case protocol.ShowTables(task):
+                from repl_plan.kernel.guest.sql.previews import preview_for_sql
+
+                variables = vars(self._namespaces[MAIN].module)
+                return Variables(preview_for_sql({name: variables.get(name) for name in self._primitives.inputs}, task))
             case protocol.Flush():
                 _flush_open_files()
                 return Finished()
@@ -119,6 +125,7 @@ class Machine:
         given_names = {
             **hooks.install(primitives),
             **{name: getattr(primitives, name) for name in PRIMITIVES},
+            "sql": Sql(),
             **{name: constructor(name, members) for name, members in setup.constructors.items()},
             **{name: primitives.tool(name) for name in setup.tools},
             "SubtaskError": SubtaskError,

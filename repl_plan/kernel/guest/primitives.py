@@ -103,6 +103,8 @@ class Primitives:
         fiber = _cell_fiber("answer()")
         if fiber.verdict:
             raise Unwind
+        if isinstance(value, values.QueryResult) and len(value) == 1:
+            [value] = value
         if returns := fiber.call.returns:
             value, suspend = returns.convert(value), False
         fiber.call.answer = value

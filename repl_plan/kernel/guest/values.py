@@ -21,6 +21,10 @@ _PLAIN_PREVIEW = 500
 _MAX_DEPTH = 100
 
 
+class QueryResult(list[Any]):
+    """What `sql` gives. When it has one item and is the answer, that item is."""
+
+
 def to_json_of_rules_1(value: Any) -> Any:
     """What answers and tools got then. A date, a table or a pydantic model becomes its `repr`."""
     return _Converter(sys.maxsize, sys.maxsize).convert(value)

@@ -54,6 +54,11 @@ def is_number(cell: object) -> bool:
     return bool(re.fullmatch(_ANY_NUMBER, cell.strip())) if isinstance(cell, str) else type(cell) in _NUMBERS
 
 
+def is_code(text: str) -> bool:
+    """Digits that are no number, as `007` is not."""
+    return bool(re.fullmatch(r"0\d+", text))
+
+
 def _meanings(texts: list[str], other_kinds: set[type]) -> tuple[dict[str, object], list[str]]:
     """What each text stands for, if there is just one way to read them all; and a note."""
     are_codes = not other_kinds and all(
@@ -61,7 +66,7 @@ def _meanings(texts: list[str], other_kinds: set[type]) -> tuple[dict[str, objec
     )
     if are_codes or not texts:
         return {}, []
-    ways: list[Parse] = [partial(_number, *marks) for marks in (".,", ",.") if other_kinds <= _NUMBERS]
+    ways: list[Parse] = [partial(read_number, *marks) for marks in (".,", ",.") if other_kinds <= _NUMBERS]
     ways += [partial(_date, form) for form in _DATE_FORMATS if other_kinds <= _DATES]
     readings: list[list[object]] = []
     for parse in ways:
@@ -76,7 +81,7 @@ def _meanings(texts: list[str], other_kinds: set[type]) -> tuple[dict[str, objec
     return dict(zip(texts, readings[0], strict=True)), [f"had {kind} as text, such as {texts[0]!r}, now converted"]
 
 
-def _number(point: str, separator: str, text: str) -> float:
+def read_number(point: str, separator: str, text: str) -> float:
     """Not `007`, nor an IP address, nor a card's number."""
     if not re.fullmatch(_NUMBER.format(point=point, separator=separator), text) or _IP_ADDRESS.fullmatch(text):
         raise ValueError(text)

@@ -3,6 +3,7 @@
 import datetime
 import math
 import re
+from collections.abc import Sequence
 from itertools import chain, count
 from typing import TYPE_CHECKING
 
@@ -27,16 +28,20 @@ Merged = tuple[range, range]
 
 
 def table_in(sheet: "CalamineSheet") -> Reading | None:
-    """None if the sheet is empty. The rows that are left out are kept in `attrs`."""
     grid = sheet.to_python()
-    if not (filled := [number for number, row in enumerate(grid) if any(map(is_filled, row))]):
-        return None
     top, left = sheet.start or (0, 0)
     merged = [
         (range(row - top, last_row - top + 1), range(column - left, min(last_column - left + 1, len(grid[0]))))
         for (row, column), (last_row, last_column) in sheet.merged_cell_ranges or ()
         if 0 <= row - top < len(grid) and 0 <= column - left < len(grid[0])
     ]
+    return table_in_grid(grid, merged, top, left)
+
+
+def table_in_grid(grid: list[Row], merged: Sequence[Merged] = (), top: int = 0, left: int = 0) -> Reading | None:
+    """None if it is empty. The rows that are left out are kept in `attrs`."""
+    if not (filled := [number for number, row in enumerate(grid) if any(map(is_filled, row))]):
+        return None
     rows = [grid[number] for number in filled]
     first, height, header = _header(grid, filled[:_ROWS_JUDGED], merged)
     above, body = rows[:first], rows[first + height :]
@@ -60,7 +65,7 @@ def table_in(sheet: "CalamineSheet") -> Reading | None:
     return table
 
 
-def _header(grid: list[Row], filled: list[int], merged: list[Merged]) -> tuple[int, int, Row]:
+def _header(grid: list[Row], filled: list[int], merged: Sequence[Merged]) -> tuple[int, int, Row]:
     """In which of the filled rows the table begins, how many of them are its header, and its columns' names."""
     first, rows = headers.first_of_table(grid, filled), [grid[number] for number in filled]
     for upper in range(max(first - 1, 0), min(first + 1, len(rows) - 1)):

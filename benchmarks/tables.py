@@ -1,0 +1,95 @@
+"""Questions about real tables: `python benchmarks/tables.py DATA RESULTS.jsonl [OPTIONS]`.
+
+DATA is the unpacked archive. Each result is written as it lands, and a second start continues from there.
+"""
+
+import asyncio
+import time
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import click
+import peers
+from loopback import FakeOpenAI, Json, completion
+from wikitables import PARTS, Question, is_right, questions
+
+import repl_plan
+from repl_plan._util.json_lines import AppendedLines
+from repl_plan.chat import Message, Reply, Request
+from repl_plan.evaluate.summary import wilson_interval
+from repl_plan.inputs.bindings import read_inputs
+from repl_plan.models.specs import load_model
+
+MOST_CALLS = 3
+REPLY_TOKENS = 200
+DIRECT_CHARACTERS = 6_000
+SMOLAGENTS_SECONDS = 600
+
+
+def ours(question: Question, model: str) -> Json:
+    inputs = read_inputs([f"data={question.table}"])  # What `--input` does.
+    result = repl_plan.solve(
+        question.text, inputs=inputs, model=model, max_calls=MOST_CALLS, max_reply_tokens=REPLY_TOKENS
+    )
+    return {"answer": result.answer, "calls": result.model_calls, "run": result.run}
+
+
+def complete(model: str, messages: list[Message], **options: Any) -> Reply:
+    return asyncio.run(load_model(model, notify=print).complete(Request(messages, "baseline", **options)))
+
+
+def direct(question: Question, model: str) -> Json:
+    """The table's text and the question, with no code."""
+    table = question.table.read_text(encoding="utf-8")
+    asked = (
+        f"{table[:DIRECT_CHARACTERS]}\n\nQuestion: {question.text}\nReply with only the answer. Put | between several."
+    )
+    reply = complete(model, [Message("user", asked)], max_tokens=30)
+    return {
+        "answer": [each.strip() for each in reply.text.split("|")],
+        "calls": 1,
+        "cut": len(table) > DIRECT_CHARACTERS,
+    }
+
+
+def smolagents(question: Question, model: str) -> Json:
+    """On the same engine, at temperature 0, with as many calls."""
+
+    def serve(request: Json) -> Json:
+        roles = (each["role"] for each in request["messages"])
+        messages = list(map(Message, roles, peers.texts(request)))
+        return completion(complete(model, messages, max_tokens=REPLY_TOKENS, stop=request.get("stop") or ()).text)
+
+    peers.install()
+    job = {"task": question.text, "inputs": {"data": str(question.table)}, "reads_tables": True}
+    with FakeOpenAI(serve) as server:  # After its last step it asks once more, for a final answer.
+        answer = peers.run("smolagents", SMOLAGENTS_SECONDS, url=server.url, steps=MOST_CALLS - 1, **job)
+        return {"answer": answer, "calls": len(server.requests)}
+
+
+@click.command(help=__doc__)
+@click.argument("data", type=click.Path(exists=True, path_type=Path, resolve_path=True))
+@click.argument("results", type=click.Path(path_type=Path))
+@click.option("--part", type=click.Choice(list(PARTS)), default="development", show_default=True)
+@click.option("--agent", type=click.Choice(["ours", "direct", "smolagents"]), default="ours", show_default=True)
+@click.option("--model", default="local", show_default=True)
+@click.option("--limit", default=100, show_default=True)
+def main(data: Path, results: Path, part: str, agent: str, model: str, limit: int) -> None:
+    done: dict[str, Json] = {}
+    chosen = questions(data, part)[:limit]
+    with closing(AppendedLines(results, lambda row, _: done.update({row["id"]: row}))) as file:
+        for question in (each for each in chosen if each.id not in done):
+            started, row = time.monotonic(), globals()[agent](question, model)
+            done[question.id] = row = {"id": question.id, "seconds": round(time.monotonic() - started, 1), **row}
+            file.append(row)
+            verdict = "right" if is_right(row["answer"], question.answers) else "WRONG"
+            print(question.id, verdict, f"{row['seconds']} s", row["calls"], str(row["answer"])[:80], flush=True)
+    right = sum(is_right(done[each.id]["answer"], each.answers) for each in chosen)
+    seconds, calls = (sum(done[each.id][key] for each in chosen) / len(chosen) for key in ("seconds", "calls"))
+    low, high = wilson_interval(right, len(chosen))
+    print(f"{right} of {len(chosen)} right ({low:.0%} to {high:.0%}), at {seconds:.1f} s and {calls:.2f} calls each")
+
+
+if __name__ == "__main__":
+    main()

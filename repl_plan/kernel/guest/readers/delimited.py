@@ -1,0 +1,75 @@
+"""Text such as CSV, read as a spreadsheet would open it."""
+
+import csv
+import io
+import re
+from collections import Counter
+from contextlib import suppress
+
+from repl_plan.kernel.guest.readers.columns import is_code, read_number
+from repl_plan.kernel.guest.readers.headers import Row, is_filled
+from repl_plan.kernel.guest.readers.reading import Reading
+from repl_plan.kernel.guest.readers.sheets import table_in_grid
+
+_SEPARATORS = "\t;|,"
+_SHARE_OF_ONE_WIDTH = 0.7
+_NOTHING = re.compile(r"(?i)[-\u2012-\u2015\u2212?]*|n/?a|nan|null")
+_AMOUNT = re.compile(r"([$€£¥]?) ?\+?([-\d.,'\u2019\xa0\u202f]*\d) ?(\D{0,12})")
+_ORDINAL = re.compile(r"st|nd|rd|th")
+
+
+def table_in_text(text: str) -> Reading | None:
+    """None if it does not look like a table."""
+    if re.match(r"\s*[\[{<]", text):
+        return None
+    grids = ((separator, _rows(text, separator)) for separator in _SEPARATORS if separator in text)
+    tables = [(_usual_width(rows), separator, rows) for separator, rows in grids if not _is_prose(rows)]
+    width, separator, rows = max(tables, key=lambda table: table[0], default=(0, "", []))
+    if width < 2:
+        return None
+    widest = max(map(len, rows))
+    columns = zip(*([cell.strip() for cell in row] + [""] * (widest - len(row)) for row in rows), strict=True)
+    marks = [",.", ".,"] if separator == ";" else [".,", ",."]
+    return table_in_grid([list(row) for row in zip(*(_cells(list(each), marks) for each in columns), strict=True)])
+
+
+def _rows(text: str, separator: str) -> list[Row]:
+    """Spreadsheets double a quote inside a cell, and databases put a backslash before it."""
+    for escape in (None, "\\"):
+        with suppress(csv.Error):
+            return list(csv.reader(io.StringIO(text, newline=""), delimiter=separator, escapechar=escape, strict=True))
+    return []
+
+
+def _usual_width(rows: list[Row]) -> int:
+    """0 if there is none."""
+    widths = Counter(len(row) for row in rows if any(map(is_filled, row)))
+    width, count = widths.most_common(1)[0] if widths else (0, 0)
+    return width if count > 1 and count >= _SHARE_OF_ONE_WIDTH * widths.total() else 0
+
+
+def _is_prose(rows: list[Row]) -> bool:
+    """Sentences have a space after a comma, which programs do not write."""
+    later_cells = [cell for row in rows for cell in row[1:]]
+    return sum(cell.startswith(" ") for cell in later_cells) * 2 > len(later_cells)
+
+
+def _cells(texts: list[str], marks: list[str]) -> Row:
+    """With numbers for the amounts, if most cells are amounts in one unit. `marks` are in the order of preference."""
+    present = [text for text in texts if not _NOTHING.fullmatch(text)]
+    numbers = max((_amounts(present, *each) for each in marks), key=len)
+    if sum(text in numbers for text in present) * 2 < len(present) - 1 or not numbers or any(map(is_code, present)):
+        return texts
+    return [numbers.get(text, "" if _NOTHING.fullmatch(text) else text) for text in texts]
+
+
+def _amounts(texts: list[str], point: str, separator: str) -> dict[str, float]:
+    by_unit: dict[tuple[str, str], dict[str, float]] = {}
+    for text in dict.fromkeys(texts):
+        if (amount := _AMOUNT.fullmatch(text.replace("\u2212", "-"))) and not _ORDINAL.fullmatch(amount[3]):
+            with suppress(ValueError):
+                number = read_number(point, separator, amount[2])
+                by_unit.setdefault((amount[1], amount[3]), {})[text] = number
+    bare = by_unit.pop(("", ""), {})
+    with_unit = next(iter(by_unit.values())) if len(by_unit) == 1 else {}
+    return bare | with_unit if len(with_unit) > len(bare) else bare

@@ -1,0 +1,17 @@
+"""A REPL's tables, ready to query. A small model writes SQL far better than pandas."""
+
+from typing import Any
+
+from repl_plan.kernel.guest.fibers import current_fiber
+
+
+class Sql:
+    """What cells call as `sql(query)`."""
+
+    def __init__(self) -> None:
+        self._doubted: set[str] = set()
+
+    def __call__(self, query: str) -> list[Any]:
+        from repl_plan.kernel.guest.sql.queries import run_query
+
+        return run_query(query, vars(current_fiber("sql()").module), self._doubted)

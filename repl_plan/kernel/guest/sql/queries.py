@@ -1,0 +1,58 @@
+"""Running a query over a REPL's variables."""
+
+import re
+import sqlite3
+from collections.abc import Mapping
+from contextlib import closing
+from functools import lru_cache
+from typing import Any
+
+from repl_plan.kernel.guest.readers.columns import whole
+from repl_plan.kernel.guest.sql.doubts import TEXT_LITERAL, doubts_about, explained
+from repl_plan.kernel.guest.sql.tables import Table, fold, tables_in
+from repl_plan.kernel.guest.values import QueryResult
+
+_DIVISION = re.compile(rf"({TEXT_LITERAL}|/\*.*?\*/)|/", re.S)
+_STEPS_BETWEEN_SIGNALS = 100_000
+
+
+def run_query(query: str, variables: Mapping[str, Any], doubted: set[str]) -> QueryResult:
+    """A doubt is raised once, and then joins `doubted`, so that a query which was meant so can run."""
+    tables = tables_in(variables, named_in=query)
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.create_collation("people", _compare)
+        database.set_progress_handler(lambda: 0, _STEPS_BETWEEN_SIGNALS)  # Or no interrupt would reach a long query.
+        for table in tables:
+            _load(table, database)
+        database.execute("PRAGMA query_only = 1")  # A change would be lost with this copy.
+        try:
+            rows = database.execute(_DIVISION.sub(lambda found: found[1] or "* 1.0 /", query)).fetchall()
+        except sqlite3.Error as error:
+            if error.args == ("interrupted",):
+                raise KeyboardInterrupt from None
+            raise ValueError(explained(str(error), tables or tables_in(variables))) from None
+    if doubts := [doubt for doubt in doubts_about(query, tables) if doubt not in doubted]:
+        doubted.update(doubts)
+        raise ValueError(" ".join(doubts))
+    return QueryResult(whole(row[0]) if len(row) == 1 else tuple(map(whole, row)) for row in rows)
+
+
+def _load(table: Table, database: sqlite3.Connection) -> None:
+    declared = (
+        f"{name} {'TEXT' if all(isinstance(cell, str | None) for cell in cells) else 'NUMERIC'} COLLATE people"
+        for name, cells in table.columns.items()
+    )
+    database.execute(f"CREATE TABLE {table.name} ({', '.join(declared)})")
+    database.executemany(f"INSERT INTO {table.name} VALUES ({', '.join('?' * len(table.columns))})", table.rows)
+
+
+def _compare(first: str, second: str) -> int:
+    left, right = _order(first), _order(second)
+    return (left > right) - (left < right)
+
+
+@lru_cache(100_000)
+def _order(text: str) -> tuple[list[str | float], str]:
+    """The numbers in a text count by their value, so that `9 km` comes before `10 km`."""
+    parts = re.split(r"([0-9]+(?:,[0-9]{3}(?![0-9]))*(?:\.[0-9]+)?)", folded := fold(text))
+    return [float(part.replace(",", "")) if index % 2 else part for index, part in enumerate(parts)], folded

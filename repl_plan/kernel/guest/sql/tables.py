@@ -1,0 +1,113 @@
+"""Variables as tables, under names that SQL takes without quotes."""
+
+import re
+import sqlite3
+import unicodedata
+from collections.abc import Container, Iterator, Mapping
+from contextlib import closing
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from repl_plan._util.kinds import is_table
+from repl_plan._util.text import well_formed
+from repl_plan.kernel.guest.readers.columns import whole
+from repl_plan.kernel.guest.readers.delimited import table_in_text
+
+MAX_CHARACTERS = 5_000_000
+MAX_CELLS = 1_000_000
+MAX_COLUMNS = 200
+POSITION = "row"
+
+_LONGEST_NAME = 40
+_LARGEST_INTEGER = 2**63
+
+Cell = str | int | float | None
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    variable: str
+    columns: dict[str, list[Cell]]
+    """The first holds each row's position, from 1."""
+    lacks_total: bool
+    """The file's last row added up the others, and is left out."""
+
+    @property
+    def rows(self) -> list[tuple[Cell, ...]]:
+        return list(zip(*self.columns.values(), strict=True))
+
+
+def tables_in(variables: Mapping[str, Any], named_in: str | None = None) -> list[Table]:
+    """Each DataFrame, sheet of a workbook, and text such as CSV; with `named_in`, those which that text names."""
+    tables: dict[str, Table] = {}
+    for variable, title, value in _candidates(variables):
+        name = plain_name(title, tables)
+        if (named_in is None or re.search(rf"(?i)\b{name}\b", named_in)) and (read := _read(value)):
+            tables[name] = Table(name, variable, *read)
+    return list(tables.values())
+
+
+def plain_name(title: object, taken: Container[str] = ()) -> str:
+    text = fold(str(title)).replace("%", " percent ").replace("#", " number ").replace("'", "")
+    name = "_".join(re.findall(r"[^\W_]+", text))[:_LONGEST_NAME].rstrip("_") or "unnamed"
+    name = f"_{name}" if name[0].isdigit() else name
+    while name in taken or _is_keyword(name):
+        name += "_"
+    return name
+
+
+@lru_cache(100_000)
+def fold(text: str) -> str:
+    """Without case, accents and runs of space, as people compare texts."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return " ".join(re.sub("[\u2010-\u2015]", "-", re.sub("[\u0300-\u036f]", "", letters)).split())
+
+
+def _candidates(variables: Mapping[str, Any]) -> Iterator[tuple[str, str, Any]]:
+    for variable, value in list(variables.items()):
+        if type(value) is dict and value and all(map(is_table, value.values())):
+            yield from ((variable, f"{variable} {key}", sheet) for key, sheet in value.items())
+        elif not variable.startswith("_") and (is_table(value) or isinstance(value, str)):
+            yield variable, variable, value
+
+
+def _read(value: Any) -> tuple[dict[str, list[Cell]], bool] | None:
+    if isinstance(value, str):
+        return _read_text(value) if len(value) <= MAX_CHARACTERS else None
+    return _read_frame(value)
+
+
+@lru_cache(8)
+def _read_text(text: str) -> tuple[dict[str, list[Cell]], bool] | None:
+    reading = table_in_text(text)
+    return _read_frame(reading.value) if reading and len(reading.value) else None
+
+
+def _read_frame(frame: Any) -> tuple[dict[str, list[Cell]], bool] | None:
+    if frame.ndim != 2 or frame.size > MAX_CELLS or frame.shape[1] > MAX_COLUMNS:
+        return None
+    if any(frame.index.names) or frame.index.dtype.kind not in "iu":
+        frame = frame.reset_index(allow_duplicates=True)
+    columns: dict[str, list[Cell]] = {POSITION: list(range(1, len(frame) + 1))}
+    for title, column in frame.items():
+        cells = zip(column.tolist(), column.isna(), strict=True)
+        columns[plain_name(title, columns)] = [None if is_empty else _cell(cell) for cell, is_empty in cells]
+    return columns, "total_row" in frame.attrs
+
+
+def _cell(value: Any) -> Cell:
+    if isinstance(number := whole(value), float) or (isinstance(number, int) and abs(number) < _LARGEST_INTEGER):
+        return number
+    return well_formed(value if isinstance(value, str) else str(value).removesuffix(" 00:00:00"))
+
+
+@lru_cache(1_000)
+def _is_keyword(name: str) -> bool:
+    """SQLite takes some of its keywords as names, and is asked since it lists them nowhere."""
+    with closing(sqlite3.connect(":memory:")) as database:
+        try:
+            return database.execute(f'SELECT {name} FROM (SELECT 7 AS "{name}")').fetchall() != [(7,)]
+        except sqlite3.Error:
+            return True
