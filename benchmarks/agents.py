@@ -25,9 +25,8 @@ def smolagents(job: Job) -> object:
     model = OpenAIServerModel(job["model"], api_base=job["url"], api_key="none")
     common = {"tools": [], "model": model, "verbosity_level": -1, "executor_kwargs": {"timeout_seconds": None}}
     team = [CodeAgent(**common, name="judge", description="Judges one review.")] if job.get("delegates") else []
-    agent = CodeAgent(
-        **common, managed_agents=team, max_steps=job["steps"], additional_authorized_imports=["csv", "io", "json"]
-    )
+    imports = ["csv", "io", "json", *["pandas"] * job.get("reads_tables", False)]
+    agent = CodeAgent(**common, managed_agents=team, max_steps=job["steps"], additional_authorized_imports=imports)
     return agent.run(job["task"], additional_args=job["inputs"])
 
 

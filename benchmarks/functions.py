@@ -1,7 +1,6 @@
-"""What a judgement costs: `python benchmarks/functions.py intents.tar.xz [tokens] [runs] [teacher]`.
+"""What a judgement costs: `python benchmarks/functions.py intents.tar.xz [tokens] [runs]`.
 
-In `tokens` and `runs`, a loopback server answers with people's labels. `teacher` asks the local model, and continues
-after a stop.
+A loopback server answers with people's labels.
 """
 
 import json
@@ -10,11 +9,8 @@ import random
 import re
 import sys
 import tempfile
-import time
 import warnings
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from typing import Literal
 
 import peers
 from intents import rows
@@ -24,7 +20,6 @@ import repl_plan
 
 TASK = "Label each message with its domain, and count those about travel."
 DESCRIPTION = "The domain of this message to a voice assistant."
-TEACHER_ROWS = 500
 
 
 def sample(archive: Path, count: int) -> dict[str, str]:
@@ -78,27 +73,10 @@ def runs(archive: Path, folder: Path) -> None:
         )
 
 
-def teacher(archive: Path, _: Path) -> None:
-    for agreement in (None, 0.9):
-        with ProcessPoolExecutor(1) as process:  # An engine of its own, which has none of the replies at hand.
-            process.submit(taught, sample(archive, TEACHER_ROWS), agreement).result()
-
-
-def taught(labels: dict[str, str], agreement: float | None) -> None:
-    choices = Literal[tuple(sorted(set(labels.values())))]
-
-    def domain(message: str) -> choices: ...
-
-    domain.__doc__, pool, started = DESCRIPTION, Path.cwd() / f"teacher-{agreement}.sqlite", time.monotonic()
-    label = repl_plan.function(model="local", domain="teacher", pool=pool, agreement=agreement, seed=0)(domain)
-    right = sum(map(str.__eq__, label.map(labels), labels.values()))
-    print(f"{agreement=}: {right} right, {time.monotonic() - started:.0f} s, {label.result.served_by}")
-
-
 if __name__ == "__main__":
     warnings.simplefilter("always", UserWarning)
     sys.stdout.reconfigure(line_buffering=True)
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["REPL_PLAN_HOME"] = scratch
         for name in sys.argv[2:] or ("tokens", "runs"):
-            {"tokens": tokens, "runs": runs, "teacher": teacher}[name](Path(sys.argv[1]), Path(scratch))
+            {"tokens": tokens, "runs": runs}[name](Path(sys.argv[1]), Path(scratch))

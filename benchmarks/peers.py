@@ -32,7 +32,7 @@ from repl_plan.prompt.tokens import estimate_tokens
 
 HERE = Path(__file__).resolve().parent
 VENV = HERE.parent / ".venv-peers"
-PEERS = ["smolagents[openai]==1.26.0", "rlms[ipython]==0.1.3"]
+PEERS = ["smolagents[openai]==1.26.0", "rlms[ipython]==0.1.3", "pandas"]
 AGENTS = ("repl_plan", "smolagents", "rlms", "rlms_kernel")
 CONCURRENCY = 16  # What rlms' batches have, and cannot change.
 SECONDS_PER_TASK = 180

@@ -35,6 +35,7 @@ class DirectPrompter:
     instructions: str | None
     tasks: Sequence[str]
     tools: Sequence[str]
+    offers_code: bool = True
 
     def prompt(self, items: Sequence[str], examples: Sequence[Example], budget: int) -> Prompt:
         """`items` are the calls' arguments, as JSON, and the nearest example comes last."""
@@ -51,9 +52,9 @@ class DirectPrompter:
     def reply_schema(self, count: int) -> Schema:
         answer = {name: part for name, part in self.schema.items() if name not in ("$defs", "title")}
         definitions = self.schema.get("$defs", {})
-        if answer.get("type") == "string":
+        if self.offers_code and answer.get("type") == "string":
             answer |= {"enum": [*answer["enum"], NEEDS_CODE]} if "enum" in answer else {}
-        else:
+        elif self.offers_code:
             answer = {"anyOf": [answer, {"type": "string", "enum": [NEEDS_CODE]}]}
         if count == 1:
             return answer | ({"$defs": definitions} if definitions else {})

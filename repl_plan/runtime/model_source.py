@@ -8,7 +8,7 @@ from repl_plan import events
 from repl_plan._util.text import counted, one_line
 from repl_plan.chat import Image, Reply
 from repl_plan.errors import ContextOverflow, EndlessReasoning, Refusal
-from repl_plan.kernel.protocol import Answered, Failed
+from repl_plan.kernel.protocol import ASK_USER, Answered, Failed
 from repl_plan.prompt import sizes
 from repl_plan.prompt.builder import Prompt, Prompter
 from repl_plan.prompt.history import Call, Description, lineage
@@ -62,6 +62,8 @@ class ModelSource(Source):
         except Refusal:  # It quotes one item's arguments, and the other items should not fail with that one.
             return await self.describe(tree, caller, name, "...") if arguments != "..." else None
         said = read_description(reply.text if reply.refusal is None else "")
+        if set(tree.toolbox.names) <= {ASK_USER} and await self._needs_help(tree, caller):
+            said = small_models.with_type(said, arguments)
         return earlier if earlier and said.text.lower().strip(".") == "same" else said if said.text else None
 
     async def next_cell(self, tree: Tree, call: OpenCall) -> Draft:
@@ -136,6 +138,8 @@ class ModelSource(Source):
             if situation.conversation and not reply.cut_off and (message := read_prose(reply.text)):
                 return Draft(f"answer({message!r})", "message")
             rejected.append(reply)
+            if may_try_again and reply.cut_off:  # It has most often repeated one phrase up to the limit.
+                question = replace(question, least_temperature=small_models.WARM)
             if (
                 route.is_built_in
                 and sum(each.cut_off and not (each.stop_reason or each.refusal) for each in rejected[-2:]) == 2
@@ -177,16 +181,10 @@ class ModelSource(Source):
         )
 
     async def _needs_help(self, tree: Tree, call: OpenCall) -> bool:
-        """A model that gets the brief prompt is taken to be small."""
-        is_ours = self._asker.router.choose(call).is_built_in and not (tree.episode or tree.settings.paper)
-        return is_ours and not await self._is_full(tree, call)
+        return await small_models.needs_help(tree, self._asker.router.choose(call))
 
     async def _is_full(self, tree: Tree, call: OpenCall) -> bool:
-        """The full prompt is about files and data. An environment has its own instructions."""
-        model = self._asker.router.choose(call).model
-        await model.start()
-        suits_model = sizes.suits_full_prompt(model.context) and not tree.settings.paper
-        return not tree.episode and (tree.settings.prompt == "full" if tree.settings.prompt else suits_model)
+        return await small_models.gets_full_prompt(tree, self._asker.router.choose(call))
 
     def _examples(self, call: OpenCall, is_full: bool) -> Sequence[Demonstration]:
         """Chosen at a function's first call and then kept, so that its prompts share a prefix."""

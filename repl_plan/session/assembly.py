@@ -111,7 +111,8 @@ class Assembly:
             self._listeners.append(pool)
             yield self._memory
             yield pool
-            yield DirectSource(asker, self._memory, UnusedAnswers(self._unanswered), self._agreement(asker))
+            unused = UnusedAnswers(self._unanswered)
+            yield DirectSource(asker, self._memory, unused, self._agreement(asker), resources.invented)
             yield Planner(asker) if settings.plan else None
             yield ModelSource(asker, Prompter(briefing), self._demonstrations, pool.earlier_description)
 

@@ -1,6 +1,7 @@
 """A function's calls answered as values: by the classifier where it may, and else by the model, in batches."""
 
 import asyncio
+import json
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -11,12 +12,15 @@ from repl_plan.kernel.protocol import ASK_USER
 from repl_plan.learning.functions.agreement import Agreement
 from repl_plan.learning.functions.examples import Examples
 from repl_plan.learning.functions.history import UnusedAnswers
+from repl_plan.learning.functions.invention import MOST_CHOICES, Inventor, SessionExamples
 from repl_plan.learning.functions.memory import Contract, Memory
 from repl_plan.learning.functions.requests import Item, Outcome, Requests
 from repl_plan.prompt.direct import DirectPrompter
+from repl_plan.prompt.direct_replies import choices_in
 from repl_plan.runtime.asking import Asker
 from repl_plan.runtime.items import MOST_OPEN, batch_size, in_group
 from repl_plan.runtime.repls import OpenCall
+from repl_plan.runtime.small_models import needs_help
 from repl_plan.runtime.sources import Draft, Source
 from repl_plan.runtime.stops import GiveUp
 from repl_plan.runtime.tree import Tree
@@ -25,11 +29,19 @@ from repl_plan.runtime.tree import Tree
 class DirectSource(Source):
     """What it cannot serve goes on to the model in a REPL."""
 
-    def __init__(self, asker: Asker, memory: Memory, unused: UnusedAnswers, agreement: Agreement | None) -> None:
+    def __init__(
+        self,
+        asker: Asker,
+        memory: Memory,
+        unused: UnusedAnswers,
+        agreement: Agreement | None,
+        invented: SessionExamples,
+    ) -> None:
         self._asker = asker
         self._memory = memory
         self._unused = unused
         self._agreement = agreement
+        self._invented = invented
         self._requests: dict[str, Requests] = {}
         self._asked: dict[str, asyncio.Future[Outcome]] = {}
         """By key, so that equal calls share one question."""
@@ -99,6 +111,7 @@ class DirectSource(Source):
 
     async def _requests_for(self, tree: Tree, call: OpenCall, contract: Contract) -> Requests:
         function, route = contract.function, self._asker.router.child
+        is_small = await needs_help(tree, route)
         await route.model.start()
         if function.contract not in self._requests:
             assert function.schema is not None
@@ -114,8 +127,11 @@ class DirectSource(Source):
             )
             size = route.batch_size(function.name, tree.settings.batch)
             examples = Examples(contract.corrections.values())
+            choices = choices_in(function.schema) or []
+            is_judgement = 1 < len(choices) <= MOST_CHOICES and isinstance(json.loads(call.data or "null"), str)
+            inventor = Inventor(self._asker, prompter, choices, self._invented) if is_small and is_judgement else None
             self._requests[function.contract] = Requests(
-                self._asker, prompter, examples, size, tree.settings.concurrency
+                self._asker, prompter, examples, inventor, size, tree.settings.concurrency
             )
         return self._requests[function.contract]
 

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from repl_plan._util.concurrency import together
@@ -10,6 +10,7 @@ from repl_plan.chat import Reply
 from repl_plan.errors import ContextOverflow, EndlessReasoning, Refusal
 from repl_plan.learning.functions.examples import Examples
 from repl_plan.learning.functions.history import Place
+from repl_plan.learning.functions.invention import Inventor
 from repl_plan.pool.answers import argument_text
 from repl_plan.prompt.direct import NEEDS_CODE, DirectPrompter
 from repl_plan.prompt.direct_replies import choices_in, read_values
@@ -42,7 +43,15 @@ class Item:
 
 
 class Requests:
-    def __init__(self, asker: Asker, prompter: DirectPrompter, examples: Examples, size: int, at_once: int) -> None:
+    def __init__(
+        self,
+        asker: Asker,
+        prompter: DirectPrompter,
+        examples: Examples,
+        inventor: Inventor | None,
+        size: int,
+        at_once: int,
+    ) -> None:
         self.size = size
         self.choices = choices_in(prompter.schema)
         self.asked_alone: set[str] = set()
@@ -50,6 +59,7 @@ class Requests:
         self._asker = asker
         self._prompter = prompter
         self._examples = examples
+        self._inventor = inventor
         self._turn = asyncio.Semaphore(at_once)
         self._code_in_a_row = 0
         self._largest_answered = 1
@@ -91,11 +101,12 @@ class Requests:
 
     async def _reply(self, items: Sequence[Item]) -> Reply | Refusal | None:
         call, data = items[0].call, [item.data for item in items]
+        invented = await self._invented(call)
         question = Question(
             call=call,
             step=call.next_step,
             subject=call.name,
-            prompt=partial(self._prompter.prompt, data, self._examples.near(data)),
+            prompt=partial(self._prompter.prompt, data, [*invented, *self._examples.near(data)]),
             purpose="answer",
             stop=STOP_SEQUENCES,
             items=[(item.key, argument_text(item.data)) for item in items],
@@ -113,6 +124,15 @@ class Requests:
             except (ContextOverflow, EndlessReasoning):
                 return None
         return None if reply.refusal is not None or reply.stop_reason else reply
+
+    async def _invented(self, call: OpenCall) -> list[Example]:
+        """A small model is asked only here whether it needs code. Asked with each item, it says so at random."""
+        invented = await self._inventor.examples(call) if self._inventor else []
+        if invented is None:
+            self._code_in_a_row = _CODE_IN_A_ROW
+        elif invented and self._prompter.offers_code and not self._prompter.tools:
+            self._prompter = replace(self._prompter, offers_code=False)
+        return invented or []
 
     async def _settle(self, items: dict[int, Item], reply: Reply, count: int) -> None:
         values = read_values(reply, count, self.choices)

@@ -27,9 +27,15 @@ tables:
   - task: Who ordered right after Oke?
     code: answer(sql("SELECT customer FROM orders WHERE row = (SELECT row FROM orders WHERE customer LIKE '%Oke%') + 1"))
     answer: Cy Lund
-  - task: On what day was the last order?
-    code: answer(sql("SELECT day FROM orders ORDER BY row DESC LIMIT 1"))
-    answer: 5 May
+  - task: When was the last order from Lyon?
+    code: answer(sql("SELECT day FROM orders WHERE city = 'Lyon' ORDER BY row DESC LIMIT 1"))
+    answer: 3 May
+  - task: Which order came just before the one from Turku?
+    code: answer(sql("SELECT customer FROM orders WHERE row = (SELECT row FROM orders WHERE city = 'Turku') - 1"))
+    answer: Cy Lund
+  - task: What is the difference in the number of orders between Lyon and Graz?
+    code: answer(sql("SELECT ABS(SUM(city = 'Lyon') - SUM(city = 'Graz')) FROM orders"))
+    answer: 1
   - task: How much did Ada Brun spend in all?
     code: answer(sql("SELECT SUM(total) FROM orders WHERE customer = 'Ada Brun'"))
     answer: 135

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 
-from repl_plan.kernel.guest.sql.tables import Cell, Table, fold
+from repl_plan.kernel.guest.sql.tables import Cell, Table, fold, is_word
 from repl_plan.kernel.guest.table_previews import row_of
 
 TEXT_LITERAL = r"'(?:[^']|'')*'|\"[^\"]*\""
 
-_COMPARED = re.compile(rf"(?i)(\w+)\s*(?:!?==?|<>|(?:not\s+)?in\s*\()\s*((?:(?:{TEXT_LITERAL})[\s,]*)+)")
+_LITERAL = rf"{TEXT_LITERAL}|\d+\b"
+_COMPARED = re.compile(rf"(?i)\b(\w+)\s*(?:!?==?|<>|(?:not\s+)?in\s*\()\s*((?:(?:{_LITERAL})[\s,]*)+)")
 _ADDED = re.compile(r"(?i)\b(?:sum|avg|total)\(\s*(?:\w+\.)?(\w+)\s*\)")
 _RANKED = re.compile(r"(?i)\b(?:max\(|order\s+by)\s*(?:\w+\.)?(\w+)\s*(?:\)|desc)|(\w+)\s*>=?\s*\d")
 _ALIKE = 0.8
@@ -22,23 +23,40 @@ def explained(error: str, tables: Sequence[Table]) -> str:
     return f"{error}. {known or 'No variable here holds a table, or it is too large for sql()'}."
 
 
-def doubts_about(query: str, tables: Sequence[Table]) -> Iterator[str]:
+def doubts_about_values(query: str, tables: Sequence[Table]) -> Iterator[str]:
+    """Of those that the query compares a column with."""
+    columns = _columns(tables)
+    for name, literals in _COMPARED.findall(query):
+        for literal in re.findall(_LITERAL, literals) if _texts(columns.get(name.lower(), ())) else ():
+            wanted = literal if literal.isdigit() else literal[1:-1].replace("''", "'")
+            if doubt := _missing(name.lower(), wanted, columns):
+                yield doubt
+
+
+def doubts_about_text(query: str, tables: Sequence[Table]) -> dict[str, str]:
+    """By the name of each column that the query treats as numbers, though it holds text."""
+    columns, doubts = _columns(tables), {}
+    for name in map(str.lower, map("".join, _RANKED.findall(query))):
+        cells = columns.get(name, [])
+        if (words := _words(cells)) and any(isinstance(cell, int | float) for cell in cells):
+            advice = f"Leave those rows out with typeof({name}) != 'text'."
+            doubts[name] = f"{name} also holds text such as {words}, which is above any number. {advice}"
+    for name in map(str.lower, _ADDED.findall(query)):
+        if words := _words(columns.get(name, [])):
+            doubts[name] = f"{name} holds text such as {words}, which SQL cannot add up rightly."
+    return doubts
+
+
+def _columns(tables: Sequence[Table]) -> dict[str, list[Cell]]:
     columns: dict[str, list[Cell]] = {}
     for table in tables:
         for name, cells in table.columns.items():
             columns[name] = [*columns.get(name, ()), *cells]
-    for name, literals in _COMPARED.findall(query):
-        for literal in re.findall(TEXT_LITERAL, literals) if name.lower() in columns else ():
-            if doubt := _missing(name.lower(), literal[1:-1].replace("''", "'"), columns):
-                yield doubt
-    for name in map(str.lower, _ADDED.findall(query)):
-        if texts := [text for text in _texts(columns.get(name, ())) if not re.fullmatch(r"-?[\d.]+", text)]:
-            yield f"{name} holds text such as {row_of(texts[:_VALUES_NAMED])}, which SQL cannot add up rightly."
-    for name in map(str.lower, map("".join, _RANKED.findall(query))):
-        cells = columns.get(name, ())
-        if (texts := _texts(cells)) and any(isinstance(cell, int | float) for cell in cells):
-            advice = f"Leave those rows out with typeof({name}) != 'text'."
-            yield f"{name} also holds text such as {row_of(texts[:_VALUES_NAMED])}, which is above any number. {advice}"
+    return columns
+
+
+def _words(cells: Sequence[Cell]) -> str:
+    return row_of(list(filter(is_word, dict.fromkeys(cells)))[:_VALUES_NAMED])
 
 
 def _missing(name: str, wanted: str, columns: dict[str, list[Cell]]) -> str | None:
@@ -47,8 +65,8 @@ def _missing(name: str, wanted: str, columns: dict[str, list[Cell]]) -> str | No
     known = {fold(str(cell)): cell for cell in columns[name] if cell is not None}
     if not folded or folded in known:
         return None
-    holding = [cell for text, cell in known.items() if re.search(rf"(?<!\w){re.escape(folded)}", text)]
-    if len(holding) > 1:
+    holding = [cell for text, cell in known.items() if re.search(rf"(?<!\w){re.escape(folded)}(?!\d)", text)]
+    if len(holding) > 1 and not folded.isdigit():
         pattern = "%" + wanted.replace("'", "''") + "%"
         return (
             f"No {name} is exactly {wanted!r}. It has {row_of(holding[:_VALUES_NAMED])}. Use {name} LIKE '{pattern}'."

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from repl_plan.kernel.guest.readers.columns import whole
-from repl_plan.kernel.guest.sql.doubts import TEXT_LITERAL, doubts_about, explained
+from repl_plan.kernel.guest.sql.doubts import TEXT_LITERAL, doubts_about_text, doubts_about_values, explained
 from repl_plan.kernel.guest.sql.tables import Table, fold, tables_in
 from repl_plan.kernel.guest.values import QueryResult
 
@@ -19,22 +19,29 @@ _STEPS_BETWEEN_SIGNALS = 100_000
 def run_query(query: str, variables: Mapping[str, Any], doubted: set[str]) -> QueryResult:
     """A doubt is raised once, and then joins `doubted`, so that a query which was meant so can run."""
     tables = tables_in(variables, named_in=query)
+    try:
+        rows = _rows(query, tables)
+        about_text = doubts_about_text(query, tables)
+        if about_text and rows == _rows(query, [table.without_text(about_text) for table in tables]):
+            about_text = {}
+    except sqlite3.Error as error:
+        if error.args == ("interrupted",):
+            raise KeyboardInterrupt from None
+        raise ValueError(explained(str(error), tables or tables_in(variables))) from None
+    if doubts := [each for each in (*doubts_about_values(query, tables), *about_text.values()) if each not in doubted]:
+        doubted.update(doubts)
+        raise ValueError(" ".join(doubts))
+    return QueryResult(whole(row[0]) if len(row) == 1 else tuple(map(whole, row)) for row in rows)
+
+
+def _rows(query: str, tables: list[Table]) -> list[Any]:
     with closing(sqlite3.connect(":memory:")) as database:
         database.create_collation("people", _compare)
         database.set_progress_handler(lambda: 0, _STEPS_BETWEEN_SIGNALS)  # Or no interrupt would reach a long query.
         for table in tables:
             _load(table, database)
         database.execute("PRAGMA query_only = 1")  # A change would be lost with this copy.
-        try:
-            rows = database.execute(_DIVISION.sub(lambda found: found[1] or "* 1.0 /", query)).fetchall()
-        except sqlite3.Error as error:
-            if error.args == ("interrupted",):
-                raise KeyboardInterrupt from None
-            raise ValueError(explained(str(error), tables or tables_in(variables))) from None
-    if doubts := [doubt for doubt in doubts_about(query, tables) if doubt not in doubted]:
-        doubted.update(doubts)
-        raise ValueError(" ".join(doubts))
-    return QueryResult(whole(row[0]) if len(row) == 1 else tuple(map(whole, row)) for row in rows)
+        return database.execute(_DIVISION.sub(lambda found: found[1] or "* 1.0 /", query)).fetchall()
 
 
 def _load(table: Table, database: sqlite3.Connection) -> None:

@@ -5,7 +5,7 @@ import sqlite3
 import unicodedata
 from collections.abc import Container, Iterator, Mapping
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
@@ -37,6 +37,18 @@ class Table:
     @property
     def rows(self) -> list[tuple[Cell, ...]]:
         return list(zip(*self.columns.values(), strict=True))
+
+    def without_text(self, names: Container[str]) -> "Table":
+        """In those columns, each text that is no number is empty."""
+        columns = {
+            name: [None if is_word(cell) else cell for cell in cells] if name in names else cells
+            for name, cells in self.columns.items()
+        }
+        return replace(self, columns=columns)
+
+
+def is_word(cell: Cell) -> bool:
+    return isinstance(cell, str) and not re.fullmatch(r"-?[\d.]+", cell)
 
 
 def tables_in(variables: Mapping[str, Any], named_in: str | None = None) -> list[Table]:

@@ -1,0 +1,95 @@
+"""A real model's judgements beside people's labels: `python benchmarks/judgements.py intents.tar.xz QUESTION FOLDER`.
+
+FOLDER keeps the pool, so the same command continues after a stop; its time then counts only the rest.
+"""
+
+import asyncio
+import json
+import random
+import time
+from pathlib import Path
+from typing import Any, Literal
+
+import click
+from intents import rows
+
+import repl_plan
+from repl_plan.chat import Message, Request
+from repl_plan.evaluate.summary import wilson_interval
+from repl_plan.models.specs import load_model
+
+DOMAINS = {
+    "auto_and_commute": "cars, fuel, traffic, directions and rides",
+    "banking": "bank accounts, bills, transfers and spending",
+    "credit_cards": "cards, their limits and rewards, and credit scores",
+    "home": "music, shopping lists, orders, calendars, reminders, to-do lists and smart devices",
+    "kitchen_and_dining": "recipes, food, nutrition and restaurants",
+    "meta": "the assistant's settings, such as its name, voice, volume or language, and replies such as yes, no, "
+    "repeat or cancel",
+    "small_talk": "greetings, thanks, jokes, and questions about the assistant itself",
+    "travel": "flights, hotels, visas, luggage, time zones, exchange rates and translation",
+    "utility": "time, date, weather, alarms, timers, calls, texts, finding a phone, spelling, definitions, sums, "
+    "units and dice",
+    "work": "pay, taxes, insurance, time off and meetings",
+}
+"""Model-written, from the names of each domain's intents."""
+
+
+def is_about_money(message: str) -> bool:
+    """Whether this message to a voice assistant is about a bank account or a credit card."""
+
+
+def domain(message: str) -> Literal[tuple(DOMAINS)]:
+    """The domain of this message to a voice assistant."""
+
+
+domain.__doc__ += "".join(f"\n{name}: {about}." for name, about in DOMAINS.items())
+
+
+def labelled(archive: Path, question: str, part: str, count: int) -> dict[str, Any]:
+    """The training file is for scoring, and the others are for development."""
+    every = sorted(dict(rows(archive, "clinc", "train" if part == "scoring" else "test")).items())
+    random.Random(0).shuffle(every)
+    if question == "domain":
+        return dict(every[:count])
+    sides = [
+        [(text, side) for text, label in every if (label in ("banking", "credit_cards")) == side]
+        for side in (True, False)
+    ]
+    return dict([row for pair in zip(*sides, strict=False) for row in pair][:count])
+
+
+async def ask_directly(model: str, stub: Any, texts: list[str]) -> list[Any]:
+    """The description and the message, with the reply held to the type."""
+    schema = {"type": "string", "enum": list(DOMAINS)} if stub is domain else {"type": "boolean"}
+    rules, asked = Message("system", f"{stub.__doc__}\nReply with only the answer."), load_model(model, notify=print)
+    requests = (Request([rules, Message("user", text)], "baseline", max_tokens=16, schema=schema) for text in texts)
+    return [json.loads((await asked.complete(request)).text) for request in requests]
+
+
+@click.command(help=__doc__)
+@click.argument("archive", type=click.Path(exists=True, path_type=Path))
+@click.argument("question", type=click.Choice(["is_about_money", "domain"]))
+@click.argument("folder", type=click.Path(path_type=Path))
+@click.option("--part", type=click.Choice(["development", "scoring"]), default="development", show_default=True)
+@click.option("--rows", "count", default=200, show_default=True)
+@click.option("--model", default="local", show_default=True)
+@click.option("--agreement", type=float)
+@click.option("--direct", is_flag=True, help="The baseline: the same model, without repl-plan.")
+def main(archive: Path, question: str, folder: Path, part: str, count: int, direct: bool, **settings: Any) -> None:
+    labels, stub, started = labelled(archive, question, part, count), globals()[question], time.monotonic()
+    if direct:
+        answers = asyncio.run(ask_directly(settings["model"], stub, list(labels)))
+    else:
+        function = repl_plan.function(domain="judgements", pool=folder / "pool.sqlite", seed=0, **settings)(stub)
+        answers = function.map(labels)
+        print(function.result.served_by)
+    seconds, verdicts = time.monotonic() - started, [a == b for a, b in zip(answers, labels.values(), strict=True)]
+    for first in sorted({min(200, count), count}):
+        low, high = wilson_interval(right := sum(verdicts[:first]), first)
+        print(f"{right} of the first {first} right ({low:.0%} to {high:.0%})")
+    print(f"{seconds:.0f} s, which is {seconds / count:.2f} s a row")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,61 @@
+"""Having a small model invent examples of a function, as many for each answer. With none, it gives one answer to all."""
+
+import asyncio
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from repl_plan.errors import ContextOverflow, EndlessReasoning, Refusal
+from repl_plan.prompt.direct import NEEDS_CODE, DirectPrompter, Example
+from repl_plan.prompt.direct_replies import read_values
+from repl_plan.runtime.asking import Asker, Question
+from repl_plan.runtime.repls import OpenCall
+
+MOST_CHOICES = 12
+_EXAMPLES = 8
+_FEWEST_FOR_EACH = 2
+
+SessionExamples = dict[tuple[str, str], list[Example] | None]
+"""By model and contract."""
+
+
+class Inventor:
+    """For one function of one text, whose type names its answers."""
+
+    def __init__(self, asker: Asker, prompter: DirectPrompter, choices: Sequence[Any], known: SessionExamples) -> None:
+        self._asker = asker
+        self._prompter = prompter
+        self._choices = {each if isinstance(each, str) else json.dumps(each): each for each in choices}
+        self._count = max(_EXAMPLES // len(choices), _FEWEST_FOR_EACH)
+        self._known = known
+        self._lock = asyncio.Lock()
+
+    async def examples(self, call: OpenCall) -> list[Example] | None:
+        """None if the model says that the function takes code."""
+        key = self._asker.router.child.model.name, call.contract or ""
+        async with self._lock:
+            if key not in self._known:
+                written = await self._ask(call)
+                self._known[key] = None if written == NEEDS_CODE else self._in_turns(written)
+        return self._known[key]
+
+    async def _ask(self, call: OpenCall) -> object:
+        texts = {"type": "array", "items": {"type": "string"}, "minItems": self._count, "maxItems": self._count}
+        lists = {"type": "object", "properties": dict.fromkeys(self._choices, texts), "required": list(self._choices)}
+        schema = {"anyOf": [lists | {"additionalProperties": False}, {"type": "string", "enum": [NEEDS_CODE]}]}
+        question = Question.of_method("invention", "examples", call, vars(self._prompter) | {"count": self._count})
+        with suppress(Refusal, ContextOverflow, EndlessReasoning):
+            return read_values(await self._asker.ask(replace(question, schema=schema)), 1, None).get(0)
+        return None
+
+    def _in_turns(self, written: object) -> list[Example]:
+        """One for each answer, then another for each. So there are none if an answer has none."""
+        lists = [written.get(name) if isinstance(written, dict) else None for name in self._choices]
+        texts = [[text for text in each if isinstance(text, str)] if isinstance(each, list) else [] for each in lists]
+        return [
+            Example(json.dumps(text, ensure_ascii=False), choice, "")
+            for turn in zip(*texts, strict=False)
+            for text, choice in zip(turn, self._choices.values(), strict=True)
+        ]

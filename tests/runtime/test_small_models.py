@@ -1,0 +1,98 @@
+"""The help that a model with a small context gets, and that no other does."""
+
+import json
+
+import pytest
+
+import repl_plan
+from tests.fake_openai import FakeOpenAI, in_turn
+from tests.learning.labelling import items_in
+from tests.support import cell, play, solve
+
+ORDERS = {"orders": "City,Total\nLyon,12\nGraz,7\nTurku,1\nOulu,30\n"}
+INVENTED = json.dumps({"false": ["Awful.", "Broke at once"], "true": ["Lovely.", "A joy"]})
+
+
+def served(reply, task="What did Oulu spend?", context=4_096, **options):
+    with FakeOpenAI(reply) as server:
+        played = solve(task, model="openai:small", base_url=server.url, context=context, **options)
+    return played, [request for request in server.requests if "messages" in request]
+
+
+def last_message(request):
+    return request["messages"][-1]["content"]
+
+
+def test_a_table_is_shown_ready_to_query():
+    played, [request] = served(in_turn(cell("answer(sql('SELECT total FROM orders WHERE row = 4'))")), inputs=ORDERS)
+    assert played.answer == 30
+    assert "4 | Oulu | 30\nThe task names: city = 'Oulu'\nTask: What did Oulu spend?" in last_message(request)
+    assert "DictReader" not in str(request) and "orders = " not in last_message(request)
+
+
+def test_a_large_model_and_a_script_see_the_text():
+    _, [request] = served(in_turn(cell("answer([])")), inputs=ORDERS, context=32_000)
+    assert "sql(" not in str(request) and "orders = 'City" in last_message(request)
+    assert play("answer([])", inputs=ORDERS).result.model_calls == 1
+
+
+def test_a_failed_cell_is_asked_for_again_warmly_before_it_is_repeated():
+    played, requests = served(in_turn(cell("1 / 0"), cell("1 / 0"), cell("answer(2)")))
+    assert [each.code for each in played.cells()] == ["1 / 0", "answer(2)"]
+    assert [request["temperature"] for request in requests] == [0, 0, 0.8]
+    assert last_message(requests[2]).endswith("Try another way.")
+
+
+@pytest.mark.parametrize("empty", ["[]", "sql('SELECT COUNT(*) FROM orders WHERE total > 99')"])
+def test_an_empty_answer_gets_one_second_look(empty):
+    played, requests = served(in_turn(cell(f"answer({empty})"), cell(f"answer({empty})")), inputs=ORDERS)
+    assert played.result.status == "finished" and not played.answer
+    assert len(requests) == 2 and "it is empty" in last_message(requests[1])
+
+
+def judge(invention, description="Return True if the review is positive, else False."):
+    def reply(request):
+        if items := items_in(request):
+            return json.dumps("good" in items[0])
+        if "invent" in last_message(request):
+            return invention
+        if "Describe is_positive" in last_message(request):
+            return description
+        is_main = "Task: Count" in last_message(request)
+        return cell("answer([is_positive(each) for each in ('good', 'bad')])" if is_main else "answer(False)")
+
+    return reply
+
+
+def test_a_judgement_becomes_a_function_with_balanced_examples():
+    played, requests = served(judge(INVENTED), "Count the good reviews.")
+    assert played.answer == [True, False] and played.result.served_by["model"] == 2
+    assert len(requests) == 5 and "NEEDS_CODE" not in str(requests[-1])
+    shown = [message["content"] for message in requests[-1]["messages"][1:-1]]
+    assert shown == ['"Awful."', "false", '"Lovely."', "true", '"Broke at once"', "false", '"A joy"', "true"]
+
+
+@pytest.mark.parametrize("invention", ['{"true": ["Lovely."], "false": []}', "I cannot.", '{"true": 1, "false": [2]}'])
+def test_examples_that_are_not_balanced_are_not_shown(invention):
+    played, requests = served(judge(invention), "Count the good reviews.")
+    assert played.answer == [True, False]
+    assert len(requests[-1]["messages"]) == 2 and "NEEDS_CODE" in str(requests[-1])
+
+
+@pytest.mark.parametrize(
+    "reply", [judge('"NEEDS_CODE"'), judge(INVENTED, 'Return the mood, such as "glad" or "sad".')], ids=["code", "open"]
+)
+def test_what_takes_code_or_has_no_list_of_answers_goes_to_a_repl(reply):
+    played, requests = served(reply, "Count the good reviews.")
+    assert played.answer == [False, False] and not any(map(items_in, requests))
+
+
+def test_examples_are_invented_once_in_a_session():
+    with FakeOpenAI(judge(INVENTED)) as server:
+
+        @repl_plan.function(model="openai:small", base_url=server.url, context=4_096)
+        def is_positive(review: str) -> bool:
+            """Whether the review is positive."""
+
+        assert [is_positive("good"), is_positive("bad")] == [True, False]
+    assert sum("invent" in last_message(request) for request in server.requests) == 1
