@@ -15,7 +15,7 @@ from tests.support import play
 RACES = """Place,Runner (club),Country,Prize,Distance,Bib,Order
 1st,Zoë Lund,Norway (NOR),"$1,200",10 km,007,3
 2nd,Ada Brun,France (FRA),$800,9 km,012,DNF
-15th,Cy O'Neil,France (FRA),–,21.5 km,120,12
+15th,Cy O'Neil,France (FRA),n/a,21.5 km,120,12
 """
 
 

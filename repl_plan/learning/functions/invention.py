@@ -1,4 +1,4 @@
-"""Having a small model invent examples of a function, as many for each answer. With none, it gives one answer to all."""
+"""Having a small model invent examples of a function, as many for each answer. With none, it leans to one answer."""
 
 import asyncio
 import json

@@ -12,7 +12,7 @@ from repl_plan.learning.functions.examples import Examples
 from repl_plan.learning.functions.history import Place
 from repl_plan.learning.functions.invention import Inventor
 from repl_plan.pool.answers import argument_text
-from repl_plan.prompt.direct import NEEDS_CODE, DirectPrompter
+from repl_plan.prompt.direct import NEEDS_CODE, DirectPrompter, Example
 from repl_plan.prompt.direct_replies import choices_in, read_values
 from repl_plan.prompt.replies import STOP_SEQUENCES, read_code, read_prose_beside_code
 from repl_plan.prompt.sizes import output_limit
