@@ -15,7 +15,8 @@ _SEPARATORS = "\t;|,"
 _SHARE_OF_ONE_WIDTH = 0.7
 _NOTHING = re.compile(r"(?i)[-\u2012-\u2015\u2212?]*|n/?a|nan|null")
 _AMOUNT = re.compile(r"([$€£¥]?) ?\+?([-\d.,'\u2019\xa0\u202f]*\d) ?(\D{0,12})")
-_ORDINAL = re.compile(r"st|nd|rd|th")
+_NO_UNIT = re.compile(r"st|nd|rd|th|[A-Z][a-z]{2,}.*")
+"""As in `2nd` and `2 May`."""
 
 
 def table_in_text(text: str) -> Reading | None:
@@ -66,7 +67,7 @@ def _cells(texts: list[str], marks: list[str]) -> Row:
 def _amounts(texts: list[str], point: str, separator: str) -> dict[str, float]:
     by_unit: dict[tuple[str, str], dict[str, float]] = {}
     for text in dict.fromkeys(texts):
-        if (amount := _AMOUNT.fullmatch(text.replace("\u2212", "-"))) and not _ORDINAL.fullmatch(amount[3]):
+        if (amount := _AMOUNT.fullmatch(text.replace("\u2212", "-"))) and not _NO_UNIT.fullmatch(amount[3]):
             with suppress(ValueError):
                 number = read_number(point, separator, amount[2])
                 by_unit.setdefault((amount[1], amount[3]), {})[text] = number
