@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, TypeVar
 
+from textual import events
 from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
@@ -106,6 +107,13 @@ class ReplPlanApp(App[None]):
                 self.start(self._first)
             else:
                 self._show(self._first)
+
+    async def on_event(self, event: events.Event) -> None:
+        """In a chat, text goes to the prompt. The focus moves before a key is routed, or a burst would lose keys."""
+        is_text = isinstance(event, events.Paste) or (isinstance(event, events.Key) and event.is_printable)
+        if is_text and not event.is_forwarded and self.screen_stack and isinstance(self.screen, ChatScreen):
+            self.screen.set_focus(self.screen.prompt)
+        await super().on_event(event)
 
     async def on_unmount(self) -> None:
         await asyncio.gather(*(run.stop() for run in self.runs), *(chat.close() for chat in self.chats))

@@ -167,3 +167,13 @@ async def test_a_chat_that_cannot_open_closes_the_app_with_the_reason():
     app = ReplPlanApp(Chat(None, Overrides(settings={"max_turns": 0})))
     await app.run_async(headless=True)
     assert "--max-turns" in str(app.failure)
+
+
+async def test_text_reaches_the_prompt_whole_from_another_pane():
+    async with chatting(Talker()) as user:
+        await user.press("tab")
+        await user.types("quick")
+        await user.sees("│> quick")
+        await user.press("tab")
+        user.app.post_message(Paste(" paste"))
+        await user.sees("│> quick paste")

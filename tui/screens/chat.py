@@ -187,13 +187,6 @@ class ChatScreen(AppScreen):
 
     # Keys.
 
-    def on_key(self, key: events.Key) -> None:
-        """Typing goes to the prompt, whichever pane has the focus."""
-        if key.is_printable and key.character and self.focused is not self.prompt:
-            key.stop()
-            self.set_focus(self.prompt)
-            self.prompt.insert(key.character)
-
     @on(Rows.Chosen)
     def _complete_by_mouse(self) -> None:
         if chosen := self.prompt.menu.current:
