@@ -177,3 +177,9 @@ async def test_text_reaches_the_prompt_whole_from_another_pane():
         await user.press("tab")
         user.app.post_message(Paste(" paste"))
         await user.sees("│> quick paste")
+
+
+async def test_an_empty_question_shows_and_a_folder_answers_it():
+    async with chatting(ScriptModel({"main": cell("answer(ask_user('') * 2)")})) as user:
+        await user.says("Ask.", "? (an empty question)", "waiting for your answer")
+        await user.says("/tmp", "● /tmp/tmp")

@@ -48,11 +48,13 @@ class Command:
         return f"/{self.name} {self.argument}".rstrip()
 
 
-def find_command(text: str) -> tuple[Command, str] | None:
-    """With its argument. None for a message, which may begin with a path such as /etc/hosts."""
+def find_command(text: str, *, is_answer: bool = False) -> tuple[Command, str] | None:
+    """With its argument. None for a message, which may begin with a path such as /etc/hosts. An answer may be /tmp."""
     if not (typed := _TYPED.fullmatch(text.rstrip())):
         return None
     fitting = [command for command in COMMANDS if command.name.startswith(typed[1])]
+    if is_answer and not fitting:
+        return None
     if len(fitting) != 1:
         raise UsageError(f"/{typed[1]} is not a command; /help lists them. Put a space first to send it as a message")
     [command], argument = fitting, typed[2] or ""

@@ -139,7 +139,8 @@ class Chat(LiveFeed):
         self.transcript(event)
 
     async def _ask(self, question: str) -> str:
-        self.question, self._reply = question, asyncio.get_running_loop().create_future()
+        self.question = question if question.strip() else "(an empty question)"  # Or the wait would not show.
+        self._reply = asyncio.get_running_loop().create_future()
         try:
             return await self._reply
         finally:

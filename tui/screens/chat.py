@@ -163,7 +163,7 @@ class ChatScreen(AppScreen):
         text = sent.text
         self.conversation.is_at_end = self.repls.is_following = True
         try:
-            if found := find_command(text):
+            if found := find_command(text, is_answer=bool(self.chat.question)):
                 self.run_worker(self._run_command(text, *found))
             elif (missing := mentions.missing(text)) and text != self._doubted and not self.chat.question:
                 self._doubted = text
