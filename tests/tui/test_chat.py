@@ -183,3 +183,8 @@ async def test_an_empty_question_shows_and_a_folder_answers_it():
     async with chatting(ScriptModel({"main": cell("answer(ask_user('') * 2)")})) as user:
         await user.says("Ask.", "? (an empty question)", "waiting for your answer")
         await user.says("/tmp", "● /tmp/tmp")
+
+
+async def test_an_ambiguous_command_names_the_choices():
+    async with chatting(Talker()) as user:
+        await user.says("/co x", "/co could be /cost or /copy")

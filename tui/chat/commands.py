@@ -55,7 +55,9 @@ def find_command(text: str, *, is_answer: bool = False) -> tuple[Command, str] |
     fitting = [command for command in COMMANDS if command.name.startswith(typed[1])]
     if is_answer and not fitting:
         return None
-    if len(fitting) != 1:
+    if len(fitting) > 1:
+        raise UsageError(f"/{typed[1]} could be {' or '.join(f'/{command.name}' for command in fitting)}")
+    if not fitting:
         raise UsageError(f"/{typed[1]} is not a command; /help lists them. Put a space first to send it as a message")
     [command], argument = fitting, typed[2] or ""
     if (argument and not command.argument) or (not argument and command.argument[:1].isalpha()):
