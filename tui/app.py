@@ -212,7 +212,8 @@ class ReplPlanApp(App[None]):
                 raise
 
     def action_interrupt(self) -> None:
-        if not (isinstance(self.screen, ChatScreen) and self.screen.interrupt()):
+        screen = next(each for each in reversed(self.screen_stack) if not each.is_modal)
+        if not (isinstance(screen, ChatScreen) and screen.interrupt()):
             self.exit()
 
     def action_new_task(self) -> None:

@@ -188,3 +188,14 @@ async def test_an_empty_question_shows_and_a_folder_answers_it():
 async def test_an_ambiguous_command_names_the_choices():
     async with chatting(Talker()) as user:
         await user.says("/co x", "/co could be /cost or /copy")
+
+
+async def test_ctrl_c_under_a_dialog_stops_the_task_and_keeps_the_chat():
+    model = Talker()
+    async with chatting(model) as user:
+        await user.says("Think.", "thinking")
+        await user.until(lambda: model.prompts)
+        await user.says("/help", "Keys")
+        await user.press("ctrl+c", "escape")
+        await user.sees("Stopped.", "What shall we do?")
+        assert user.app.return_code is None
