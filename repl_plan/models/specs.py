@@ -51,8 +51,8 @@ def load_model(
             source = integrations.named(provider, provider_model, base_url, api_key)
             return LangChainModel(source, context=context, notify=notify)
         case "local":
-            source = name or DEFAULT_LOCAL_MODEL
-            return LocalModel(source, context=context or _LOCAL_CONTEXTS.get(source), notify=notify)
+            weights = name or DEFAULT_LOCAL_MODEL
+            return LocalModel(weights, context=context or _LOCAL_CONTEXTS.get(weights), notify=notify)
         case "script" if name:
             return ScriptModel.from_file(name, context=context)
     raise UsageError(f"unknown model '{safe_line(model)}'; use {_SPEC_FORMS}")
