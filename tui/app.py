@@ -23,6 +23,7 @@ from repl_plan.session.overrides import Overrides
 from . import look
 from .chat.feed import Chat
 from .feeds import DemonstrationFeed, Feed, JournalFeed, LiveFeed
+from .pasting import keep_pastes_whole
 from .screens.chat import ChatScreen
 
 if TYPE_CHECKING:
@@ -86,6 +87,7 @@ class ReplPlanApp(App[None]):
             for number in (signal.SIGINT, signal.SIGTERM):
                 loop.add_signal_handler(number, self.exit)
             signal.signal(signal.SIGHUP, hang_up)
+            keep_pastes_whole()
             await self.run_async()
 
         with _stdout_to_terminal():
