@@ -50,40 +50,40 @@ def test_an_empty_answer_gets_one_second_look(empty):
     assert len(requests) == 2 and "it is empty" in last_message(requests[1])
 
 
-def judge(invention, description="Return True if the review is positive, else False."):
+JUDGING = '''def is_positive(review: str) -> bool:
+    """Whether the review is positive."""
+    ...
+answer(parallel(is_positive, ["good", "bad"]))'''
+
+
+def judge(invention):
     def reply(request):
         if items := items_in(request):
             return json.dumps("good" in items[0])
         if "invent" in last_message(request):
             return invention
-        if "Describe is_positive" in last_message(request):
-            return description
-        is_main = "Task: Count" in last_message(request)
-        return cell("answer([is_positive(each) for each in ('good', 'bad')])" if is_main else "answer(False)")
+        return cell(JUDGING if "Task: Count" in last_message(request) else "answer(False)")
 
     return reply
 
 
-def test_a_judgement_becomes_a_function_with_balanced_examples():
-    played, requests = served(judge(INVENTED), "Count the good reviews.")
+def test_a_function_is_shown_balanced_examples():
+    played, requests = served(judge(INVENTED), "Count the good reviews.", batch=1)
     assert played.answer == [True, False] and played.result.served_by["model"] == 2
-    assert len(requests) == 5 and "NEEDS_CODE" not in str(requests[-1])
+    assert len(requests) == 4 and "NEEDS_CODE" not in str(requests[-1])
     shown = [message["content"] for message in requests[-1]["messages"][1:-1]]
     assert shown == ['"Awful."', "false", '"Lovely."', "true", '"Broke at once"', "false", '"A joy"', "true"]
 
 
 @pytest.mark.parametrize("invention", ['{"true": ["Lovely."], "false": []}', "I cannot.", '{"true": 1, "false": [2]}'])
 def test_examples_that_are_not_balanced_are_not_shown(invention):
-    played, requests = served(judge(invention), "Count the good reviews.")
+    played, requests = served(judge(invention), "Count the good reviews.", batch=1)
     assert played.answer == [True, False]
     assert len(requests[-1]["messages"]) == 2 and "NEEDS_CODE" in str(requests[-1])
 
 
-@pytest.mark.parametrize(
-    "reply", [judge('"NEEDS_CODE"'), judge(INVENTED, 'Return the mood, such as "glad" or "sad".')], ids=["code", "open"]
-)
-def test_what_takes_code_or_has_no_list_of_answers_goes_to_a_repl(reply):
-    played, requests = served(reply, "Count the good reviews.")
+def test_a_function_that_takes_code_goes_to_a_repl():
+    played, requests = served(judge('"NEEDS_CODE"'), "Count the good reviews.")
     assert played.answer == [False, False] and not any(map(items_in, requests))
 
 
