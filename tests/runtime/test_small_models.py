@@ -70,6 +70,7 @@ def judge(invention):
 def test_a_function_is_shown_balanced_examples():
     played, requests = served(judge(INVENTED), "Count the good reviews.", batch=1)
     assert played.answer == [True, False] and played.result.served_by["model"] == 2
+    assert "is_positive was judged by a small model" in played.result.warnings[0]
     assert len(requests) == 4 and "NEEDS_CODE" not in str(requests[-1])
     shown = [message["content"] for message in requests[-1]["messages"][1:-1]]
     assert shown == ['"Awful."', "false", '"Lovely."', "true", '"Broke at once"', "false", '"A joy"', "true"]
@@ -94,5 +95,6 @@ def test_examples_are_invented_once_in_a_session():
         def is_positive(review: str) -> bool:
             """Whether the review is positive."""
 
-        assert [is_positive("good"), is_positive("bad")] == [True, False]
+        with pytest.warns(UserWarning, match="small model"):
+            assert [is_positive("good"), is_positive("bad")] == [True, False]
     assert sum("invent" in last_message(request) for request in server.requests) == 1

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from repl_plan.errors import Refusal
-from repl_plan.events import VALUE_ORIGINS
+from repl_plan.events import VALUE_ORIGINS, Notice
 from repl_plan.kernel.protocol import ASK_USER
 from repl_plan.learning.functions.agreement import Agreement
 from repl_plan.learning.functions.examples import Examples
@@ -130,6 +130,9 @@ class DirectSource(Source):
             choices = choices_in(function.schema) or []
             is_judgement = 1 < len(choices) <= MOST_CHOICES and isinstance(json.loads(call.data or "null"), str)
             inventor = Inventor(self._asker, prompter, choices, self._invented) if is_small and is_judgement else None
+            if inventor and not contract.corrections:
+                text = f"{function.name} was judged by a small model with no examples of yours, so check its answers"
+                tree.emit(Notice(text=f"{text}: see `repl-plan pool answers` and `pool correct`", is_warning=True))
             self._requests[function.contract] = Requests(
                 self._asker, prompter, examples, inventor, size, tree.settings.concurrency
             )
