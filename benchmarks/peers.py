@@ -182,9 +182,12 @@ def judgements() -> Iterator[str]:
 
 def repeats() -> Iterator[str]:
     def reply(request: Json) -> str:
+        counting = python("answer(len(get_args().split()))")
+        if "JUDGEMENT" in texts(request)[0]:  # The request for a skill that is written blind.
+            return counting
         if (question := read(request)).wants_description:
             return "Return the number of words in the review."
-        return python("answer(len(get_args().split()))" if question.child else "answer(sum(map(size, reviews)))")
+        return counting if question.child else python("answer(sum(map(size, reviews)))")
 
     with tempfile.TemporaryDirectory() as folder:
         settings = {"domain": "reviews", "pool": f"{folder}/pool"}
