@@ -19,24 +19,31 @@ from repl_plan.evaluate.summary import wilson_interval
 from repl_plan.models.specs import load_model
 
 DOMAINS = {
-    "auto_and_commute": "cars, fuel, traffic, directions and rides",
-    "banking": "bank accounts, bills, transfers and spending",
-    "credit_cards": "cards, their limits and rewards, and credit scores",
-    "home": "music, shopping lists, orders, calendars, reminders, to-do lists and smart devices",
-    "kitchen_and_dining": "recipes, food, nutrition and restaurants",
-    "meta": "the assistant's settings, such as its name, voice, volume or language, and replies such as yes, no, "
-    "repeat or cancel",
-    "small_talk": "greetings, thanks, jokes, and questions about the assistant itself",
-    "travel": "flights, hotels, visas, luggage, time zones, exchange rates and translation",
+    "auto_and_commute": "cars, fuel, traffic, maps, directions and rides",
+    "banking": "bank accounts, interest, bills, transfers and spending",
+    "credit_cards": "cards, their limits and reward points, and credit scores",
+    "home": "music, shopping lists, buying things, orders, calendars, reminders, to-do lists and smart devices",
+    "kitchen_and_dining": "food, recipes, ingredients, nutrition, and restaurants with their reviews and reservations",
+    "meta": "changing the assistant's name, voice, volume or language, and replies such as yes, no, repeat or cancel",
+    "small_talk": "greetings, thanks, jokes, fun facts, the meaning of life, and personal questions to the assistant",
+    "travel": "flights, hotels, visas, luggage, plugs, vaccines, time zones, exchange rates and translation",
     "utility": "time, date, weather, alarms, timers, calls, texts, finding a phone, spelling, definitions, sums, "
     "units and dice",
-    "work": "pay, taxes, insurance, time off and meetings",
+    "work": "pay, taxes, insurance, vacation days and meetings",
 }
-"""Model-written, from the names of each domain's intents."""
+"""Model-written, from the names of each domain's intents and from mistakes on the development rows."""
+
+TRIED_ROWS = 500
+"""The first rows of the scoring part met a narrower description of `is_about_money`, so they are held out no more."""
 
 
-def is_about_money(message: str) -> bool:
-    """Whether this message to a voice assistant is about a bank account or a credit card."""
+def is_about_money(message: str) -> bool: ...
+
+
+is_about_money.__doc__ = (
+    "Whether this message to a voice assistant is about banking (accounts, bills, transfers or spending) "
+    "or about credit cards (their limits and rewards, or credit scores)."
+)
 
 
 def domain(message: str) -> Literal[tuple(DOMAINS)]:
@@ -50,13 +57,14 @@ def labelled(archive: Path, question: str, part: str, count: int) -> dict[str, A
     """The training file is for scoring, and the others are for development."""
     every = sorted(dict(rows(archive, "clinc", "train" if part == "scoring" else "test")).items())
     random.Random(0).shuffle(every)
+    chosen = slice(first := TRIED_ROWS if part == "scoring" else 0, first + count)
     if question == "domain":
-        return dict(every[:count])
+        return dict(every[chosen])
     sides = [
         [(text, side) for text, label in every if (label in ("banking", "credit_cards")) == side]
         for side in (True, False)
     ]
-    return dict([row for pair in zip(*sides, strict=False) for row in pair][:count])
+    return dict([row for pair in zip(*sides, strict=False) for row in pair][chosen])
 
 
 async def ask_directly(model: str, stub: Any, texts: list[str]) -> list[Any]:

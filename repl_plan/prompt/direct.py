@@ -36,15 +36,17 @@ class DirectPrompter:
     tasks: Sequence[str]
     tools: Sequence[str]
     offers_code: bool = True
+    repeats_name: bool = False
+    """After each argument, as a question. By then a small model has lost sight of what is asked."""
 
     def prompt(self, items: Sequence[str], examples: Sequence[Example], budget: int) -> Prompt:
         """`items` are the calls' arguments, as JSON, and the nearest example comes last."""
         is_batch = len(items) > 1
-        rules, asked = self._rules[is_batch], Message("user", _numbered(items) if is_batch else items[0])
+        rules, asked = self._rules[is_batch], Message("user", _numbered(items) if is_batch else self._alone(items[0]))
         room = min(budget - tokens_in([rules, asked]), budget * _EXAMPLES_SHARE)
         if room < 0:
             raise does_not_fit(budget)
-        while tokens_in(shown := _example_turns(examples, is_batch)) > room:
+        while tokens_in(shown := self._example_turns(examples, is_batch)) > room:
             examples = examples[1:]
         sources = tuple(dict.fromkeys(example.source for example in examples if example.source))
         return Prompt((rules, *shown, asked), sources)
@@ -67,6 +69,21 @@ class DirectPrompter:
             "$defs": {**definitions, "_answer": answer},
         }
 
+    def _alone(self, item: str) -> str:
+        return f"{item}\n{self.name.replace('_', ' ').strip().capitalize()}?" if self.repeats_name else item
+
+    def _example_turns(self, examples: Sequence[Example], is_batch: bool) -> Turns:
+        if is_batch and examples:
+            answers = {str(number): each.value for number, each in enumerate(examples, start=1)}
+            pairs = [(_numbered([each.data for each in examples]), answers)]
+        else:
+            pairs = [(self._alone(each.data), each.value) for each in examples]
+        return [
+            message
+            for asked, value in pairs
+            for message in (Message("user", asked), Message("assistant", json.dumps(value, ensure_ascii=False)))
+        ]
+
     @cached_property
     def _rules(self) -> dict[bool, Message]:
         tasks = [task for task in self.tasks if task != self.description]
@@ -78,16 +95,3 @@ class DirectPrompter:
 
 def _numbered(items: Sequence[str]) -> str:
     return "\n".join(f"{number}. {item}" for number, item in enumerate(items, start=1))
-
-
-def _example_turns(examples: Sequence[Example], is_batch: bool) -> Turns:
-    if is_batch and examples:
-        answers = {str(number): each.value for number, each in enumerate(examples, start=1)}
-        pairs = [(_numbered([each.data for each in examples]), answers)]
-    else:
-        pairs = [(each.data, each.value) for each in examples]
-    return [
-        message
-        for asked, value in pairs
-        for message in (Message("user", asked), Message("assistant", json.dumps(value, ensure_ascii=False)))
-    ]

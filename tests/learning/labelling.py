@@ -27,7 +27,8 @@ def items_in(request):
     """The arguments that a direct request asks about; none for any other request."""
     if not request["messages"][0]["content"].startswith("You are the function"):
         return []
-    return [json.loads(re.sub(r"^\d+\. ", "", line)) for line in request["messages"][-1]["content"].split("\n")]
+    lines = request["messages"][-1]["content"].split("\n")
+    return [json.loads(re.sub(r"^\d+\. ", "", line)) for line in lines if not line.endswith("?")]
 
 
 def labels(items, label=right):

@@ -72,8 +72,10 @@ def test_a_function_is_shown_balanced_examples():
     assert played.answer == [True, False] and played.result.served_by["model"] == 2
     assert "is_positive was judged by a small model" in played.result.warnings[0]
     assert len(requests) == 4 and "NEEDS_CODE" not in str(requests[-1])
-    shown = [message["content"] for message in requests[-1]["messages"][1:-1]]
-    assert shown == ['"Awful."', "false", '"Lovely."', "true", '"Broke at once"', "false", '"A joy"', "true"]
+    shown = [message["content"] for message in requests[-1]["messages"][1:]]
+    assert shown[1::2] == ["true", "false", "true", "false"]
+    assert shown[:-1:2] == [f'"{text}"\nIs positive?' for text in ("Lovely.", "Awful.", "A joy", "Broke at once")]
+    assert shown[-1].endswith('"\nIs positive?')
 
 
 @pytest.mark.parametrize("invention", ['{"true": ["Lovely."], "false": []}', "I cannot.", '{"true": 1, "false": [2]}'])

@@ -15,7 +15,7 @@ from repl_plan.runtime.repls import OpenCall
 
 MOST_CHOICES = 12
 _EXAMPLES = 8
-_FEWEST_FOR_EACH = 2
+_FEWEST_FOR_EACH = 3
 
 SessionExamples = dict[tuple[str, str], list[Example] | None]
 """By model and contract."""
@@ -27,7 +27,9 @@ class Inventor:
     def __init__(self, asker: Asker, prompter: DirectPrompter, choices: Sequence[Any], known: SessionExamples) -> None:
         self._asker = asker
         self._prompter = prompter
-        self._choices = {each if isinstance(each, str) else json.dumps(each): each for each in choices}
+        # Asked for the false ones first, a small model writes true ones.
+        in_order = sorted(choices, key=lambda each: each is not True)
+        self._choices = {each if isinstance(each, str) else json.dumps(each): each for each in in_order}
         self._count = max(_EXAMPLES // len(choices), _FEWEST_FOR_EACH)
         self._known = known
         self._lock = asyncio.Lock()

@@ -130,8 +130,8 @@ class Requests:
         invented = await self._inventor.examples(call) if self._inventor else []
         if invented is None:
             self._code_in_a_row = _CODE_IN_A_ROW
-        elif invented and self._prompter.offers_code and not self._prompter.tools:
-            self._prompter = replace(self._prompter, offers_code=False)
+        elif invented and not self._prompter.repeats_name:
+            self._prompter = replace(self._prompter, offers_code=bool(self._prompter.tools), repeats_name=True)
         return invented or []
 
     async def _settle(self, items: dict[int, Item], reply: Reply, count: int) -> None:

@@ -7,13 +7,13 @@ examples:
   For each answer, invent 2 short and different arguments that get it. Only if the function counts or calculates, reply "NEEDS_CODE".
 - '"NEEDS_CODE"'
 - |
-  is_urgent(note) -> bool
-  Whether the note needs a reply today.
+  is_about_health(note) -> bool
+  Whether the note is about illness, medicine or exercise.
 
-  For each answer, invent 2 short and different arguments that get it.
-- '{"false": ["Thanks for the photos.", "any ideas for next year''s trip?"], "true": ["The server is down, call me now!", "can you sign this before 3 pm"]}'
+  For each answer, invent 3 short arguments that plainly get it, each on a different subject.
+- '{"true": ["i have had a cough all week", "can i take aspirin with this", "how far should i jog"], "false": ["who took my stapler", "play the next song", "the rent is due on friday"]}'
 - |
   {{ name }}({{ parameters | join(", ") }}) -> {{ returns }}
   {{ description | clip(limit) }}
 
-  For each answer, invent {{ count }} short and different arguments that get it.
+  For each answer, invent {{ count }} short arguments that plainly get it, each on a different subject.
