@@ -31,3 +31,10 @@ def home(tmp_path, monkeypatch):
     for name in ("REPL_PLAN_MODEL", "OPENAI_API_KEY", "OPENAI_BASE_URL", "REPL_PLAN_CHILD_API_KEY"):
         monkeypatch.delenv(name, raising=False)
     return tmp_path / "home"
+
+
+@pytest.fixture
+def usual_model(tmp_path, monkeypatch):
+    """`local` is the usual model, not yet downloaded, whatever this machine has and the hub says."""
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setattr("repl_plan.models.built_in._obstacle", lambda: None)

@@ -81,6 +81,8 @@ def _findings_or_error(part: str, on_error: State, check: Callable[[], Iterator[
 def _model(spec: str | None, base_url: str | None) -> Iterator[Finding]:
     notices: list[str] = []
     model = load_model(spec, base_url=base_url, notify=notices.append)
+    yield from (Finding("model", "note", notice) for notice in notices)
+    notices.clear()
     kind, _, source = model.name.partition(":")
     if kind == "local" and not weights.quantised_folder(source).exists():
         yield Finding("model", "note", f"{model.name} was not tried: the first run downloads and prepares it")

@@ -4,6 +4,7 @@ import hashlib
 import sys
 from collections.abc import Sequence
 from contextlib import ExitStack, redirect_stdout, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -29,12 +30,16 @@ class Scoring:
 
     def __enter__(self) -> Self:
         from repl_plan.cli.display.eval_progress import EvalProgress
-        from repl_plan.evaluate.results import ResultsFile
+        from repl_plan.evaluate.results import ResultsFile, built_in_model_of
 
+        asked = self.setup["model"]
+        self.setup["model"] = (asked == "local" and built_in_model_of(self.path)) or _named_in_full(asked)
         with ExitStack() as stack:
             self._results = stack.enter_context(ResultsFile(self.path, self.setup))
             if not self._is_named and len(self.outcomes) == len(self._seeds):
-                self._results.clear()  # That one is over, and the pool or the model may have changed since.
+                # That one is over, and the pool or the model may have changed since.
+                self.setup["model"] = _named_in_full(asked)
+                self._results.start_again(self.setup)
             say(f"results: {self.path}")
             self.progress = stack.enter_context(EvalProgress(len(self._seeds), len(self.outcomes)))
             # What an environment prints must not mix with the figures.
@@ -48,6 +53,10 @@ class Scoring:
     @property
     def outcomes(self) -> list["Outcome"]:
         return [self._results.outcomes[seed] for seed in self._seeds if seed in self._results.outcomes]
+
+    def with_its_model(self, job: "Job") -> "Job":
+        """What `local` means can change, but one score is of one model."""
+        return replace(job, model=self.setup["model"])
 
     def play(self, players: Sequence["Player"]) -> None:
         from repl_plan.evaluate.episodes import play
@@ -67,3 +76,9 @@ class Scoring:
     def _record(self, outcome: "Outcome") -> None:
         self._results.add(outcome)
         self.progress.landed(outcome)
+
+
+def _named_in_full(spec: object) -> object:
+    from repl_plan.models import built_in
+
+    return f"local:{built_in.choose(say)}" if spec == "local" else spec

@@ -1,12 +1,14 @@
 """An evaluation's file: a line that says what was run, then a line for each episode as it ends."""
 
 import json
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
 from repl_plan._util.json_lines import AppendedLines
 from repl_plan.errors import UsageError
+from repl_plan.models import built_in
 from repl_plan.result import Result
 
 FORMAT_VERSION = 2
@@ -34,6 +36,19 @@ class Outcome:
         return cls(fields["seed"], fields["kind"], fields["task"], result)
 
 
+def built_in_model_of(path: Path) -> str | None:
+    """The spec of the model in a results file, if `local` can mean it."""
+    with suppress(OSError, ValueError, LookupError, TypeError, RecursionError), path.open("rb") as file:
+        spec = _model_in(json.loads(file.readline()))
+        return spec if spec in (f"local:{built_in.USUAL}", f"local:{built_in.SMALLER}") else None
+    return None
+
+
+def _model_in(header: dict[str, Any]) -> Any:
+    """Version 1 could hold a bare `local`, which then always meant the smaller model."""
+    return f"local:{built_in.SMALLER}" if header["model"] == "local" else header["model"]
+
+
 class ResultsFile:
     """The final outcomes in a file, which is locked while it is open."""
 
@@ -41,11 +56,11 @@ class ResultsFile:
         """Continues an earlier file only if it was written for the same setup."""
         self.path = path
         self.outcomes: dict[int, Outcome] = {}
-        self._setup = json.loads(json.dumps(setup, default=vars))
+        self._setup = _as_stored(setup)
         self._version: int | None = None
         self._lines = AppendedLines(path, self._read_row)
         if self._version is None:
-            self.clear()
+            self.start_again(setup)
         elif self._version == 1:
             self._upgrade_header()
 
@@ -59,7 +74,8 @@ class ResultsFile:
         self.outcomes[outcome.seed] = outcome
         self._lines.append(asdict(outcome))
 
-    def clear(self) -> None:
+    def start_again(self, setup: dict[str, Any]) -> None:
+        self._setup = _as_stored(setup)
         self.outcomes.clear()
         self._lines.clear()
         self._lines.append({"version": FORMAT_VERSION, **self._setup})
@@ -86,7 +102,12 @@ class ResultsFile:
             raise UsageError(f"{self.path} has format {header['version']}, which is newer: upgrade repl-plan")
         if not header.keys() & self._setup.keys():
             raise ValueError("some other JSON")
+        header = header | {"model": _model_in(header)}
         if differing := [
             key for key in header | self._setup if key != "version" and self._setup.get(key) != header.get(key)
         ]:
             raise UsageError(f"{self.path} holds an evaluation with another {differing[0]}; choose another --out")
+
+
+def _as_stored(setup: dict[str, Any]) -> Any:
+    return json.loads(json.dumps(setup, default=vars))

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from repl_plan._util.folders import absolute
 from repl_plan.chat import Reply, Request
 from repl_plan.errors import ModelError
+from repl_plan.models import built_in
 from repl_plan.models.engine import Engine
 
 _SECONDS_BEFORE_RETRY = 10
@@ -39,7 +40,9 @@ class LocalModel:
                 longest = await self._engine.load(self._notify)
             except ModelError as failure:
                 self._failure, self._retry_at = failure, time.monotonic() + _SECONDS_BEFORE_RETRY
-                raise
+                if self.name == f"local:{built_in.USUAL}":
+                    self._failure = ModelError(f"{failure}. A smaller model is --model local:{built_in.SMALLER}")
+                raise self._failure from None
         self.context = min(self._stated_context or longest, longest)
 
     async def complete(self, request: Request) -> Reply:

@@ -1,11 +1,11 @@
-"""From what the user names to a `Model`. Nothing here is slow: adapters do their setup in `start`."""
+"""From what the user names to a `Model`. Adapters do their slow setup in `start`."""
 
 import os
 from collections.abc import Callable
 
 from repl_plan.chat import Model
 from repl_plan.errors import UsageError
-from repl_plan.models import integrations
+from repl_plan.models import built_in, integrations
 from repl_plan.models.langchain import LangChainModel
 from repl_plan.models.local import LocalModel
 from repl_plan.models.openai import OpenAIModel
@@ -14,9 +14,6 @@ from repl_plan.models.redaction import safe_line
 from repl_plan.models.script import ScriptModel
 
 DEFAULT_OPENAI_MODEL = "gpt-5.4-mini"
-DEFAULT_LOCAL_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
-_LOCAL_CONTEXTS = {"HuggingFaceTB/SmolLM3-3B": 8_192}
-"""With its whole context it would get the full prompt, which is beyond it, and slow to read on a CPU."""
 _SPEC_FORMS = (
     "openai:NAME, anthropic:NAME, gemini:NAME, openrouter:NAME, ollama:NAME, "
     "langchain:PROVIDER:NAME, local, local:HUB_ID_OR_FOLDER or script:FILE"
@@ -51,8 +48,8 @@ def load_model(
             source = integrations.named(provider, provider_model, base_url, api_key)
             return LangChainModel(source, context=context, notify=notify)
         case "local":
-            weights = name or DEFAULT_LOCAL_MODEL
-            return LocalModel(weights, context=context or _LOCAL_CONTEXTS.get(weights), notify=notify)
+            weights = name or built_in.choose(notify)
+            return LocalModel(weights, context=context or built_in.CONTEXTS.get(weights), notify=notify)
         case "script" if name:
             return ScriptModel.from_file(name, context=context)
     raise UsageError(f"unknown model '{safe_line(model)}'; use {_SPEC_FORMS}")

@@ -22,6 +22,7 @@ _HUB_ID = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
 _USE_A_SERVER = (
     "run it in Ollama and use --model ollama:NAME, or in llama.cpp and use --model openai:NAME --base-url URL"
 )
+_SECONDS_FOR_THE_HUB = 5
 
 Check = Callable[[Path], None]
 
@@ -77,24 +78,49 @@ def prepare(source: str, folder: Path, notify: Callable[[str], None]) -> None:
 
 def download(hub_id: str, notify: Callable[[str], None], check: Check | None = None) -> Path:
     """The model's folder in the Hugging Face cache, fetching what it lacks."""
-    from huggingface_hub import try_to_load_from_cache
-
     try:
         return _download_missing(hub_id, notify, check)
     except UsageError:
         raise
     except Exception as error:  # Each major version of the client has another HTTP library, with its own errors.
-        config = try_to_load_from_cache(hub_id, "config.json")
-        if isinstance(config, str) and _is_whole(Path(config).parent):
-            return Path(config).parent
+        if folder := cached(hub_id):
+            return folder
         raise ModelError(f"cannot get {hub_id} from Hugging Face: {error}") from None
 
 
-def _is_whole(folder: Path) -> bool:
-    """A download may have broken off, and other programs leave parts of models in the cache."""
+def cached(hub_id: str) -> Path | None:
+    """Only a whole model counts. A download may have broken off, and other programs leave parts in the cache."""
+    from huggingface_hub import try_to_load_from_cache
+
+    if not isinstance(config := try_to_load_from_cache(hub_id, "config.json"), str):
+        return None
+    folder = Path(config).parent
     index = folder / "model.safetensors.index.json"
     shards = json.loads(index.read_bytes())["weight_map"].values() if index.exists() else ["model.safetensors"]
-    return all((folder / name).exists() for name in {"tokenizer.json", "tokenizer_config.json", *shards})
+    is_whole = all((folder / name).exists() for name in {"tokenizer.json", "tokenizer_config.json", *shards})
+    return folder if is_whole else None
+
+
+def is_served(hub_id: str) -> bool:
+    """A hub may describe a model and still refuse its weights."""
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url, model_info
+
+    try:
+        names = [file.rfilename for file in model_info(hub_id, timeout=_SECONDS_FOR_THE_HUB).siblings or ()]
+        shard = next(name for name in names if name.endswith(".safetensors"))
+        get_hf_file_metadata(hf_hub_url(hub_id, shard), timeout=_SECONDS_FOR_THE_HUB)
+    except Exception:
+        return False
+    return True
+
+
+def free_bytes(hub_id: str) -> int:
+    """On the disk of the Hugging Face cache. What a broken-off download holds of this model counts as free."""
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    folder = Path(HF_HUB_CACHE, f"models--{hub_id.replace('/', '--')}", "blobs").absolute()
+    held = sum(file.stat().st_size for file in folder.glob("*"))
+    return held + shutil.disk_usage(next(each for each in folder.parents if each.exists())).free
 
 
 def _download_missing(hub_id: str, notify: Callable[[str], None], check: Check | None) -> Path:
@@ -109,7 +135,7 @@ def _download_missing(hub_id: str, notify: Callable[[str], None], check: Check |
     files = [hf_hub_download(hub_id, name, dry_run=True) for name in names]
     total = sum(file.file_size or 0 for file in files if file.will_download)
     if total:
-        notify(f"downloading {hub_id} from Hugging Face: {_size(total)}")
+        notify(f"downloading {hub_id} from Hugging Face: {size(total)}")
     progress = _progress_notices(total, notify)
     paths = [hf_hub_download(hub_id, name, tqdm_class=progress) for name in names]
     return Path(paths[0]).parent
@@ -129,7 +155,7 @@ def _progress_notices(total: int, notify: Callable[[str], None]) -> Any:
             nonlocal received
             before, received = received, min(received + (n or 0), total)
             if total and 10 * received // total > 10 * before // total:
-                notify(f"downloaded {_size(received)} of {_size(total)}")
+                notify(f"downloaded {size(received)} of {size(total)}")
 
     return Progress
 
@@ -179,5 +205,5 @@ def _engine_version() -> str:
         ) from None
 
 
-def _size(count: float) -> str:
+def size(count: float) -> str:
     return f"{count / 1e9:.1f} GB" if count >= 1e9 else f"{count / 1e6:.0f} MB"

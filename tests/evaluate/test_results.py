@@ -1,12 +1,17 @@
+import json
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
 
 from repl_plan import Result, UsageError
+from repl_plan.cli.scoring import Scoring
 from repl_plan.evaluate.results import Outcome, ResultsFile
 from repl_plan.evaluate.summary import summarise, table, wilson_interval
+from repl_plan.session.job import Job
 
 PATH = Path("results.jsonl")
+JOB = Job(task="Play.", model="local")
 SETUP = {"model": "a"}
 
 
@@ -59,3 +64,25 @@ def test_another_file_is_refused_and_untouched(text, word):
 def test_one_writer_at_a_time():
     with ResultsFile(PATH, SETUP), pytest.raises(UsageError, match="writing"), ResultsFile(PATH, SETUP):
         pass
+
+
+@pytest.mark.parametrize(("seeds", "is_named"), [(2, False), (2, True), (1, True)])
+def test_a_released_evaluation_of_local_keeps_the_model_that_it_had(usual_model, seeds, is_named):
+    with released_scoring(seeds, is_named) as scoring:
+        assert scoring.with_its_model(JOB).model == "local:HuggingFaceTB/SmolLM2-1.7B-Instruct"
+        assert scoring.outcomes == [won(0)]
+
+
+def test_an_evaluation_that_starts_again_takes_todays_model_and_records_it(usual_model):
+    with released_scoring(1, is_named=False) as scoring:
+        assert (scoring.with_its_model(JOB).model, scoring.outcomes) == ("local:HuggingFaceTB/SmolLM3-3B", [])
+    assert json.loads(scoring.path.read_text())["model"] == "local:HuggingFaceTB/SmolLM3-3B"
+
+
+def released_scoring(seeds, is_named):
+    """One whose file has the first seed, and names its model as version 1 did."""
+    scoring = Scoring(JOB, {}, range(seeds), PATH if is_named else None)
+    scoring.path.parent.mkdir(parents=True, exist_ok=True)
+    rows = {"version": 1, "model": "local", **JOB.settings.for_evaluation()}, asdict(won(0))
+    scoring.path.write_text("".join(f"{json.dumps(row)}\n" for row in rows))
+    return scoring

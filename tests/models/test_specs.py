@@ -7,7 +7,7 @@ import pytest
 from repl_plan import ScriptModel
 from repl_plan.chat import Reply
 from repl_plan.errors import UsageError
-from repl_plan.models.specs import DEFAULT_LOCAL_MODEL, DEFAULT_OPENAI_MODEL, load_model
+from repl_plan.models.specs import DEFAULT_OPENAI_MODEL, load_model
 
 URL = "http://127.0.0.1:1/v1"
 
@@ -23,9 +23,9 @@ def test_unknown_specs_list_the_known_forms(spec):
         load_model(spec, notify=print)
 
 
-def test_the_default_follows_the_environment(monkeypatch):
+def test_the_default_follows_the_environment(monkeypatch, usual_model):
     monkeypatch.setenv("ANTHROPIC_API_KEY", "made-up-key")
-    assert load_model(None, notify=print).name == f"local:{DEFAULT_LOCAL_MODEL}"
+    assert load_model(None, notify=print).name == "local:HuggingFaceTB/SmolLM3-3B"
     monkeypatch.setenv("OPENAI_API_KEY", "made-up-key")
     assert load_model(None, notify=print).name == f"openai:{DEFAULT_OPENAI_MODEL}"
     monkeypatch.setenv("REPL_PLAN_MODEL", "openai:other")
@@ -76,7 +76,7 @@ async def test_tables_give_the_context_on_the_providers_own_host(monkeypatch, sp
         ("ollama:qwen3", URL, 0.0),
         ("ollama:gpt-oss:120b-cloud", URL, None),
         ("ollama:qwen3", "http://elsewhere.invalid", None),
-        ("local", None, 0.0),
+        ("local:a/b", None, 0.0),
     ],
 )
 def test_a_price_is_known_before_any_request(spec, url, dollars):
@@ -93,7 +93,7 @@ def test_loading_imports_nothing_heavy():
     code = f"""
 import sys
 from repl_plan.models.specs import load_model
-for spec in "openai:a", "anthropic:a", "gemini:a", "ollama:a", "langchain:a:b", "local":
+for spec in "openai:a", "anthropic:a", "gemini:a", "ollama:a", "langchain:a:b", "local:a/b":
     load_model(spec, base_url={URL!r}, notify=print).cost_of(None)
 print({{"openai", "langchain_core", "mistralrs", "huggingface_hub", "pydantic", "genai_prices"}} & set(sys.modules))
 """

@@ -12,7 +12,7 @@ from types import SimpleNamespace
 import pytest
 
 from repl_plan.errors import UsageError
-from repl_plan.models import weights
+from repl_plan.models import built_in, weights
 
 COMMIT = "a" * 40
 WANTED = "config.json model.safetensors tokenizer.json tokenizer_config.json"
@@ -84,6 +84,51 @@ def test_a_download_that_broke_off_does_not_pass_for_a_model(mirror, tmp_path, m
         patch.setattr(Mirror, "do_GET", refuse)
         assert "cannot get maker/tiny" in " ".join(download("maker/tiny", mirror, tmp_path))
     assert download("maker/tiny", mirror, tmp_path)[-1] == WANTED
+
+
+CHOOSE = """
+import shutil, sys, types, psutil
+from repl_plan.models import built_in
+from repl_plan.models.specs import load_model
+psutil.virtual_memory = lambda: types.SimpleNamespace(total=float(sys.argv[1]))
+shutil.disk_usage = lambda _: types.SimpleNamespace(free=float(sys.argv[2]))
+built_in.DOWNLOAD_BYTES["maker/tiny"] = built_in.DOWNLOAD_BYTES[built_in.USUAL]
+built_in.USUAL = "maker/tiny"
+print(load_model("local", notify=print).name)
+"""
+
+
+def choose(mirror, home, memory=16e9, disk=9e9):
+    env = os.environ | {"HF_ENDPOINT": f"http://127.0.0.1:{mirror.server_port}", "HF_HOME": str(home)}
+    return subprocess.check_output([sys.executable, "-c", CHOOSE, str(memory), str(disk)], env=env, text=True)
+
+
+@pytest.mark.parametrize(
+    ("machine", "refused", "reason"),
+    [
+        ({"memory": 8e9}, None, "16 GB of memory"),
+        ({"disk": 7e9}, None, "8.0 GB of free disk"),
+        ({}, "/api/models/maker/tiny", "did not serve"),
+        ({}, "/maker/tiny/resolve/main/model.safetensors", "did not serve"),
+    ],
+)
+def test_the_smaller_model_stands_in_and_says_why(mirror, tmp_path, monkeypatch, machine, refused, reason):
+    if refused:
+        monkeypatch.delitem(PAGES, refused)
+    notice, name = choose(mirror, tmp_path, **machine).splitlines()
+    assert name == f"local:{built_in.SMALLER}"
+    assert reason in notice
+
+
+def test_the_usual_model_needs_no_hub_once_it_is_here(mirror, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    assert choose(mirror, tmp_path) == "local:maker/tiny\n"
+    download("maker/tiny", mirror, tmp_path)
+    mirror.shutdown()
+    mirror.server_close()
+    assert choose(mirror, tmp_path, disk=2e9) == "local:maker/tiny\n"
+    weights.quantised_folder("maker/tiny").mkdir(parents=True)
+    assert choose(mirror, tmp_path / "emptied", memory=8e9) == "local:maker/tiny\n"
 
 
 def test_an_architecture_that_the_engine_lacks_is_refused_before_the_weights(tmp_path, monkeypatch):

@@ -155,10 +155,9 @@ async def test_a_correction_stands_in_the_next_run_and_is_carried_over_on_reques
         await user.sees("false   you    quick")
 
 
-async def test_with_no_model_the_first_screen_names_the_download(monkeypatch, tmp_path):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+async def test_with_no_model_the_first_screen_names_the_download(tmp_path, usual_model):
     async with chatting(None) as user:
-        await user.sees("downloads", "SmolLM2-1.7B", "3.4 GB", "/model openai:", "OPENAI_API_KEY")
+        await user.sees("downloads", "SmolLM3-3B", "6.2 GB", "/model openai:", "OPENAI_API_KEY")
         await user.says("/model nonsense", "unknown model 'nonsense'")
     assert not (tmp_path / "cache").exists()
 

@@ -11,8 +11,8 @@ from repl_plan._util import folders
 from repl_plan.inputs.bindings import name_for, read_inputs
 from repl_plan.journal.files import JournalError
 from repl_plan.journal.reader import JOURNAL, read_header
-from repl_plan.models.specs import DEFAULT_LOCAL_MODEL, DEFAULT_OPENAI_MODEL
-from repl_plan.models.weights import quantised_folder
+from repl_plan.models import built_in, weights
+from repl_plan.models.specs import DEFAULT_OPENAI_MODEL
 from repl_plan.session.conversation import ChatSession
 from repl_plan.session.overrides import Overrides
 
@@ -48,14 +48,14 @@ def _earlier_tasks() -> list[str]:
 def about_model(name: str) -> Text | None:
     """For a local model: what the first message will download, and the alternatives."""
     kind, _, source = name.partition(":")
-    is_default = source == DEFAULT_LOCAL_MODEL
+    download = built_in.DOWNLOAD_BYTES.get(source)
     if kind != "local":
         return None
     text = Text()
-    if not (quantised_folder(source).exists() or Path(source).is_dir()):
-        size = " (3.4 GB)" if is_default else ""
+    if not (weights.quantised_folder(source).exists() or Path(source).is_dir()):
+        size = f" ({weights.size(download)})" if download else ""
         text += plain(f"Your first message downloads {source}{size} from Hugging Face, unless it is cached. ", "yellow")
-    if is_default:
+    if download:
         text.append("The built-in model is small, slow and often wrong. For real work, use one of these:")
         for command, need in (
             (f"openai:{DEFAULT_OPENAI_MODEL}", "with OPENAI_API_KEY set"),

@@ -57,7 +57,7 @@ def evaluate(split: str | None, limit: int | None, out: Path | None, as_json: bo
     seeds = seeds_to_play(total, job.settings.seed or 0, limit)
     with (
         Scoring(job, {"env": env}, seeds, out) as scoring,
-        _players(job, flags["workers"], flags["ray"], scoring.progress) as players,
+        _players(scoring.with_its_model(job), flags["workers"], flags["ray"], scoring.progress) as players,
     ):
         scoring.play(players)
     outcomes = scoring.outcomes

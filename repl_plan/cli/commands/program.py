@@ -104,6 +104,7 @@ def _score(jobs: list["Job"], procedures: list["Program"], flags: dict[str, Any]
         "test_timeout": first.seconds,
     }
     with Scoring(jobs[0], setup, range(len(jobs)), flags["out"]) as scoring:
+        jobs = [scoring.with_its_model(job) for job in jobs]
         scoring.play([InProcessPlayer(jobs.__getitem__, scoring.progress)] * flags["workers"])
     summary = summarise(scoring.outcomes)
     if as_json:
