@@ -34,6 +34,8 @@ class Scoring:
 
         asked = self.setup["model"]
         self.setup["model"] = (asked == "local" and built_in_model_of(self.path)) or _named_in_full(asked)
+        if "child_model" in self.setup:
+            self.setup["child_model"] = _named_in_full(self.setup["child_model"])
         with ExitStack() as stack:
             self._results = stack.enter_context(ResultsFile(self.path, self.setup))
             if not self._is_named and len(self.outcomes) == len(self._seeds):
@@ -56,7 +58,8 @@ class Scoring:
 
     def with_its_model(self, job: "Job") -> "Job":
         """What `local` means can change, but one score is of one model."""
-        return replace(job, model=self.setup["model"])
+        settings = replace(job.settings, child_model=self.setup.get("child_model"))
+        return replace(job, model=self.setup["model"], settings=settings)
 
     def play(self, players: Sequence["Player"]) -> None:
         from repl_plan.evaluate.episodes import play

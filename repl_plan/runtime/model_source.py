@@ -8,7 +8,7 @@ from repl_plan import events
 from repl_plan._util.text import counted, one_line
 from repl_plan.chat import Image, Reply
 from repl_plan.errors import ContextOverflow, EndlessReasoning, Refusal
-from repl_plan.kernel.protocol import Answered, Failed
+from repl_plan.kernel.protocol import ASK_USER, Answered, Failed
 from repl_plan.prompt import sizes
 from repl_plan.prompt.builder import Prompt, Prompter
 from repl_plan.prompt.history import Call, Description, lineage
@@ -62,6 +62,8 @@ class ModelSource(Source):
         except Refusal:  # It quotes one item's arguments, and the other items should not fail with that one.
             return await self.describe(tree, caller, name, "...") if arguments != "..." else None
         said = read_description(reply.text if reply.refusal is None else "")
+        if set(tree.toolbox.names) <= {ASK_USER} and await self._needs_help(tree, caller):
+            said = small_models.with_type(said, arguments)
         return earlier if earlier and said.text.lower().strip(".") == "same" else said if said.text else None
 
     async def next_cell(self, tree: Tree, call: OpenCall) -> Draft:
@@ -126,7 +128,7 @@ class ModelSource(Source):
             if reply.left_images_out or (route.sees_images and None in situation.argument_images):
                 self._warn(tree, f"{call.name} did not see all its images: some were refused, unreadable or too many")
             code = read_code(reply)
-            if code and may_try_again and call.turns < max_turns and small_models.has_failed_before(call, code):
+            if code and may_try_again and call.turns < max_turns and small_models.has_led_nowhere(call, code):
                 may_try_again, situation = False, replace(situation, is_second_try=True)
                 question = replace(question, least_temperature=small_models.WARM)
                 continue

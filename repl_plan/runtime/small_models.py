@@ -1,9 +1,12 @@
 """The help that a small model gets: tables to query, and another try where it goes round in circles."""
 
+import ast
+import re
 from dataclasses import replace
 
+from repl_plan._util.syntax import parse
 from repl_plan.prompt import sizes
-from repl_plan.prompt.history import Call, rejection_in
+from repl_plan.prompt.history import Call, Description, rejection_in
 from repl_plan.runtime.repls import OpenCall
 from repl_plan.runtime.router import Route
 from repl_plan.runtime.tree import Tree
@@ -11,6 +14,9 @@ from repl_plan.runtime.tree import Tree
 WARM = 0.8
 """The temperature of a second try. At 0, a small model answers an error with the same cell."""
 EMPTY = "it is empty. Look again at the values that you compared. If there really are none, give the same answer again."
+
+_YES_OR_NO = re.compile(r"Return True if .*, (else|otherwise) False\.?")
+_LISTED = re.compile(r"""Return [^:"]*: ("[^"]+"(?:,? (?:or )?"[^"]+")+)\.?""")
 
 
 async def gets_full_prompt(tree: Tree, route: Route) -> bool:
@@ -41,8 +47,21 @@ def with_tables(call: Call, tables: dict[str, str], inputs: dict[str, str]) -> C
     return replace(call, arguments="\n".join([*filter(None, arguments.split("\n")), *tables.values()]))
 
 
-def has_failed_before(call: Call, code: str) -> bool:
-    return any(cell.error and not rejection_in(cell.error) and cell.code == code for cell in call.cells)
+def with_type(description: Description, arguments: str) -> Description:
+    """A judgement of one text becomes a function, if its description names the answers in the way that it was shown."""
+    match (tree := parse(arguments)) and tree.body:
+        case [ast.Expr(ast.Constant(str()))] if _YES_OR_NO.fullmatch(description.text):
+            return replace(description, returns="bool")
+        case [ast.Expr(ast.Constant(str()))] if listed := _LISTED.fullmatch(description.text):
+            answers = re.findall(r'"([^"]+)"', listed[1])
+            return replace(description, returns=f"Literal{answers}")
+    return description
+
+
+def has_led_nowhere(call: Call, code: str) -> bool:
+    """It has run before, and failed or showed nothing."""
+    earlier = (cell for cell in call.cells if cell.code == code)
+    return any(not rejection_in(cell.error) if cell.error else not cell.output for cell in earlier)
 
 
 def is_empty(answer: object, code: str) -> bool:

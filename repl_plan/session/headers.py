@@ -8,6 +8,7 @@ from repl_plan.methods.stored import dump_procedure
 from repl_plan.runtime.toolbox import Toolbox
 from repl_plan.session.job import Job
 from repl_plan.session.resources import Resources
+from repl_plan.session.routing import settings_to_record
 from repl_plan.settings import EnvSpec
 
 
@@ -19,7 +20,7 @@ def new_header(run: str, call: int, job: Job, resources: Resources) -> events.Ru
         task=well_formed((job.task or "").strip()) or (episode.task if episode else ""),
         domain=job.domain,
         model=resources.router.main.model.name if resources.router else None,
-        settings=job.settings.without_secrets(),
+        settings=settings_to_record(job, resources.router),
         seed=resources.seed,
         folder=str(resources.folder),
         input_names=tuple(job.inputs),

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from contextlib import AsyncExitStack
+from typing import Any
 
 from repl_plan.errors import UsageError
 from repl_plan.models.specs import load_model
@@ -39,6 +40,14 @@ def open_router(job: Job, cleanup: AsyncExitStack, notify: Callable[[str], None]
     notify(f"children's model: {child.model.name}")
     child.price = read_price(settings.child_price) or (None if child.has_price else main.price)
     return Router(main, child)
+
+
+def settings_to_record(job: Job, router: Router | None) -> dict[str, Any]:
+    """What `local` means can change, and a run keeps its models."""
+    settings = job.settings.without_secrets()
+    if router and settings["child_model"] == "local":
+        settings["child_model"] = router.child.model.name
+    return settings
 
 
 def require_prices(router: Router) -> None:

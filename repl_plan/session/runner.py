@@ -24,7 +24,7 @@ from repl_plan.session.earning import earn_skills
 from repl_plan.session.headers import new_header
 from repl_plan.session.job import Job
 from repl_plan.session.resources import Resources, open_skills
-from repl_plan.session.routing import require_prices
+from repl_plan.session.routing import require_prices, settings_to_record
 from repl_plan.session.stored_jobs import rerun_of
 
 
@@ -175,7 +175,7 @@ def _resume(past: PastRun, job: Job, resources: Resources, assembly: Assembly) -
     assembly.journal = job.journal
     assembly.begin(past.header, past.own_events)
     model = resources.router.main.model.name if resources.router else None
-    settings, constructors = job.settings.without_secrets(), assembly.tree.toolbox.constructors
+    settings, constructors = settings_to_record(job, resources.router), assembly.tree.toolbox.constructors
     assembly.emit(events.RunResumed(time=events.now(), model=model, settings=settings, constructors=constructors))
     lacking = [name for name in past.header.requires if not (job.acceptance and name in job.acceptance.names)]
     if lacking and not job.is_replay:

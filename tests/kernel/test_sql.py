@@ -91,6 +91,68 @@ def test_other_text_is_no_table(text):
     assert preview_for_sql({"text": text}, "Count them.") == {}
 
 
+def column(cells):
+    """Rows a, b, c and so on, with those cells in the column `Unit Price`."""
+    rows = zip("abcdefgh", cells.split("|"), strict=False)
+    return "n\tUnit Price\n" + "".join(f"{name}\t{cell}\n" for name, cell in rows)
+
+
+@pytest.mark.parametrize(
+    ("cells", "text", "expected"),
+    [
+        ("33.333333333333336|-120.66666666666667|5", "SELECT n FROM races ORDER BY unit_price", ["b", "c", "a"]),
+        (".125|.5|1e-05", "SELECT n FROM races ORDER BY unit_price DESC", ["b", "a", "c"]),
+        ("5|20|7", 'SELECT SUM("Unit Price") FROM races WHERE n != "c"', [25]),
+        ("$100|-$50|($20)|$5", "SELECT SUM(unit_price) FROM races", [35]),
+        ("3||5", "SELECT n FROM races ORDER BY unit_price LIMIT 1", ["a"]),
+        ("3||5", "SELECT n FROM (SELECT n FROM races ORDER BY abs(unit_price - 9) ASC, n) LIMIT 1; -- near", ["c"]),
+        ("3||5", "SELECT n FROM races ORDER BY unit_price NULLS FIRST LIMIT 1", ["b"]),
+        ("3|4", "SELECT SUM(unit_price) OVER (ORDER BY row ROWS 1 PRECEDING) FROM races", [3, 7]),
+        ("3.1|3.10|2.0", "SELECT COUNT(DISTINCT unit_price) FROM races", [3]),
+        ("12A|14A|15A", "SELECT n FROM races WHERE unit_price = '12A'", ["a"]),
+        ("Émile|Anna|", "SELECT n FROM races WHERE unit_price LIKE '%emile%'", ["a"]),
+        ("12/15/2023 10:00|1/20/2024 9:30", "SELECT n FROM races ORDER BY unit_price DESC", ["b", "a"]),
+        ("1|2|Total", "SELECT COUNT(*) FROM races WHERE unit_price = 'Total'", [1]),
+    ],
+)
+def test_values_as_people_write_them(cells, text, expected):
+    assert query(text, column(cells)) == expected
+
+
+@pytest.mark.parametrize(
+    ("table", "text", "said"),
+    [
+        (column("100|(50)|20|5"), "SELECT MIN(unit_price) FROM races", "below 0"),
+        (column("12/15/23|1/20/24|3/4/24"), "SELECT MAX(unit_price) FROM races", "do not sort by time"),
+        (column("2 kg|450 g|900 g"), "SELECT n FROM races ORDER BY unit_price", "several units"),
+        (column("12K|45K|900"), "SELECT MAX(unit_price) FROM races", "several units"),
+        (column("12%|5%|30%"), "SELECT n FROM races WHERE unit_price > '10%'", "plain numbers"),
+        (column("12/15/2023|1/20/2024"), "SELECT n FROM races WHERE unit_price > '1/1/2024'", "'2023-12-15'"),
+        (column("TRUE|FALSE|TRUE"), "SELECT n FROM races WHERE unit_price = TRUE", "in quotes"),
+        ("n,x\na,1\nb,2\nSubtotal,3\nc,4\nTotal,7\n", "SELECT SUM(x) FROM races", "row NOT IN (3, 5)"),
+        ("n,x\na,10\nb,20\n,30\n", "SELECT MAX(x) FROM races", "row NOT IN (3)"),
+    ],
+)
+def test_values_that_sql_would_misread_fail_once(table, text, said):
+    with pytest.raises(ValueError) as error:
+        query(text, table, doubted := set())
+    assert said in str(error.value)
+    assert isinstance(query(text, table, doubted), list)
+
+
+def test_a_file_has_one_separator_and_one_decimal_mark():
+    assert query("SELECT SUM(preis) FROM races", "Name;Preis\n" + "Meier,A;1,50\n" * 5) == [7.5]
+    assert query("SELECT SUM(x) FROM races", "x\ty\n1.200\t3,5\n950\t2,5\n") == [2150]
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_rewriting_changes_no_text_in_a_query(seed):
+    chance = random.Random(seed)
+    text = "".join(chance.choices(["order by x", " limit", "/", "--", "/*", "(", ")", ",", '"Prize"', "'", ";"], k=8))
+    literal = "'" + text.replace("'", "''") + "'"
+    assert query(f"SELECT {literal} FROM races ORDER BY {literal}, row LIMIT 1") == [text]
+
+
 @pytest.mark.parametrize("seed", range(30))
 def test_any_written_table_comes_back_whole(seed):
     chance = random.Random(seed)

@@ -1,9 +1,11 @@
+import json
 import socket
 import subprocess
 import sys
 
 import pytest
 
+import repl_plan
 from repl_plan import ScriptModel
 from repl_plan.chat import Reply
 from repl_plan.errors import UsageError
@@ -98,3 +100,13 @@ for spec in "openai:a", "anthropic:a", "gemini:a", "ollama:a", "langchain:a:b", 
 print({{"openai", "langchain_core", "mistralrs", "huggingface_hub", "pydantic", "genai_prices"}} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_a_run_records_which_model_local_meant_for_its_children(home, usual_model, monkeypatch):
+    async def nothing(self):
+        pass
+
+    monkeypatch.setattr("repl_plan.models.local.LocalModel.start", nothing)
+    result = repl_plan.solve("Say 1.", model=ScriptModel({"main": ["answer(1)"]}), child_model="local")
+    with (home / "runs" / result.run / "journal.jsonl").open() as journal:
+        assert json.loads(next(journal))["settings"]["child_model"] == "local:HuggingFaceTB/SmolLM3-3B"

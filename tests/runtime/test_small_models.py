@@ -36,9 +36,10 @@ def test_a_large_model_and_a_script_see_the_text():
     assert play("answer([])", inputs=ORDERS).result.model_calls == 1
 
 
-def test_a_failed_cell_is_asked_for_again_warmly_before_it_is_repeated():
-    played, requests = served(in_turn(cell("1 / 0"), cell("1 / 0"), cell("answer(2)")))
-    assert [each.code for each in played.cells()] == ["1 / 0", "answer(2)"]
+@pytest.mark.parametrize("code", ["1 / 0", "total = 1"])
+def test_a_cell_that_led_nowhere_is_asked_for_again_warmly_before_it_is_repeated(code):
+    played, requests = served(in_turn(cell(code), cell(code), cell("answer(2)")))
+    assert [each.code for each in played.cells()] == [code, "answer(2)"]
     assert [request["temperature"] for request in requests] == [0, 0, 0.8]
     assert last_message(requests[2]).endswith("Try another way.")
 
@@ -50,28 +51,25 @@ def test_an_empty_answer_gets_one_second_look(empty):
     assert len(requests) == 2 and "it is empty" in last_message(requests[1])
 
 
-JUDGING = '''def is_positive(review: str) -> bool:
-    """Whether the review is positive."""
-    ...
-answer(parallel(is_positive, ["good", "bad"]))'''
-
-
-def judge(invention):
+def judge(invention, description="Return True if the review is positive, else False."):
     def reply(request):
         if items := items_in(request):
             return json.dumps("good" in items[0])
         if "invent" in last_message(request):
             return invention
-        return cell(JUDGING if "Task: Count" in last_message(request) else "answer(False)")
+        if "Describe is_positive" in last_message(request):
+            return description
+        is_main = "Task: Count" in last_message(request)
+        return cell("answer([is_positive(each) for each in ('good', 'bad')])" if is_main else "answer(False)")
 
     return reply
 
 
-def test_a_function_is_shown_balanced_examples():
-    played, requests = served(judge(INVENTED), "Count the good reviews.", batch=1)
+def test_a_judgement_becomes_a_function_with_balanced_examples():
+    played, requests = served(judge(INVENTED), "Count the good reviews.")
     assert played.answer == [True, False] and played.result.served_by["model"] == 2
     assert "is_positive was judged by a small model" in played.result.warnings[0]
-    assert len(requests) == 4 and "NEEDS_CODE" not in str(requests[-1])
+    assert len(requests) == 5 and "NEEDS_CODE" not in str(requests[-1])
     shown = [message["content"] for message in requests[-1]["messages"][1:]]
     assert shown[1::2] == ["true", "false", "true", "false"]
     assert shown[:-1:2] == [f'"{text}"\nIs positive?' for text in ("Lovely.", "Awful.", "A joy", "Broke at once")]
@@ -80,14 +78,18 @@ def test_a_function_is_shown_balanced_examples():
 
 @pytest.mark.parametrize("invention", ['{"true": ["Lovely."], "false": []}', "I cannot.", '{"true": 1, "false": [2]}'])
 def test_examples_that_are_not_balanced_are_not_shown(invention):
-    played, requests = served(judge(invention), "Count the good reviews.", batch=1)
+    played, requests = served(judge(invention), "Count the good reviews.")
     assert played.answer == [True, False]
     assert len(requests[-1]["messages"]) == 2 and "NEEDS_CODE" in str(requests[-1])
 
 
-def test_a_function_that_takes_code_goes_to_a_repl():
-    played, requests = served(judge('"NEEDS_CODE"'), "Count the good reviews.")
+@pytest.mark.parametrize(
+    "reply", [judge('"NEEDS_CODE"'), judge(INVENTED, 'Return the mood, such as "glad" or "sad".')], ids=["code", "open"]
+)
+def test_what_takes_code_or_has_no_list_of_answers_goes_to_a_repl(reply):
+    played, requests = served(reply, "Count the good reviews.")
     assert played.answer == [False, False] and not any(map(items_in, requests))
+    assert not played.result.warnings
 
 
 def test_examples_are_invented_once_in_a_session():

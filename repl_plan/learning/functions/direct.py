@@ -129,14 +129,20 @@ class DirectSource(Source):
             examples = Examples(contract.corrections.values())
             choices = choices_in(function.schema) or []
             is_judgement = 1 < len(choices) <= MOST_CHOICES and isinstance(json.loads(call.data or "null"), str)
-            inventor = Inventor(self._asker, prompter, choices, self._invented) if is_small and is_judgement else None
-            if inventor and not contract.corrections:
-                text = f"{function.name} was judged by a small model with no examples of yours, so check its answers"
-                tree.emit(Notice(text=f"{text}: see `repl-plan pool answers` and `pool correct`", is_warning=True))
+            inventor = None
+            if is_small and is_judgement:
+                warn = partial(_warn_if_uncorrected, tree, contract)
+                inventor = Inventor(self._asker, prompter, choices, self._invented, warn)
             self._requests[function.contract] = Requests(
                 self._asker, prompter, examples, inventor, size, tree.settings.concurrency
             )
         return self._requests[function.contract]
+
+
+def _warn_if_uncorrected(tree: Tree, contract: Contract) -> None:
+    if not contract.corrections:
+        text = f"{contract.function.name} was judged by a small model with no examples of yours, so check its answers"
+        tree.emit(Notice(text=f"{text}: see `repl-plan pool answers` and `pool correct`", is_warning=True))
 
 
 def _may_be_asked(call: OpenCall, requests: Requests) -> bool:

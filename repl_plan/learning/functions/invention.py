@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -24,7 +24,14 @@ SessionExamples = dict[tuple[str, str], list[Example] | None]
 class Inventor:
     """For one function of one text, whose type names its answers."""
 
-    def __init__(self, asker: Asker, prompter: DirectPrompter, choices: Sequence[Any], known: SessionExamples) -> None:
+    def __init__(
+        self,
+        asker: Asker,
+        prompter: DirectPrompter,
+        choices: Sequence[Any],
+        known: SessionExamples,
+        on_first_use: Callable[[], None],
+    ) -> None:
         self._asker = asker
         self._prompter = prompter
         # Asked for the false ones first, a small model writes true ones.
@@ -32,6 +39,7 @@ class Inventor:
         self._choices = {each if isinstance(each, str) else json.dumps(each): each for each in in_order}
         self._count = max(_EXAMPLES // len(choices), _FEWEST_FOR_EACH)
         self._known = known
+        self._on_first_use: Callable[[], None] | None = on_first_use
         self._lock = asyncio.Lock()
 
     async def examples(self, call: OpenCall) -> list[Example] | None:
@@ -41,6 +49,9 @@ class Inventor:
             if key not in self._known:
                 written = await self._ask(call)
                 self._known[key] = None if written == NEEDS_CODE else self._in_turns(written)
+        if self._on_first_use and self._known[key] is not None:
+            self._on_first_use()
+            self._on_first_use = None
         return self._known[key]
 
     async def _ask(self, call: OpenCall) -> object:

@@ -5,8 +5,8 @@
   arguments: "'chess'"
   description: 'Return the place of the hobby: "indoor" or "outdoor".'
   returns: Literal["indoor", "outdoor"]
-- task: How many of the notes are urgent?
-  cells: ["answer(sum(1 for note in notes if is_urgent(note)))"]
+- task: List the notes that are urgent.
+  cells: ["answer([note for note in notes if is_urgent(note)])"]
   name: is_urgent
   arguments: "'Call me now!'"
   description: Return True if the note is urgent, else False.

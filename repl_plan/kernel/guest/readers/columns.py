@@ -11,6 +11,7 @@ from repl_plan.kernel.guest.readers.reading import Reading
 
 _LARGEST_EXACT_FLOAT = 2**53
 _MOST_DIGITS = 15
+_DIGITS_OF_A_FLOAT = 17
 _SHORTEST_CODE = 4
 _NUMBER = r"-?(0|[1-9]\d*|[1-9]\d{{0,2}}([{separator}'\u2019\xa0\u202f]\d{{3}})+)([{point}]\d+)?"
 _ANY_NUMBER = _NUMBER.format(point=".,", separator=".,")
@@ -18,6 +19,7 @@ _IP_ADDRESS = re.compile(r"[12]\d\d(\.[12]\d\d){3}")
 _DATE_FORMATS = (
     *("%Y-%m-%d", "%Y-%m-%d %H:%M:%S", "%Y-%m-%dT%H:%M:%S", "%Y/%m/%d", "%d.%m.%Y"),
     *("%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y", "%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%b %d, %Y", "%B %d, %Y"),
+    *("%Y-%m-%d %H:%M", "%d.%m.%Y %H:%M", "%d/%m/%Y %H:%M", "%m/%d/%Y %H:%M"),
 )
 _NUMBERS, _DATES = {int, float}, {datetime.date, datetime.datetime}
 
@@ -85,7 +87,11 @@ def read_number(point: str, separator: str, text: str) -> float:
     """Not `007`, nor an IP address, nor a card's number."""
     if not re.fullmatch(_NUMBER.format(point=point, separator=separator), text) or _IP_ADDRESS.fullmatch(text):
         raise ValueError(text)
-    if len(digits := re.sub(rf"[^-\d{point}]", "", text)) > _MOST_DIGITS:
+    digits = re.sub(rf"[^-\d{point}]", "", text)
+    if (
+        len(digits.partition(point)[0]) > _MOST_DIGITS
+        or len(digits.replace(point, "").strip("-0")) > _DIGITS_OF_A_FLOAT
+    ):
         raise ValueError(text)
     return float(digits.replace(point, "."))
 

@@ -59,7 +59,7 @@ def table_in_grid(grid: list[Row], merged: Sequence[Merged] = (), top: int = 0, 
     if below:
         table.value.attrs["below_total"] = list(map(_labels, below))
         table.notes.append(f"what stands under its totals is left out: {_text(below)}")
-    if not total and body and not is_filled(body[-1][0]) and _adds_up(body):
+    if not total and _ends_in_bare_sum(body):
         table.notes.append("its last row has no label and is the sum of the others, so it may be a total")
     table.notes += _totals_among(body)
     return table
@@ -117,10 +117,25 @@ def _adds_up(body: list[Row]) -> bool:
     )
 
 
+def _ends_in_bare_sum(body: list[Row]) -> bool:
+    return bool(body and body[-1]) and not is_filled(body[-1][0]) and _adds_up(body)
+
+
+def possible_totals(body: list[Row]) -> list[int]:
+    """The indexes of the rows that say so, and of a last one that is a sum with no label."""
+    labels = set(_labels_of_totals(body))
+    found = [index for index, row in enumerate(body) if not labels.isdisjoint(row[:_COLUMNS_WITH_LABELS])]
+    return sorted({*found, len(body) - 1}) if _ends_in_bare_sum(body) else found
+
+
+def _labels_of_totals(body: list[Row]) -> list[str]:
+    texts = dict.fromkeys(cell for row in body for cell in row[:_COLUMNS_WITH_LABELS] if type(cell) is str)
+    return [text for text in texts if len(text) <= _LONGEST_LABEL and _ANY_TOTAL.search(text)]
+
+
 def _totals_among(body: list[Row]) -> list[str]:
     """A note of the rows that say so and stay: a sum of their column would count twice."""
-    texts = dict.fromkeys(cell for row in body for cell in row[:_COLUMNS_WITH_LABELS] if type(cell) is str)
-    found = [text for text in texts if len(text) <= _LONGEST_LABEL and _ANY_TOTAL.search(text)]
+    found = _labels_of_totals(body)
     return [f"rows that may be totals are still in it: {one_line(', '.join(map(repr, found)), 300)}"] if found else []
 
 

@@ -4,15 +4,22 @@ import re
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 
-from repl_plan.kernel.guest.sql.tables import Cell, Table, fold, is_word
+from repl_plan.kernel.guest.sql.rewriting import TEXT_LITERAL
+from repl_plan.kernel.guest.sql.tables import POSITION, Cell, Table, fold, is_word
 from repl_plan.kernel.guest.table_previews import row_of
-
-TEXT_LITERAL = r"'(?:[^']|'')*'|\"[^\"]*\""
 
 _LITERAL = rf"{TEXT_LITERAL}|\d+\b"
 _COMPARED = re.compile(rf"(?i)\b(\w+)\s*(?:!?==?|<>|(?:not\s+)?in\s*\()\s*((?:(?:{_LITERAL})[\s,]*)+)")
 _ADDED = re.compile(r"(?i)\b(?:sum|avg|total)\(\s*(?:\w+\.)?(\w+)\s*\)")
 _RANKED = re.compile(r"(?i)\b(?:max\(|order\s+by)\s*(?:\w+\.)?(\w+)\s*(?:\)|desc)|(\w+)\s*>=?\s*\d")
+_ORDERED = re.compile(r"(?i)\b(?:(?:max|min)\(|order\s+by)\s*(?:\w+\.)?(\w+)|(\w+)\s*(?:<(?!>)|>|between\b)")
+_SET_AGAINST = re.compile(rf"(?i)\b(\w+)\s*(?:[<>!=]+|between)\s*({TEXT_LITERAL}|true\b|false\b)")
+_SUMS_UP = re.compile(r"(?i)\b(?:(?:sum|avg|total|count|max)\(|desc\b)")
+_NEGATIVE = re.compile(r"[-\u2212(]\W{0,2}\d.*")
+_WITH_UNIT = re.compile(r"[$€£¥]?[\d.,]+ ?(?!(?:st|nd|rd|th)$)([A-Za-z]{0,8})")
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d.*")
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_OTHER_DATE = re.compile(rf"(?i)\d\d?[/.]\d\d?[/.]\d\d.*|{_MONTH}\W+\d.*|\d\d?\W{_MONTH}.*|[\d:]+ ?[ap]m")
 _ALIKE = 0.8
 _VALUES_NAMED = 3
 _MOST_VALUES_COMPARED = 5_000
@@ -23,7 +30,7 @@ def explained(error: str, tables: Sequence[Table]) -> str:
     return f"{error}. {known or 'No variable here holds a table, or it is too large for sql()'}."
 
 
-def doubts_about_values(query: str, tables: Sequence[Table]) -> Iterator[str]:
+def about_values(query: str, tables: Sequence[Table]) -> Iterator[str]:
     """Of those that the query compares a column with."""
     columns = _columns(tables)
     for name, literals in _COMPARED.findall(query):
@@ -33,7 +40,7 @@ def doubts_about_values(query: str, tables: Sequence[Table]) -> Iterator[str]:
                 yield doubt
 
 
-def doubts_about_text(query: str, tables: Sequence[Table]) -> dict[str, str]:
+def about_text(query: str, tables: Sequence[Table]) -> dict[str, str]:
     """By the name of each column that the query treats as numbers, though it holds text."""
     columns, doubts = _columns(tables), {}
     for name in map(str.lower, map("".join, _RANKED.findall(query))):
@@ -45,6 +52,53 @@ def doubts_about_text(query: str, tables: Sequence[Table]) -> dict[str, str]:
         if words := _words(columns.get(name, [])):
             doubts[name] = f"{name} holds text such as {words}, which SQL cannot add up rightly."
     return doubts
+
+
+def about_totals(query: str, tables: Sequence[Table]) -> list[str]:
+    """Unless the query asks for them by name."""
+    if not _SUMS_UP.search(query) or any("total" in each.lower() for each in re.findall(TEXT_LITERAL, query)):
+        return []
+    return [
+        f"Some rows of {table.name} may be totals. Leave them out with {POSITION} NOT IN ({', '.join(map(str, rows))})."
+        for table in tables
+        if (rows := table.possible_totals)
+    ]
+
+
+def about_forms(query: str, tables: Sequence[Table]) -> Iterator[str]:
+    """Of values that are written in a way that SQL compares wrongly."""
+    columns = _columns(tables)
+    for name in map(str.lower, map("".join, (*_ORDERED.findall(query), *_ADDED.findall(query)))):
+        if doubt := _unfit_for_order(columns.get(name, [])):
+            yield f"{name} holds {doubt}"
+    for name, literal in _SET_AGAINST.findall(query):
+        if doubt := _unlike(literal, [cell for cell in columns.get(name.lower(), []) if cell is not None]):
+            yield f"{name.lower()} holds {doubt}"
+
+
+def _unfit_for_order(cells: Sequence[Cell]) -> str | None:
+    texts, has_numbers = _texts(cells), any(isinstance(cell, int | float) for cell in cells)
+    if has_numbers and (negatives := _words(list(filter(_NEGATIVE.fullmatch, texts)))):
+        return f"text such as {negatives}, which SQL does not take as below 0."
+    if len(dates := list(filter(_OTHER_DATE.fullmatch, texts))) * 2 > max(len(texts), 2):
+        advice = f"If the rows are in the order of time, use {POSITION}."
+        return f"dates or times as text, such as {dates[0]!r}, which do not sort by time. {advice}"
+    amounts = list(filter(None, map(_WITH_UNIT.fullmatch, texts)))
+    by_unit = {amount[1]: amount[0] for amount in amounts}
+    if len(by_unit) > 1 and len(amounts) == len(texts):
+        return f"amounts in several units, such as {row_of(list(by_unit.values())[:_VALUES_NAMED])}."
+    return None
+
+
+def _unlike(literal: str, cells: Sequence[Cell]) -> str | None:
+    texts, is_quoted = _texts(cells), literal[0] in "'\""
+    if not is_quoted:
+        return f"texts such as {texts[0]!r}. Put the value in quotes." if texts else None
+    if cells and not texts and (wanted := literal[1:-1]) and is_word(wanted):
+        return f"plain numbers such as {cells[0]}. Compare it with a number."
+    if texts and all(map(_ISO_DATE.fullmatch, texts)) and not re.match(r".(\d{4}|.$)", literal):
+        return f"dates such as {texts[0]!r}. Write the date in that way."
+    return None
 
 
 def _columns(tables: Sequence[Table]) -> dict[str, list[Cell]]:

@@ -4,44 +4,51 @@ import re
 import sqlite3
 from collections.abc import Mapping
 from contextlib import closing
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from repl_plan.kernel.guest.readers.columns import whole
-from repl_plan.kernel.guest.sql.doubts import TEXT_LITERAL, doubts_about_text, doubts_about_values, explained
+from repl_plan.kernel.guest.sql import doubts
+from repl_plan.kernel.guest.sql.rewriting import for_sqlite, with_plain_names
 from repl_plan.kernel.guest.sql.tables import Table, fold, tables_in
 from repl_plan.kernel.guest.values import QueryResult
 
-_DIVISION = re.compile(rf"({TEXT_LITERAL}|/\*.*?\*/)|/", re.S)
 _STEPS_BETWEEN_SIGNALS = 100_000
 
 
 def run_query(query: str, variables: Mapping[str, Any], doubted: set[str]) -> QueryResult:
     """A doubt is raised once, and then joins `doubted`, so that a query which was meant so can run."""
     tables = tables_in(variables, named_in=query)
+    query = with_plain_names(query, {name for table in tables for name in table.columns})
     try:
         rows = _rows(query, tables)
-        about_text = doubts_about_text(query, tables)
-        if about_text and rows == _rows(query, [table.without_text(about_text) for table in tables]):
-            about_text = {}
+        found = [*doubts.about_values(query, tables), *doubts.about_forms(query, tables)]
+        # These two stand only if they change the result.
+        about_text = doubts.about_text(query, tables)
+        if about_text and rows != _rows(query, [table.without_text(about_text) for table in tables]):
+            found += about_text.values()
+        about_totals = doubts.about_totals(query, tables)
+        if about_totals and rows != _rows(query, [table.without_totals() for table in tables]):
+            found += about_totals
     except sqlite3.Error as error:
         if error.args == ("interrupted",):
             raise KeyboardInterrupt from None
-        raise ValueError(explained(str(error), tables or tables_in(variables))) from None
-    if doubts := [each for each in (*doubts_about_values(query, tables), *about_text.values()) if each not in doubted]:
-        doubted.update(doubts)
-        raise ValueError(" ".join(doubts))
+        raise ValueError(doubts.explained(str(error), tables or tables_in(variables))) from None
+    if new := [each for each in dict.fromkeys(found) if each not in doubted]:
+        doubted.update(new)
+        raise ValueError(" ".join(new))
     return QueryResult(whole(row[0]) if len(row) == 1 else tuple(map(whole, row)) for row in rows)
 
 
 def _rows(query: str, tables: list[Table]) -> list[Any]:
-    with closing(sqlite3.connect(":memory:")) as database:
+    with closing(sqlite3.connect(":memory:")) as database, closing(sqlite3.connect(":memory:")) as plain:
         database.create_collation("people", _compare)
+        database.create_function("like", 2, partial(_like, plain))
         database.set_progress_handler(lambda: 0, _STEPS_BETWEEN_SIGNALS)  # Or no interrupt would reach a long query.
         for table in tables:
             _load(table, database)
         database.execute("PRAGMA query_only = 1")  # A change would be lost with this copy.
-        return database.execute(_DIVISION.sub(lambda found: found[1] or "* 1.0 /", query)).fetchall()
+        return database.execute(for_sqlite(query)).fetchall()
 
 
 def _load(table: Table, database: sqlite3.Connection) -> None:
@@ -51,6 +58,12 @@ def _load(table: Table, database: sqlite3.Connection) -> None:
     )
     database.execute(f"CREATE TABLE {table.name} ({', '.join(declared)})")
     database.executemany(f"INSERT INTO {table.name} VALUES ({', '.join('?' * len(table.columns))})", table.rows)
+
+
+def _like(plain: sqlite3.Connection, pattern: object, value: object) -> Any:
+    """SQLite's own LIKE, on folded texts. It takes no collation."""
+    texts = [fold(each) if isinstance(each, str) else each for each in (value, pattern)]
+    return plain.execute("SELECT ? LIKE ?", texts).fetchone()[0]
 
 
 def _compare(first: str, second: str) -> int:

@@ -6,13 +6,15 @@ import unicodedata
 from collections.abc import Container, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import compress
 from typing import Any
 
 from repl_plan._util.kinds import is_table
 from repl_plan._util.text import well_formed
 from repl_plan.kernel.guest.readers.columns import whole
 from repl_plan.kernel.guest.readers.delimited import table_in_text
+from repl_plan.kernel.guest.readers.sheets import possible_totals
 
 MAX_CHARACTERS = 5_000_000
 MAX_CELLS = 1_000_000
@@ -38,6 +40,17 @@ class Table:
     def rows(self) -> list[tuple[Cell, ...]]:
         return list(zip(*self.columns.values(), strict=True))
 
+    @cached_property
+    def possible_totals(self) -> list[int]:
+        """The positions of rows that may add up others."""
+        body = [["" if cell is None else cell for cell in row[1:]] for row in self.rows]
+        return [index + 1 for index in possible_totals(body)]
+
+    def without_totals(self) -> "Table":
+        totals = set(self.possible_totals)
+        is_kept = [position not in totals for position in self.columns[POSITION]]
+        return replace(self, columns={name: list(compress(cells, is_kept)) for name, cells in self.columns.items()})
+
     def without_text(self, names: Container[str]) -> "Table":
         """In those columns, each text that is no number is empty."""
         columns = {
@@ -53,12 +66,13 @@ def is_word(cell: Cell) -> bool:
 
 def tables_in(variables: Mapping[str, Any], named_in: str | None = None) -> list[Table]:
     """Each DataFrame, sheet of a workbook, and text such as CSV; with `named_in`, those which that text names."""
-    tables: dict[str, Table] = {}
+    tables: list[Table] = []
+    names: set[str] = set()
     for variable, title, value in _candidates(variables):
-        name = plain_name(title, tables)
+        names.add(name := plain_name(title, names))
         if (named_in is None or re.search(rf"(?i)\b{name}\b", named_in)) and (read := _read(value)):
-            tables[name] = Table(name, variable, *read)
-    return list(tables.values())
+            tables.append(Table(name, variable, *read))
+    return tables
 
 
 def plain_name(title: object, taken: Container[str] = ()) -> str:
