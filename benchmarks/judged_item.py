@@ -3,12 +3,11 @@
 Each side runs the same `solve` with its own built-in model.
 """
 
-import json
 import os
 import subprocess
 import tempfile
+import time
 from pathlib import Path
-from statistics import mean
 
 import click
 from judgements import labelled
@@ -16,14 +15,17 @@ from judgements import labelled
 TASK = "How many of the messages are about banking or credit cards?"
 
 
-def replies(checkout: Path, messages: list[str]) -> list[dict]:
+def verdicts(checkout: Path, messages: list[str]) -> list[tuple[float, bool]]:
+    """Each with the seconds after which the command printed it."""
+    command = [checkout / "scripts/run", "solve", TASK, "--input", "messages=messages.txt", "--model", "local"]
+    subprocess.run([command[0], "--help"], check=True, capture_output=True)  # It installs on its first use.
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as home:
         Path(folder, "messages.txt").write_text("\n".join(messages), encoding="utf-8")
-        command = ["solve", TASK, "--input", "messages=messages.txt", "--model", "local"]
-        environment = os.environ | {"REPL_PLAN_HOME": home}
-        subprocess.run([checkout / "scripts/run", *command], cwd=folder, env=environment, check=True)
-        [journal] = Path(home).glob("runs/*/journal.jsonl")
-        return [json.loads(line) for line in journal.read_bytes().splitlines() if b'"Replied"' in line[:20]]
+        environment, started = os.environ | {"REPL_PLAN_HOME": home}, time.monotonic()
+        with subprocess.Popen(command, cwd=folder, env=environment, stderr=subprocess.PIPE, text=True) as process:
+            return [
+                (time.monotonic() - started, "True" in line) for line in process.stderr if line.startswith("| | =>")
+            ]
 
 
 @click.command(help=__doc__)
@@ -33,17 +35,13 @@ def replies(checkout: Path, messages: list[str]) -> list[dict]:
 def main(archive: Path, other: Path, count: int) -> None:
     labels = labelled(archive, "is_about_money", "development", count)
     for checkout in (other, Path(__file__).resolve().parents[1]):
-        asked = replies(checkout, list(labels))
-        if len(asked) <= count:
-            raise click.ClickException(f"{checkout} did not ask the model about each item")
-        # The first item also pays for reading the examples, so it counts as set-up.
-        set_up, items = asked[: 1 - count], asked[1 - count :]
-        verdicts = ["true" in reply["text"].lower() for reply in asked[-count:]]
-        right = sum(a == b for a, b in zip(verdicts, labels.values(), strict=True))
-        print(
-            f"{checkout}: {mean(reply['seconds'] for reply in items):.2f} s an item, after "
-            f"{sum(reply['seconds'] for reply in set_up):.0f} s of set-up; {right} of {count} right"
-        )
+        given = verdicts(checkout, list(labels))
+        if len(given) != count:
+            raise click.ClickException(f"{checkout} gave {len(given)} verdicts for {count} items")
+        (first, _), *_, (last, _) = given
+        right = sum(verdict == label for (_, verdict), label in zip(given, labels.values(), strict=True))
+        each = (last - first) / (count - 1)
+        print(f"{checkout}: {first:.0f} s to the first item, then {each:.2f} s an item; {right} of {count} right")
 
 
 if __name__ == "__main__":

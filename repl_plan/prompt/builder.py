@@ -10,6 +10,7 @@ from repl_plan._util.text import counted
 from repl_plan.chat import Image, Message
 from repl_plan.errors import ContextOverflow
 from repl_plan.prompt import conversation, sizes
+from repl_plan.prompt.conditions import is_only_tested
 from repl_plan.prompt.history import Call
 from repl_plan.prompt.rendering import data, render
 from repl_plan.prompt.situation import ArgumentsView, Briefing, Situation
@@ -112,13 +113,16 @@ class Prompter:
     ) -> Prompt:
         """`earlier` is how another task described that name."""
         cells = [cell.code for cell in caller.cells[-_CELLS_FOR_DESCRIPTION:] if cell.code and not cell.error]
+        is_condition = not is_full and self._briefing.environment is None and is_only_tested(name, cells)
         for limit in text_limits(budget):
             turns = [Message("system", render("full_describe_rules" if is_full else "describe_rules"))]
             for example in data("describe_examples"):
-                turns += [Message("user", render("describe", **example, earlier=None, limit=limit))]
+                turns += [Message("user", render("describe", **example, earlier=None, is_condition=False, limit=limit))]
                 turns += [Message("assistant", example["description"] + f"\nReturns: {example['returns']}" * is_full)]
             asked = {"task": caller.description, "cells": cells, "name": name, "arguments": arguments}
-            turns += [Message("user", render("describe", **asked, earlier=earlier, limit=limit))]
+            turns += [
+                Message("user", render("describe", **asked, earlier=earlier, is_condition=is_condition, limit=limit))
+            ]
             if (prompt := Prompt(tuple(turns))).tokens <= budget:
                 return prompt
         raise does_not_fit(budget)

@@ -92,6 +92,25 @@ def test_what_takes_code_or_has_no_list_of_answers_goes_to_a_repl(reply):
     assert not played.result.warnings
 
 
+@pytest.mark.parametrize(
+    ("code", "is_condition"),
+    [
+        ("answer([each for each in ['good'] if each and not is_positive(each)])", True),
+        ("answer(1 if is_positive('good') else 0)", True),
+        ("answer(1 if is_positive('good') == 'yes' else 0)", False),
+        ("answer([is_positive(each) for each in ['good'] if is_positive(each)])", False),
+    ],
+)
+def test_a_name_that_is_only_tested_is_described_as_true_or_false(code, is_condition):
+    usual = judge(INVENTED)
+    _, requests = served(
+        lambda request: (
+            cell(code) if "Oulu" in (said := last_message(request)) and "Describe" not in said else usual(request)
+        )
+    )
+    assert last_message(requests[1]).endswith('"Return True if ..., else False."') == is_condition
+
+
 def test_examples_are_invented_once_in_a_session():
     with FakeOpenAI(judge(INVENTED)) as server:
 
