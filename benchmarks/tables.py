@@ -27,12 +27,24 @@ DIRECT_CHARACTERS = 6_000
 SMOLAGENTS_SECONDS = 600
 
 
-def ours(question: Question, model: str) -> Json:
+def ours(question: Question, model: str, **settings: Any) -> Json:
     inputs = read_inputs([f"data={question.table}"])  # What `--input` does.
     result = repl_plan.solve(
-        question.text, inputs=inputs, model=model, max_calls=MOST_CALLS, max_reply_tokens=REPLY_TOKENS
+        question.text, inputs=inputs, model=model, max_calls=MOST_CALLS, max_reply_tokens=REPLY_TOKENS, **settings
     )
     return {"answer": result.answer, "calls": result.model_calls, "run": result.run}
+
+
+def voting(question: Question, model: str) -> Json:
+    """The commonest answer of a run at temperature 0 and two sampled ones. A tie goes to the first."""
+    runs = [ours(question, model, temperature=temperature) for temperature in (0, 0.8, 0.8)]
+    answers = [run["answer"] for run in runs]
+    given = [each for each in answers if each is not None]
+    return {
+        "answer": max(given, key=given.count, default=None),
+        "calls": sum(run["calls"] for run in runs),
+        "votes": answers,
+    }
 
 
 def complete(model: str, messages: list[Message], **options: Any) -> Reply:
@@ -72,7 +84,7 @@ def smolagents(question: Question, model: str) -> Json:
 @click.argument("data", type=click.Path(exists=True, path_type=Path, resolve_path=True))
 @click.argument("results", type=click.Path(path_type=Path))
 @click.option("--part", type=click.Choice(list(PARTS)), default="development", show_default=True)
-@click.option("--agent", type=click.Choice(["ours", "direct", "smolagents"]), default="ours", show_default=True)
+@click.option("--agent", type=click.Choice(["ours", "voting", "direct", "smolagents"]), default="ours")
 @click.option("--model", default="local", show_default=True)
 @click.option("--limit", default=100, show_default=True)
 def main(data: Path, results: Path, part: str, agent: str, model: str, limit: int) -> None:
