@@ -78,7 +78,7 @@ def about_forms(query: str, tables: Sequence[Table]) -> Iterator[str]:
 
 def _unfit_for_order(cells: Sequence[Cell]) -> str | None:
     texts, has_numbers = _texts(cells), any(isinstance(cell, int | float) for cell in cells)
-    if has_numbers and (negatives := _words(list(filter(_NEGATIVE.fullmatch, texts)))):
+    if has_numbers and (negatives := _words([text for text in texts if _NEGATIVE.fullmatch(text)])):
         return f"text such as {negatives}, which SQL does not take as below 0."
     if len(dates := list(filter(_OTHER_DATE.fullmatch, texts))) * 2 > max(len(texts), 2):
         advice = f"If the rows are in the order of time, use {POSITION}."
