@@ -39,7 +39,10 @@ def main(archive: Path) -> None:
     print(f"loading: {time.monotonic() - started:.1f} s")
     print(f"the first item, with no prefix to reuse: {seconds_each(runner, [first], 1):.2f} s")
     print(f"a later item, one at a time: {seconds_each(runner, others[:ITEMS], 1):.2f} s")
-    print(f"a later item, {AT_ONCE} at once: {seconds_each(runner, others[ITEMS:], AT_ONCE):.2f} s")
+    try:
+        print(f"a later item, {AT_ONCE} at once: {seconds_each(runner, others[ITEMS:], AT_ONCE):.2f} s")
+    except ValueError as error:
+        print(f"the engine failed with {AT_ONCE} at once: {str(error).splitlines()[0]}")
 
 
 if __name__ == "__main__":

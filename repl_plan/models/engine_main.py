@@ -51,7 +51,7 @@ class LoadedModel:
         try:
             self._runner = Runner(
                 which=Which.Plain(model_id=str(folder), from_uqff=shards),  # type: ignore[arg-type]
-                max_seqs=1,
+                max_seqs=1,  # On a CPU, 0.9.5 fails when it reads two prompts as a batch: benchmarks/engine.py.
                 token_source="none",
             )
         except ValueError as error:
