@@ -96,7 +96,16 @@ class LoadedModel:
             raise
         assert chunk.usage, "the last chunk carries the usage"
         cut_off = chunk.choices[0].finish_reason == "length"
+        text = first_json_value(text) if request["schema"] else text
         return Reply(text, cut_off, chunk.usage.prompt_tokens, chunk.usage.completion_tokens)
+
+
+def first_json_value(text: str) -> str:
+    """Once a schema is met, the engine may still add a special token as text, such as `<|end_of_text|>`."""
+    try:
+        return text[: json.JSONDecoder().raw_decode(text)[1]]
+    except ValueError:  # It was cut off.
+        return text
 
 
 def _first_line(error: Exception) -> str:

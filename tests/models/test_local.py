@@ -54,6 +54,16 @@ async def test_a_reply_is_held_to_a_schema(model):
     assert (reply.text.strip(), reply.cut_off) in [('"walrus"', False), ('"quince"', False)]
 
 
+@pytest.mark.parametrize(
+    ("written", "kept"),
+    [("true<|end_of_text|>", "true"), ('"<|end_of_text|>"', '"<|end_of_text|>"'), ('{"1": tr', '{"1": tr')],
+)
+def test_a_special_token_after_a_value_is_left_out(written, kept):
+    from repl_plan.models.engine_main import first_json_value
+
+    assert first_json_value(written) == kept
+
+
 async def test_greedy_replies_agree_and_end_at_a_stop_string(model):
     other = load_model(model.name, notify=print)
     whole, again, stopped = await asyncio.gather(
