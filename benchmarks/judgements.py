@@ -4,7 +4,6 @@ FOLDER keeps the pool, so the same command continues after a stop; its time then
 """
 
 import asyncio
-import json
 import random
 import time
 from pathlib import Path
@@ -17,6 +16,7 @@ import repl_plan
 from repl_plan.chat import Message, Request
 from repl_plan.evaluate.summary import wilson_interval
 from repl_plan.models.specs import load_model
+from repl_plan.prompt.direct_replies import read_value
 
 DOMAINS = {
     "auto_and_commute": "cars, fuel, traffic, maps, directions and rides",
@@ -68,11 +68,19 @@ def labelled(archive: Path, question: str, part: str, count: int) -> dict[str, A
 
 
 async def ask_directly(model: str, stub: Any, texts: list[str]) -> list[Any]:
-    """The description and the message, with the reply held to the type."""
-    schema = {"type": "string", "enum": list(DOMAINS)} if stub is domain else {"type": "boolean"}
-    rules, asked = Message("system", f"{stub.__doc__}\nReply with only the answer."), load_model(model, notify=print)
-    requests = (Request([rules, Message("user", text)], "baseline", max_tokens=16, schema=schema) for text in texts)
-    return [json.loads((await asked.complete(request)).text) for request in requests]
+    """The description, the possible answers and the message. A reply that names no answer is wrong."""
+    choices = list(DOMAINS) if stub is domain else [True, False]
+    names = ", ".join(DOMAINS) if stub is domain else "yes, no"
+    rules = Message("system", f"{stub.__doc__}\nReply with only one of these: {names}.")
+    asked, answers = load_model(model, notify=print), []
+    for text in texts:
+        reply = await asked.complete(Request([rules, Message("user", text)], "baseline", max_tokens=6))
+        try:
+            answers.append(read_value(reply.text, choices))
+        except ValueError:
+            answers.append(None)
+    print(f"{answers.count(None)} replies named no answer")
+    return answers
 
 
 @click.command(help=__doc__)
