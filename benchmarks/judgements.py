@@ -5,6 +5,7 @@ FOLDER keeps the pool, so the same command continues after a stop; its time then
 
 import asyncio
 import random
+import re
 import time
 from pathlib import Path
 from typing import Any, Literal
@@ -71,12 +72,12 @@ async def ask_directly(model: str, stub: Any, texts: list[str]) -> list[Any]:
     """The description, the possible answers and the message. A reply that names no answer is wrong."""
     choices = list(DOMAINS) if stub is domain else [True, False]
     names = ", ".join(DOMAINS) if stub is domain else "yes, no"
-    rules = Message("system", f"{stub.__doc__}\nReply with only one of these: {names}.")
     asked, answers = load_model(model, notify=print), []
-    for text in texts:
-        reply = await asked.complete(Request([rules, Message("user", text)], "baseline", max_tokens=6))
+    for text in texts:  # In a turn of its own, a message gets obeyed and not judged.
+        question = f'{stub.__doc__}\nReply with only one of these: {names}.\n\nMessage: "{text}"\nAnswer:'
+        reply = await asked.complete(Request([Message("user", question)], "baseline", max_tokens=6))
         try:
-            answers.append(read_value(reply.text, choices))
+            answers.append(read_value(re.split(r"[,.\n]", reply.text.strip())[0], choices))
         except ValueError:
             answers.append(None)
     print(f"{answers.count(None)} replies named no answer")
