@@ -84,7 +84,9 @@ def smolagents(question: Question, model: str) -> Json:
 @click.argument("data", type=click.Path(exists=True, path_type=Path, resolve_path=True))
 @click.argument("results", type=click.Path(path_type=Path))
 @click.option("--part", type=click.Choice(list(PARTS)), default="development", show_default=True)
-@click.option("--agent", type=click.Choice(["ours", "voting", "direct", "smolagents"]), default="ours")
+@click.option(
+    "--agent", type=click.Choice(["ours", "voting", "direct", "smolagents"]), default="ours", show_default=True
+)
 @click.option("--model", default="local", show_default=True)
 @click.option("--limit", default=100, show_default=True)
 def main(data: Path, results: Path, part: str, agent: str, model: str, limit: int) -> None:
