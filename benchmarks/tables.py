@@ -24,7 +24,12 @@ from repl_plan.models.specs import load_model
 MOST_CALLS = 3
 REPLY_TOKENS = 200
 DIRECT_CHARACTERS = 6_000
-SMOLAGENTS_SECONDS = 600
+DIRECT_FORM = "Reply with only the value, and no sentence. Put | between several."
+DIRECT_EXAMPLE = f"City,Shops\nLyon,2\nGraz,7\nOulu,9\n\nQuestion: which cities have over 5 shops?\n{DIRECT_FORM}"
+SMOLAGENTS_SECONDS = 900
+SMOLAGENTS_REPLY_TOKENS = 500
+"""It writes its thoughts before its code, which our own limit would cut off."""
+ANSWER_TOKENS = 30
 
 
 def ours(question: Question, model: str, **settings: Any) -> Json:
@@ -54,10 +59,9 @@ def complete(model: str, messages: list[Message], **options: Any) -> Reply:
 def direct(question: Question, model: str) -> Json:
     """The table's text and the question, with no code."""
     table = question.table.read_text(encoding="utf-8")
-    asked = (
-        f"{table[:DIRECT_CHARACTERS]}\n\nQuestion: {question.text}\nReply with only the answer. Put | between several."
-    )
-    reply = complete(model, [Message("user", asked)], max_tokens=30)
+    asked = f"{table[:DIRECT_CHARACTERS]}\n\nQuestion: {question.text}\n{DIRECT_FORM}"
+    example = [Message("user", DIRECT_EXAMPLE), Message("assistant", "Graz | Oulu")]  # Or it replies in sentences.
+    reply = complete(model, [*example, Message("user", asked)], max_tokens=ANSWER_TOKENS)
     return {
         "answer": [each.strip() for each in reply.text.split("|")],
         "calls": 1,
@@ -66,18 +70,21 @@ def direct(question: Question, model: str) -> Json:
 
 
 def smolagents(question: Question, model: str) -> Json:
-    """On the same engine, at temperature 0, with as many calls."""
+    """On the same model, at temperature 0, with as many steps. If they give no answer, it asks once more for one."""
+    replies: list[Reply] = []
 
     def serve(request: Json) -> Json:
         roles = (each["role"] for each in request["messages"])
         messages = list(map(Message, roles, peers.texts(request)))
-        return completion(complete(model, messages, max_tokens=REPLY_TOKENS, stop=request.get("stop") or ()).text)
+        limit = SMOLAGENTS_REPLY_TOKENS if len(replies) < MOST_CALLS else ANSWER_TOKENS
+        replies.append(complete(model, messages, max_tokens=limit, stop=request.get("stop") or ()))
+        return completion(replies[-1].text)
 
     peers.install()
     job = {"task": question.text, "inputs": {"data": str(question.table)}, "reads_tables": True}
-    with FakeOpenAI(serve) as server:  # After its last step it asks once more, for a final answer.
-        answer = peers.run("smolagents", SMOLAGENTS_SECONDS, url=server.url, steps=MOST_CALLS - 1, **job)
-        return {"answer": answer, "calls": len(server.requests)}
+    with FakeOpenAI(serve) as server:
+        answer = peers.run("smolagents", SMOLAGENTS_SECONDS, url=server.url, steps=MOST_CALLS, **job)
+    return {"answer": answer, "calls": len(replies), "replies": [each.text for each in replies]}
 
 
 @click.command(help=__doc__)
