@@ -20,22 +20,23 @@ from repl_plan.models.specs import load_model
 from repl_plan.prompt.direct_replies import read_value
 
 DOMAINS = {
-    "auto_and_commute": "cars, fuel, traffic, maps, directions and rides",
-    "banking": "bank accounts, interest, bills, transfers and spending",
-    "credit_cards": "cards, their limits and reward points, and credit scores",
+    "auto_and_commute": "traffic, car care, fuel, tires, oil changes, directions, current location and rides",
+    "banking": "transfers, bank accounts, balances, interest, bills, checks, pins, fraud and spending",
+    "credit_cards": "card limits, new cards, lost or damaged cards, declined cards, rewards, apr and credit scores",
     "home": "music, shopping lists, buying things, orders, calendars, reminders, to-do lists and smart devices",
-    "kitchen_and_dining": "food, recipes, ingredients, nutrition, and restaurants with their reviews and reservations",
-    "meta": "changing the assistant's name, voice, volume or language, and replies such as yes, no, repeat or cancel",
-    "small_talk": "greetings, thanks, jokes, fun facts, the meaning of life, and personal questions to the assistant",
-    "travel": "flights, hotels, visas, luggage, plugs, vaccines, time zones, exchange rates and translation",
-    "utility": "time, date, weather, alarms, timers, calls, texts, finding a phone, spelling, definitions, sums, "
-    "units and dice",
-    "work": "pay, taxes, insurance, vacation days and meetings",
+    "kitchen_and_dining": "recipes, food, ingredients, nutrition, restaurants, restaurant waits and table reservations",
+    "meta": "volume, voice, language, changing names, syncing devices, settings, yes, no, maybe, repeat and cancel",
+    "small_talk": "jokes, greetings, goodbyes, thanks, fun facts, life's meaning and questions about the assistant",
+    "travel": "flights, hotels, car rentals, sights, trip notices, visas, luggage, plugs, vaccines, time zones, "
+    "exchange rates and translation",
+    "utility": "alarms, time, date, weather, timers, calls, texts, finding a phone, spelling, definitions, sums, "
+    "units, coin flips and dice",
+    "work": "meetings, salary, paydays, taxes, insurance, retirement plans, holidays and time off",
 }
 """Model-written, from the names of each domain's intents and from mistakes on the development rows."""
 
-TRIED_ROWS = 500
-"""The first rows of the scoring part met a narrower description of `is_about_money`, so they are held out no more."""
+TRIED_ROWS = {"is_about_money": 500, "domain": 700}
+"""So many of the scoring part's first rows have met an earlier description, so they are held out no more."""
 
 
 def is_about_money(message: str) -> bool: ...
@@ -58,7 +59,7 @@ def labelled(archive: Path, question: str, part: str, count: int) -> dict[str, A
     """The training file is for scoring, and the others are for development."""
     every = sorted(dict(rows(archive, "clinc", "train" if part == "scoring" else "test")).items())
     random.Random(0).shuffle(every)
-    chosen = slice(first := TRIED_ROWS if part == "scoring" else 0, first + count)
+    chosen = slice(first := TRIED_ROWS[question] if part == "scoring" else 0, first + count)
     if question == "domain":
         return dict(every[chosen])
     sides = [

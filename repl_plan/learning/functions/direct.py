@@ -17,6 +17,7 @@ from repl_plan.learning.functions.memory import Contract, Memory
 from repl_plan.learning.functions.requests import Item, Outcome, Requests
 from repl_plan.prompt.direct import DirectPrompter
 from repl_plan.prompt.direct_replies import choices_in
+from repl_plan.prompt.subjects import subjects_in
 from repl_plan.runtime.asking import Asker
 from repl_plan.runtime.items import MOST_OPEN, batch_size, in_group
 from repl_plan.runtime.repls import OpenCall
@@ -131,6 +132,7 @@ class DirectSource(Source):
             is_judgement = 1 < len(choices) <= MOST_CHOICES and isinstance(json.loads(call.data or "null"), str)
             inventor = None
             if is_small and is_judgement:
+                prompter = replace(prompter, subjects=subjects_in(function.description, choices))
                 warn = partial(_warn_if_uncorrected, tree, contract)
                 inventor = Inventor(self._asker, prompter, choices, self._invented, warn)
             self._requests[function.contract] = Requests(

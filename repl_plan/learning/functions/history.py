@@ -1,15 +1,16 @@
 """What a run's events say of its functions' answers."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from repl_plan import events
 from repl_plan.chat import Reply
-from repl_plan.pool.answers import Answer, Giver, argument_text
+from repl_plan.pool.answers import Answer, Function, Giver, argument_text
 from repl_plan.prompt.direct import NEEDS_CODE
-from repl_plan.prompt.direct_replies import read_values, stated_answer
+from repl_plan.prompt.direct_replies import choices_in, stated_answer
+from repl_plan.prompt.subjects import read_answers
 
 
 @dataclass
@@ -57,11 +58,13 @@ class AnswerFinder:
                 return None if event.error else self._answer(call, event)
         return None
 
-    def unclaimed(self) -> Iterator[Answer]:
+    def unclaimed(self, functions: Mapping[str, Function]) -> Iterator[Answer]:
         """The model's direct answers to calls that were stopped before they could end."""
         for started in () if self._is_sampling else (call.started for call in self._open.values()):
-            if reply := self._replies.get(key := started.key or ""):
-                values = read_values(Reply(reply.text, reply.cut_off), len(reply.keys), None)
+            reply, function = self._replies.get(key := started.key or ""), functions.get(started.contract or "")
+            if reply and function:
+                choices = choices_in(function.schema or {})
+                values = read_answers(Reply(reply.text, reply.cut_off), len(reply.keys), choices, function.description)
                 if (value := values.get(reply.keys.index(key), NEEDS_CODE)) != NEEDS_CODE:
                     yield self._given(started, value, "model", reply.model or "")
 

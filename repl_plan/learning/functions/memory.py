@@ -66,7 +66,7 @@ class Memory(Source):
             self._keep([answer])
             self._unsaved.append(answer)
         if isinstance(event, events.RunFinished):
-            self._unsaved += self._finder.unclaimed()
+            self._unsaved += self._finder.unclaimed({key: each.function for key, each in self._contracts.items()})
         if self._unsaved and (len(self._unsaved) >= _SAVED_AT_ONCE or isinstance(event, events.RunFinished)):
             self._save()
 

@@ -13,9 +13,10 @@ from repl_plan.learning.functions.history import Place
 from repl_plan.learning.functions.invention import Inventor
 from repl_plan.pool.answers import argument_text
 from repl_plan.prompt.direct import NEEDS_CODE, DirectPrompter, Example
-from repl_plan.prompt.direct_replies import choices_in, read_values
+from repl_plan.prompt.direct_replies import choices_in
 from repl_plan.prompt.replies import STOP_SEQUENCES, read_code, read_prose_beside_code
 from repl_plan.prompt.sizes import output_limit
+from repl_plan.prompt.subjects import read_answers
 from repl_plan.runtime.asking import Asker, Question
 from repl_plan.runtime.repls import OpenCall
 from repl_plan.runtime.sources import Draft
@@ -135,7 +136,7 @@ class Requests:
         return invented or []
 
     async def _settle(self, items: dict[int, Item], reply: Reply, count: int) -> None:
-        values = read_values(reply, count, self.choices)
+        values = read_answers(reply, count, self.choices, self._prompter.description)
         for index, item in items.items():
             if count == 1:
                 self.asked_alone.add(item.key)
