@@ -11,21 +11,27 @@ from typing import Any
 from repl_plan.chat import Reply
 from repl_plan.prompt.direct_replies import read_values
 
-_LINE = re.compile(r"""^[ \t]*(?:[-*][ \t]+)?["'`]?([^:\n]+?)["'`]?:[ \t]+(.+)$""", re.M)
-_LAST_JOINT = re.compile(r" (?:and|or) ")
-_CONDITION = re.compile(r"\b(?:but|not|except|unless|if|when|only|without|both)\b|[.;:()]", re.I)
+_HEADED_LINE = re.compile(r"""(?:(?:[-*]|\d+\.) +)?["'`*]*([^:]+?)["'`*]*: +(.+)""")
+_COMMA = re.compile(r",\s+(?:or\s+)?")
+_RULE = re.compile(
+    r"\b(?:but|not|never|no \w+|except|excluding|than|over|under|unless|if|when|only|without|both)\b|[.;:()]", re.I
+)
+_CATCH_ALL = re.compile(r"(?:anything|everything|all) else|the rest", re.I)
 _MOST_WORDS = 4
 
 
 def subjects_in(description: str, choices: Sequence[Any]) -> dict[str, str]:
     """The answer of each subject, and then each answer as a subject of its own.
 
-    There are none unless the lines are plain lists, and at most one answer, such as "other", has no line.
+    A subject decides the answer alone, so there are none if any part of the description may be a rule.
     """
-    lists = [(name, _split(listed)) for name, listed in _LINE.findall(description) if name in choices]
+    if not all(isinstance(choice, str) for choice in choices):
+        return {}
+    summary, sections = _sections(description, choices)
+    lists = [(name, _split(listed)) for name, listed in sections if not _CATCH_ALL.fullmatch(listed)]
     pairs = [(subject, name) for name, subjects in lists for subject in subjects]
     if (
-        not all(isinstance(choice, str) for choice in choices)
+        _RULE.search(summary)
         or len(dict(lists)) < max(len(choices) - 1, 2)
         or not all(len(subjects) > 1 and all(map(_is_plain, subjects)) for _, subjects in lists)
     ):
@@ -42,12 +48,26 @@ def read_answers(reply: Reply, count: int, choices: Sequence[Any] | None, descri
     return {index: subjects.get(said, said) if isinstance(said, str) else said for index, said in values.items()}
 
 
+def _sections(description: str, choices: Sequence[str]) -> tuple[str, list[tuple[str, str]]]:
+    """The text before the first answer's line, and each answer with all that follows it up to the next one's line."""
+    names = {choice.casefold(): choice for choice in choices}
+    sections = [("", [""])]
+    for line in map(str.strip, description.splitlines()):
+        if (headed := _HEADED_LINE.fullmatch(line)) and headed[1].casefold() in names:
+            sections.append((names[headed[1].casefold()], [headed[2]]))
+        else:  # A blank line or a capital letter starts a new sentence, and anything else is a wrapped line.
+            is_new = len(sections) > 1 and (line[:1].isupper() or not sections[-1][1][-1])
+            sections[-1][1].append(f". {line}" if line and is_new else line)
+    texts = [(name, " ".join(lines).strip().rstrip(".:")) for name, lines in sections]
+    return texts[0][1], texts[1:]
+
+
 def _split(listed: str) -> list[str]:
     """With no comma, "angry and late" may well be one condition."""
-    *others, last = listed.strip().removesuffix(".").split(",")
-    parts = [*others, *_LAST_JOINT.split(f" {last}")] if others else [last]
-    return [part.strip() for part in parts if part.strip()]
+    *others, last = _COMMA.split(listed)
+    parts = [*others, *f" {last}".split(" and ")] if others else [last]
+    return [part.strip() for part in parts if part.strip() not in ("", "etc")]
 
 
 def _is_plain(subject: str) -> bool:
-    return len(subject.split()) <= _MOST_WORDS and not _CONDITION.search(subject)
+    return len(subject.split()) <= _MOST_WORDS and not _RULE.search(subject)
