@@ -24,8 +24,13 @@ from repl_plan.models.specs import load_model
 MOST_CALLS = 3
 REPLY_TOKENS = 200
 DIRECT_CHARACTERS = 6_000
-DIRECT_FORM = "Reply with only the value, and no sentence. Put | between several."
-DIRECT_EXAMPLE = f"City,Shops\nLyon,2\nGraz,7\nOulu,9\n\nQuestion: which cities have over 5 shops?\n{DIRECT_FORM}"
+DIRECT_TABLE = "City,Shops\nLyon,2\nGraz,7\nOulu,9\n"
+DIRECT_EXAMPLES = {
+    "which city has the fewest shops?": "Lyon",
+    "which cities have over 5 shops?": "Graz | Oulu",
+    "how many cities are there?": "3",
+}
+"""They show the form. With none the model replies in sentences, and told about `|` it always gives several values."""
 SMOLAGENTS_SECONDS = 900
 SMOLAGENTS_REPLY_TOKENS = 500
 """It writes its thoughts before its code, which our own limit would cut off."""
@@ -58,10 +63,14 @@ def complete(model: str, messages: list[Message], **options: Any) -> Reply:
 
 def direct(question: Question, model: str) -> Json:
     """The table's text and the question, with no code."""
-    table = question.table.read_text(encoding="utf-8")
-    asked = f"{table[:DIRECT_CHARACTERS]}\n\nQuestion: {question.text}\n{DIRECT_FORM}"
-    example = [Message("user", DIRECT_EXAMPLE), Message("assistant", "Graz | Oulu")]  # Or it replies in sentences.
-    reply = complete(model, [*example, Message("user", asked)], max_tokens=ANSWER_TOKENS)
+
+    def asking(table: str, text: str) -> Message:
+        return Message("user", f"{table[:DIRECT_CHARACTERS]}\nQuestion: {text}\nReply with only the answer.")
+
+    table, examples = question.table.read_text(encoding="utf-8"), []
+    for text, answer in DIRECT_EXAMPLES.items():
+        examples += [asking(DIRECT_TABLE, text), Message("assistant", answer)]
+    reply = complete(model, [*examples, asking(table, question.text)], max_tokens=ANSWER_TOKENS)
     return {
         "answer": [each.strip() for each in reply.text.split("|")],
         "calls": 1,
