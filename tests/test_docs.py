@@ -64,6 +64,7 @@ API_EXAMPLES = {
     ("docs/python.md", "Coins"): ("answer({'twos': 4, 'fives': 3})", ""),
     ("docs/python.md", "as_runnable"): ("answer(population('Eastwick'))", ""),
     ("docs/functions.md", "topic.map"): ("answer('billing')", "['billing', 'billing']\nbilling 1\n"),
+    ("docs/small-models.md", "def team"): ("answer('billing')", "billing\n"),
     ("docs/tools.md", "price_of"): ("answer(2 * price_of('mug'))", ""),
 }
 
@@ -76,7 +77,7 @@ def test_every_example_of_the_api_is_among_these():
 @pytest.mark.parametrize(("page", "holding"), API_EXAMPLES)
 def test_an_example_of_the_api(page, holding, monkeypatch, capsys, home):
     reply, printed = API_EXAMPLES[page, holding]
-    monkeypatch.setenv("REPL_PLAN_MODEL", script_file(reply, topic=reply))
+    monkeypatch.setenv("REPL_PLAN_MODEL", script_file(reply, topic=reply, team=reply))
     given = {
         "repl_plan": repl_plan,
         "BaseModel": BaseModel,
