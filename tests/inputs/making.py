@@ -36,12 +36,13 @@ def members_of(content):
     return {name: archive.read(name) for name in archive.namelist()}
 
 
-def ods(rows, repeats=(1, 1)):
-    """Each row and each number stands that many times."""
+def ods(rows, repeats=(1, 1), spans=None):
+    """Each row and each number stands that many times. A text in `spans` is merged over so many rows."""
 
     def cell(value):
         if isinstance(value, str):
-            return f'<table:table-cell office:value-type="string"><text:p>{value}</text:p></table:table-cell>'
+            span = f'table:number-rows-spanned="{spans[value]}"' if value in (spans or {}) else ""
+            return f'<table:table-cell office:value-type="string" {span}><text:p>{value}</text:p></table:table-cell>'
         kind, key = ("date", "date-value") if isinstance(value, date) else ("float", "value")
         return f'<table:table-cell office:value-type="{kind}" office:{key}="{value}" {across}/>'
 

@@ -139,6 +139,14 @@ def test_a_merged_label_holds_for_its_rows_and_a_merged_amount_counts_once():
         assert "column 'fee' has numbers in cells that are merged downwards" in "".join(found.notes)
 
 
+def test_an_ods_file_warns_that_its_merged_labels_are_not_repeated():
+    rows = [["land", "city"], ["AT", "Graz"], ["", "Linz"]]
+    found = reading("a.ods", ods(rows, spans={"AT": 2}))
+    assert grid(found.value)[1:] == [["AT", "Graz"], [None, "Linz"]]
+    assert found.warnings == ["a.ods has lower parts of merged cells (save it as .xlsx), which are read as empty"]
+    assert not reading("a.ods", ods(rows, spans={"AT": 1})).warnings
+
+
 def test_sheets_by_name_without_the_empty_ones():
     assert grid(reading("a.xlsx", workbook(Sheet2=[])).value) == ORDERS
     found = reading(

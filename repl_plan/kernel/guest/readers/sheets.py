@@ -27,12 +27,12 @@ Merged = tuple[range, range]
 """The rows and the columns of a merged cell."""
 
 
-def table_in(sheet: "CalamineSheet") -> Reading | None:
+def table_in(sheet: "CalamineSheet", knows_merged: bool) -> Reading | None:
     grid = sheet.to_python()
     top, left = sheet.start or (0, 0)
     merged = [
         (range(row - top, last_row - top + 1), range(column - left, min(last_column - left + 1, len(grid[0]))))
-        for (row, column), (last_row, last_column) in sheet.merged_cell_ranges or ()
+        for (row, column), (last_row, last_column) in (sheet.merged_cell_ranges if knows_merged else ())
         if 0 <= row - top < len(grid) and 0 <= column - left < len(grid[0])
     ]
     return table_in_grid(grid, merged, top, left)

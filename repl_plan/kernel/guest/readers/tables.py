@@ -20,6 +20,7 @@ _READ_AS_EMPTY = {
         b"</f>",
         rb'<c r="\w+"(?: s="\d+")?(?: t="n")?><f>[^<]*</f>(?:<v ?/>|<v></v>|</c>)',
     ),
+    "lower parts of merged cells (save it as .xlsx)": (b"rows-spanned", rb'number-rows-spanned="(?!1")'),
 }
 """In the XML of a sheet: a quick sign of each, and its pattern."""
 
@@ -49,11 +50,15 @@ def _sheets(content: bytes, suffix: str) -> dict[str, Reading]:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     sheets = {}
+    knows_merged = suffix != ".ods"  # The library cannot list that format's merged cells.
     with tempfile.TemporaryDirectory() as folder:  # Given bytes, the library would not say why it cannot read them.
         (path := Path(folder, f"workbook{suffix}")).write_bytes(content)
         with CalamineWorkbook.from_path(path) as workbook:
             for about in workbook.sheets_metadata:
-                if about.typ == SheetTypeEnum.WorkSheet and (sheet := table_in(workbook.get_sheet_by_name(about.name))):
+                if about.typ != SheetTypeEnum.WorkSheet:
+                    continue
+                cells = workbook.get_sheet_by_name(about.name, load_merged_cells=knows_merged)
+                if sheet := table_in(cells, knows_merged):
                     sheet.notes += ["it is hidden"] * (about.visible != SheetVisibleEnum.Visible)
                     sheets[about.name] = sheet
     return sheets
@@ -71,7 +76,7 @@ def _gaps_in(archive: ZipFile) -> list[str]:
     gaps = {
         gap
         for member, piece in archives.pieces_of(archive)
-        if member.startswith("xl/worksheets/")
+        if member.startswith(("xl/worksheets/", "content.xml"))
         for gap, (sign, pattern) in _READ_AS_EMPTY.items()
         if sign in piece and re.search(pattern, piece)
     }
