@@ -1,5 +1,6 @@
-"""Twenty everyday tasks on a real model: `python benchmarks/everyday.py RESULTS.jsonl [--model M]`.
+"""Twenty everyday tasks on a real model, in three passes: `python benchmarks/everyday.py RESULTS.jsonl [--model M]`.
 
+All runs learn in one pool, which lies beside the results. The later passes give the judgement tasks new, longer inputs.
 Each result is written as it lands, and a second start continues from there.
 """
 
@@ -12,8 +13,12 @@ from typing import Any
 import yaml
 
 import repl_plan
+from repl_plan import events
 
-SECONDS_PER_TASK = 240
+SECONDS_PER_TASK = 900
+LATER_LINES = 30
+
+Json = dict[str, Any]
 
 
 def is_right(answer: Any, expected: Any) -> bool:
@@ -28,30 +33,75 @@ def is_right(answer: Any, expected: Any) -> bool:
         return False
 
 
+def read(name: str) -> Any:
+    return yaml.safe_load(Path(__file__).with_name(name).read_text(encoding="utf-8"))
+
+
+def tasks_of(number: int) -> list[Json]:
+    tasks, later = read("everyday.yaml"), read("everyday_later.yaml")
+    for task in tasks:
+        if number > 1 and task["id"] in later:
+            labels = dict(list(later[task["id"]].items())[(number - 2) * LATER_LINES :][:LATER_LINES])
+            task["inputs"] = dict.fromkeys(task["inputs"], "\n".join(labels) + "\n")
+            task["answer"] = answer_from(labels, like=task["answer"])
+    return tasks
+
+
+def answer_from(labels: Json, like: Any) -> Any:
+    """A count of the lines that are true, those lines, or every line's label."""
+    if not all(isinstance(label, bool) for label in labels.values()):
+        return list(labels.values())
+    return sum(labels.values()) if isinstance(like, int) else [line for line, label in labels.items() if label]
+
+
+def attempt(task: Json, model: str, pool: Path) -> Json:
+    seen: list[events.Event] = []
+    result = repl_plan.solve(
+        task["task"], inputs=task.get("inputs"), model=model, pool=pool, timeout=SECONDS_PER_TASK, on_event=seen.append
+    )
+    return {
+        "id": task["id"],
+        "kind": task["kind"],
+        "right": is_right(result.answer, task["answer"]),
+        "lines": sum(text.count("\n") for text in task.get("inputs", {}).values()),
+        "children": sum(isinstance(each, events.CallStarted) and each.caller is not None for each in seen),
+        "tokens": result.prompt_tokens + result.completion_tokens,
+        **result.to_json(),
+    }
+
+
+def summary(rows: list[Json]) -> str:
+    judged = [row for row in rows if row["kind"] == "judgement"]
+    others = [row for row in rows if row["kind"] != "judgement"]
+    per_line = sum(row["tokens"] for row in judged) / sum(row["lines"] for row in judged)
+    return (
+        f"{sum(row['right'] for row in rows)} of {len(rows)} right; "
+        f"{sum(row['children'] > 0 for row in judged)} of {len(judged)} judgement tasks used a child, "
+        f"at {per_line:.0f} tokens a line; the other tasks took {sum(row['tokens'] for row in others):,} tokens "
+        f"in {sum(row['model_calls'] for row in others)} calls"
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("results", type=Path)
     parser.add_argument("--model", default="local")
+    parser.add_argument("--passes", type=int, choices=(1, 2, 3), default=3)
     arguments = parser.parse_args()
-    tasks = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8"))
     arguments.results.touch()
     rows = [json.loads(line) for line in arguments.results.read_text().splitlines()]
-    for task in tasks:
-        if any(row["id"] == task["id"] for row in rows):
-            continue
-        result = repl_plan.solve(
-            task["task"], inputs=task.get("inputs"), model=arguments.model, timeout=SECONDS_PER_TASK
-        )
-        rows.append({"id": task["id"], "right": is_right(result.answer, task["answer"]), **result.to_json()})
-        with arguments.results.open("a") as file:
-            print(json.dumps(rows[-1]), file=file)
-        verdict = "right" if rows[-1]["right"] else "WRONG"
-        print(
-            f"{task['id']:14} {verdict} {result.seconds:4.0f} s  {result.run}  {result.error or result.answer}",
-            flush=True,
-        )
-    calls = sum(row["model_calls"] for row in rows)
-    print(f"{sum(row['right'] for row in rows)} of {len(rows)} right with {arguments.model}, in {calls} model calls")
+    for number in range(1, arguments.passes + 1):
+        for task in tasks_of(number):
+            if any((row["pass"], row["id"]) == (number, task["id"]) for row in rows):
+                continue
+            row = {"pass": number, **attempt(task, arguments.model, arguments.results.with_suffix(".sqlite"))}
+            rows.append(row)
+            with arguments.results.open("a") as file:
+                print(json.dumps(row), file=file)
+            verdict = "right" if row["right"] else "WRONG"
+            figures = f"{row['seconds']:4.0f} s {row['tokens']:6} tokens {row['model_calls']:2} calls"
+            print(f"{task['id']:14} {verdict} {figures}  {row['run']}  {row['error'] or row['answer']}", flush=True)
+        print(f"pass {number}: {summary([row for row in rows if row['pass'] == number])}", flush=True)
 
 
 if __name__ == "__main__":

@@ -53,7 +53,7 @@ def milliseconds(store: Store) -> list[float]:
     retrieval, times = Retrieval(store, GENERAL, Settings(), Path()), []
     for call in islice(varied_calls(seed=2), QUERIES + 1):
         started = time.process_time()
-        assert len(retrieval.demonstrations(call)) <= SHOWN
+        assert len(retrieval.demonstrations(call)) <= 2 * SHOWN
         times.append((time.process_time() - started) * 1000)
     return sorted(times[1:])  # The first also reads the starter pool.
 

@@ -6,6 +6,7 @@ DATA is the unpacked archive. Each result is written as it lands, and a second s
 import asyncio
 import time
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -105,12 +106,14 @@ def smolagents(question: Question, model: str) -> Json:
 )
 @click.option("--model", default="local", show_default=True)
 @click.option("--limit", default=100, show_default=True)
-def main(data: Path, results: Path, part: str, agent: str, model: str, limit: int) -> None:
+@click.option("--pool", help="Keep our runs in this pool, as the command line does.")
+def main(data: Path, results: Path, part: str, agent: str, model: str, limit: int, pool: str | None) -> None:
+    ask = partial(ours, pool=pool) if pool else globals()[agent]
     done: dict[str, Json] = {}
     chosen = questions(data, part)[:limit]
     with closing(AppendedLines(results, lambda row, _: done.update({row["id"]: row}))) as file:
         for question in (each for each in chosen if each.id not in done):
-            started, row = time.monotonic(), globals()[agent](question, model)
+            started, row = time.monotonic(), ask(question, model)
             done[question.id] = row = {"id": question.id, "seconds": round(time.monotonic() - started, 1), **row}
             file.append(row)
             verdict = "right" if is_right(row["answer"], question.answers) else "WRONG"

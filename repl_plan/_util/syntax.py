@@ -35,3 +35,19 @@ def bound_by(statements: list[ast.stmt]) -> set[str]:
             case _:
                 names |= names_in(statement, ast.Store)
     return names
+
+
+def needed_by(statements: list[ast.stmt]) -> set[str]:
+    """The names that they read and have not set themselves."""
+    needed: set[str] = set()
+    bound: set[str] = set()
+    for statement in statements:
+        local = names_in(statement, ast.Store) | {each.arg for each in ast.walk(statement) if isinstance(each, ast.arg)}
+        match statement:
+            case ast.Assign(targets=targets):
+                local -= {name for target in targets for name in names_in(target, ast.Store)}
+            case ast.AugAssign(target=target):
+                needed |= names_in(target, ast.Store) - bound
+        needed |= names_in(statement) - local - bound
+        bound |= bound_by([statement])
+    return needed

@@ -20,7 +20,7 @@ from typing import Any, BinaryIO
 from repl_plan._util import folders
 from repl_plan.journal.files import JournalError
 from repl_plan.journal.reader import JOURNAL, kept_folder
-from repl_plan.prompt.history import Call
+from repl_plan.prompt.history import CHILD_ANSWERED, SAME_TASK, Call, Cell, without_dead_ends
 
 _TELLING_START = 60
 """Characters. A prompt may cut a longer text."""
@@ -141,16 +141,24 @@ def _parent(journal: Path) -> tuple[Path, int] | None:
 
 def _turns_of(call: Call, prompt: Sequence[_Spelled]) -> list[_Spelled]:
     """They are found by what they hold, since each release words its prompts in its own way."""
-    cells = [cell for cell in call.cells if cell.origin != "continued"]
+    return _turns_with(call, call.cells, prompt) or _turns_with(call, without_dead_ends(call.cells), prompt)
+
+
+def _turns_with(call: Call, shown: Sequence[Cell], prompt: Sequence[_Spelled]) -> list[_Spelled]:
+    cells = [cell for cell in shown if cell.origin != "continued"]
     if not cells:
         return []
-    # The outcome of a last cell that did not answer is shown too, joined to whatever comes next.
-    length = 2 * len(cells) + bool(call.cells[-1].error or call.cells[-1].origin == "continued")
+    length = 2 * len(cells)
     for start in range(len(prompt) - length + 1):
         opening, *turns = prompt[start : start + length]
-        is_opening = opening.role == "user" and _holds(opening, call.description) and _holds(opening, call.arguments)
-        if is_opening and all(map(_holds, turns[::2], (cell.code for cell in cells))):
-            return [opening, *turns, *_turns_of(call, prompt[start + 2 * len(cells) :])]
+        is_opening = opening.role == "user" and _holds(opening, call.description)
+        has_arguments = _holds(opening, call.arguments) or SAME_TASK in opening.content
+        if is_opening and has_arguments and all(map(_holds, turns[::2], (cell.code for cell in cells))):
+            # What became of the last cell may be shown too, joined to whatever comes next.
+            is_open = shown[-1].error or shown[-1].origin == "continued"
+            rest = prompt[start + length :]
+            outcome = [each for each in rest[:1] if is_open or CHILD_ANSWERED in each.content]
+            return [opening, *turns, *outcome, *_turns_of(call, rest)]
     return []
 
 

@@ -9,12 +9,15 @@ from repl_plan.pool.scopes import folder_for, is_general
 from repl_plan.pool.similarity import Entry, is_near, nearest, terms
 from repl_plan.pool.starter import starter_entries, starter_recordings
 from repl_plan.pool.store import Store
+from repl_plan.prompt.copying import copied_preview
 from repl_plan.prompt.direct_replies import stated_answer
 from repl_plan.prompt.history import Call
 from repl_plan.prompt.situation import Demonstration
 from repl_plan.settings import GENERAL, Settings
 
 SHOWN = 3
+"""Of those that teach the language, and as many again of the user's."""
+SHOWN_IN_FULL = 2
 GENERAL_FULL = "general.full"
 """The starter domain that stands in for `general` in the full prompt."""
 
@@ -29,29 +32,32 @@ class Retrieval:
         self._settings = settings
         self._folder = folder_for(domain, folder)
 
-    def demonstrations(self, call: Call, *, full: bool = False) -> list[Demonstration]:
-        """The nearest last."""
+    def demonstrations(self, call: Call, *, full: bool = False, task: str | None = None) -> list[Demonstration]:
+        """Those that teach the language, and then the user's own; each with the nearest last.
+
+        `task` is the user's, if the call is a child's.
+        """
         general = starter_entries(GENERAL_FULL if full and starter_entries(GENERAL_FULL) else GENERAL)
         starter = self._allowed(general if self._domain == GENERAL else starter_entries(self._domain), call)
-        entries = starter + [entry for entry in self._stored(call) if self._fits(entry, call, starter)]
-        same_name = [entry for entry in entries if entry.call.name == call.name]
-        if same_name and not call.is_main and self._domain != GENERAL:
-            entries = same_name  # In a named domain, one name is one job.
-        elif len(entries) < SHOWN and self._domain != GENERAL and not starter_recordings(self._domain):
-            entries += self._allowed(general, call)
+        own = [entry for entry in self._stored(call) if self._fits(entry, call, starter)]
+        # An episode teaches how to act in its environment as well as a starter's does, so the two compete.
+        lessons = self._namesakes(starter + [entry for entry in own if entry.in_environment], call)
+        if self._lacks_lessons(lessons, call):
+            lessons += self._allowed(general, call)
         if not self._settings.children:
             delegating = {entry.recording for entry in general if not entry.call.is_main}
-            entries = [entry for entry in entries if entry.recording not in delegating]
-        shown = nearest(call, entries, SHOWN)
+            lessons = [entry for entry in lessons if entry.recording not in delegating]
+        shown = nearest(call, lessons, SHOWN)
         if call.is_main and self._domain == GENERAL and call.observation is None:
             # A small model needs the starter's for the form of its replies, so only the wholly unrelated go.
             asked = terms(call).keys()
             related = [entry for entry in shown if entry not in starter or not asked.isdisjoint(entry.terms)]
             shown = related or (shown[-1:] if full else [])
-        plant = self._settings.plant_bugs
+        added = nearest(call, self._namesakes([entry for entry in own if not entry.in_environment], call), SHOWN)
+        most = SHOWN_IN_FULL if full else SHOWN
         return [
-            Demonstration(each.id, with_planted_bug(each.call) if plant else each.call, each in starter)
-            for each in shown
+            self._demonstration(entry, task or call.description, is_starter=entry not in own, is_added=entry in added)
+            for entry in (*shown[-most:], *added[-most:])
         ]
 
     def episodes(self, call: Call, count: int) -> list[Recording]:
@@ -67,7 +73,30 @@ class Retrieval:
             return None
         entries = [*starter_entries(self._domain), *self._store.named(self._domain, name, 1)]
         found = next((each for each in entries if each.call.name == name and self._shows(each)), None)
-        return (found.call, self._store.task_of(found.recording)) if found else None
+        return (found.call, found.task) if found else None
+
+    def _namesakes(self, entries: list[Entry], call: Call) -> list[Entry]:
+        """In a named domain, one name is one job, so its calls are shown alone if there are any."""
+        if call.is_main or self._domain == GENERAL:
+            return entries
+        return [entry for entry in entries if entry.call.name == call.name] or entries
+
+    def _lacks_lessons(self, lessons: list[Entry], call: Call) -> bool:
+        if self._domain == GENERAL or starter_recordings(self._domain):
+            return False
+        return len(lessons) < SHOWN and (call.is_main or all(entry.call.name != call.name for entry in lessons))
+
+    def _demonstration(self, entry: Entry, task: str, *, is_starter: bool, is_added: bool) -> Demonstration:
+        children = entry.children if is_starter or entry.in_environment else self._store.children_of(entry.recording)
+        return Demonstration(
+            entry.id,
+            with_planted_bug(entry.call) if self._settings.plant_bugs else entry.call,
+            is_starter=is_starter,
+            is_added=is_added,
+            is_verified=entry.verified,
+            is_same_task=entry.task == task,
+            children=children,
+        )
 
     def _stored(self, like: Call) -> list[Entry]:
         return self._allowed(self._store.candidates(self._domain, self._folder, like), like)
@@ -78,6 +107,8 @@ class Retrieval:
             return False
         if entry.in_environment:  # It shows how to act there whatever its words, and its answer depends on the world.
             return True
+        if not entry.verified and copied_preview(entry.call):  # A pool of an earlier release lists it still.
+            return False
         if call.returns and not entry.verified and entry.call.name == call.name and _states_answer(entry.call):
             return False  # A function would only copy its own mistakes.
         if call.is_main or is_general(self._domain):

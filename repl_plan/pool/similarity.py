@@ -49,6 +49,10 @@ class Entry:
     call: Call
     verified: bool
     in_environment: bool = False
+    task: str = ""
+    """Its run's."""
+    children: frozenset[str] = frozenset()
+    """The names of its run's children, for a starter outside an environment. The store is asked for the user's."""
 
     @property
     def recording(self) -> str:

@@ -1,5 +1,6 @@
 """The demonstrations that ship with repl-plan: a folder for each domain."""
 
+from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -21,11 +22,13 @@ def starter_recordings(domain: str) -> tuple[Recording, ...]:
 
 @cache
 def starter_entries(domain: str) -> tuple[Entry, ...]:
-    return tuple(
-        Entry(f"{recording.id}#{number}", call, recording.verified)
-        for recording in starter_recordings(domain)
-        for number, call in enumerate(recording.calls, start=1)
-    )
+    return tuple(entry for recording in starter_recordings(domain) for entry in _entries(recording))
+
+
+def _entries(recording: Recording) -> Iterator[Entry]:
+    children = frozenset(call.name for call in recording.calls if not call.is_main and recording.observation is None)
+    for number, call in enumerate(recording.calls, start=1):
+        yield Entry(f"{recording.id}#{number}", call, recording.verified, task=recording.task, children=children)
 
 
 def _folder() -> Path:

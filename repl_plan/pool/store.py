@@ -16,6 +16,7 @@ from repl_plan.pool.database import Database
 from repl_plan.pool.recording import Recording, Sample, Skill
 from repl_plan.pool.scopes import EVERYWHERE, folder_in_journal, is_general
 from repl_plan.pool.similarity import Entry, terms
+from repl_plan.prompt.copying import copied_preview
 from repl_plan.prompt.history import Call, Cell
 
 _TERMS_SEARCHED = 40
@@ -24,7 +25,7 @@ _CANDIDATES = 16
 _NEWEST_ALIKE = 4
 
 _ENTRIES = """
-    SELECT recording || '#' || number, body, verified,
+    SELECT recording || '#' || number, body, verified, task,
         CASE WHEN json_valid(header) THEN json_type(header, '$.observation') = 'text' END
     FROM calls JOIN recordings ON recordings.id = calls.recording
 """
@@ -97,7 +98,7 @@ class Store:
             values = recording.id, number, recording.domain, call.name, shown, _dumps(call)
             [(key,)] = self._db.rows("INSERT INTO calls VALUES (NULL, ?, ?, ?, ?, ?, ?) RETURNING id", *values)
             self._db.rows("INSERT INTO call_text (rowid, text) VALUES (?, ?)", key, searchable(call))
-            if shown:
+            if shown and (recording.verified or not copied_preview(call)):
                 _index(self._db, key, call, _Shelf(recording.domain, recording.folder, recording.verified))
 
     def get(self, recording: str) -> Recording | None:
@@ -106,8 +107,9 @@ class Store:
             return Recording(**self._loads(header) | {"calls": [_call(self._loads(body)) for (body,) in bodies]})
         return None
 
-    def task_of(self, recording: str) -> str:
-        return "".join(task for (task,) in self._db.rows("SELECT task FROM recordings WHERE id = ?", recording))
+    def children_of(self, recording: str) -> frozenset[str]:
+        query = "SELECT DISTINCT name FROM calls WHERE recording = ? AND name != 'main'"
+        return frozenset(name for (name,) in self._db.rows(query, recording))
 
     def listings(self) -> list[Listing]:
         rows = self._db.rows("SELECT id, domain, verified, failed, task FROM recordings ORDER BY rowid")
@@ -175,7 +177,10 @@ class Store:
 
     def _entries(self, clause: str, *values: object) -> list[Entry]:
         rows = self._db.rows(_ENTRIES + clause, *values)
-        return [Entry(key, _call(self._loads(body)), bool(verified), bool(acts)) for key, body, verified, acts in rows]
+        return [
+            Entry(key, _call(self._loads(body)), bool(verified), bool(acts), task)
+            for key, body, verified, task, acts in rows
+        ]
 
     # Skills, and the samples that they are learned from.
 

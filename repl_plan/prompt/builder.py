@@ -11,24 +11,19 @@ from repl_plan.chat import Image, Message
 from repl_plan.errors import ContextOverflow
 from repl_plan.prompt import conversation, sizes
 from repl_plan.prompt.conditions import is_only_tested
+from repl_plan.prompt.examples import Example, drop_one, end_mark, examples_for
 from repl_plan.prompt.history import Call
 from repl_plan.prompt.rendering import data, render
 from repl_plan.prompt.situation import ArgumentsView, Briefing, Situation
-from repl_plan.prompt.table_examples import table_turns
 from repl_plan.prompt.tokens import estimate_tokens
 from repl_plan.prompt.turns import Turns, alternating, call_turns, cell_turns, opening_turn, rejected_turns, tokens_in
 
-_DEMONSTRATIONS_SHARE = 0.4
-_DEMONSTRATION_TEXT = 600
 _CELLS_FOR_DESCRIPTION = 3
 _CELLS_DROPPED_AT_ONCE = 8, 4, 2, 1
 _SHORTEST_TEXT = 60
 _FEW_TURNS = 3
 _RULES_PER_TEXT = 4
 """The user's task and instructions are cut last: they may be this many times as long as any other text."""
-_EXAMPLE = "(An example, from another task.)"
-_AFTER_EXAMPLES = "(The examples end here.)"
-_OTHER_CODE = "The same code would fail again. Try another way."
 
 
 @dataclass(frozen=True)
@@ -54,23 +49,15 @@ class Prompter:
         return self._system(call.is_main, False, (), 0, 0, sys.maxsize)
 
     def for_cell(self, call: Call, situation: Situation, budget: int) -> Prompt:
-        # Any mark throws a small model off, and the starter's examples hold nobody's data.
-        is_marked = situation.is_full or not all(each.is_starter for each in situation.demonstrations)
-        heading = _EXAMPLE if is_marked else ""
-        shown = [(each.id, call_turns(each.call, _DEMONSTRATION_TEXT, heading)) for each in situation.demonstrations]
-        shown[:0] = [("", list(table_turns()))] if situation.has_tables else []
-        while (
-            shown[situation.has_tables :]
-            and sum(tokens_in(turns) for _, turns in shown) > budget * _DEMONSTRATIONS_SHARE
-        ):
-            del shown[situation.has_tables]
+        shown = examples_for(call, situation, budget)
         users_rules = self._briefing.instructions or "", "\nThen: ".join(situation.tasks)
         view = _fitting_view(situation.views, budget, sum(map(estimate_tokens, users_rules)))
         given = [each for each in situation.argument_images if each and situation.sees_images]
         drawn = situation.figures[-sizes.most_images(budget) :] if situation.sees_images else ()
         room = budget - sizes.TOKENS_PER_IMAGE * (len(given) + len(drawn))
         closing = [*_image_note(len(situation.figures), len(drawn), situation, "drew"), *_closing(call, situation)]
-        closing += [Message("user", _OTHER_CODE)] * situation.is_second_try
+        if situation.second_try:
+            closing.append(Message("user", situation.second_try))
         if chat := situation.conversation:
             lines = conversation.variables_text(chat.variables, budget), call.arguments, self._briefing.news
             call = replace(call, arguments="\n".join(filter(None, lines)))
@@ -80,20 +67,19 @@ class Prompter:
             rules = self._system(call.is_main, situation.is_full, tuple(situation.tasks), *budgets, limit)
             opening = [opening_turn(call, limit, view=view)]
             opening += _image_note(len(situation.argument_images), len(given), situation, "given")
-            examples, end_of_examples = list(shown), [Message("user", _AFTER_EXAMPLES)] if shown and is_marked else []
+            examples = list(shown)
             calls = [call_turns(earlier, limit) for earlier in situation.earlier_calls]
             calls = conversation.latest_turns(chat.earlier_calls, limit, budget) if chat else calls
             names = conversation.names_note(chat.names_now if chat and call.cells else (), limit)
             cells = [cell_turns(cell, limit) for cell in call.cells]
             cells += [rejected_turns(reply, limit) for reply in situation.rejected]
-            if not _drop_to_fit(
-                room - tokens_in([rules, *end_of_examples, *opening, *names, *closing]), examples, calls, cells
-            ):
+            fixed = tokens_in([rules, *end_mark(examples), *opening, *names, *closing])
+            if not _drop_to_fit(room - fixed, examples, calls, cells):
                 continue
             if dropped := len(call.cells) + len(situation.rejected) - len(cells):
                 opening.append(Message("user", f"(Your first {counted(dropped, 'turn')} here no longer fit.)"))
                 opening += names
-            before = [*chain(*(turns for _, turns in examples)), *end_of_examples] if examples else []
+            before = [*chain(*(each.turns for each in examples)), *end_mark(examples)]
             if chat:
                 before += conversation.condensed(chat.earlier_calls[: len(chat.earlier_calls) - len(calls)], budget)
             start = alternating(chain([rules], before, *calls, opening))
@@ -101,7 +87,7 @@ class Prompter:
             images[len(messages) - 1] = [*images.get(len(messages) - 1, ()), *drawn]
             return Prompt(
                 messages,
-                tuple(name for name, _ in examples if name),
+                tuple(each.id for each in examples if each.id),
                 hides_arguments=bool(view and not view.is_whole),
                 cuts_rules=max(map(len, users_rules)) > limit * _RULES_PER_TEXT,
                 images={index: each for index, each in images.items() if each},
@@ -147,9 +133,9 @@ class Prompter:
         return Message("system", f"{rules}\n\n{background}".strip())
 
 
-def _drop_to_fit(room: int, examples: list[tuple[str, Turns]], calls: list[Turns], cells: list[Turns]) -> bool:
+def _drop_to_fit(room: int, examples: list[Example], calls: list[Turns], cells: list[Turns]) -> bool:
     """Old calls go first, then old cells, then examples. False if the rest is still too long."""
-    excess = tokens_in(chain(*(turns for _, turns in examples), *calls, *cells)) - room
+    excess = tokens_in(chain(*(each.turns for each in examples), *calls, *cells)) - room
     while excess > 0 and calls:
         excess -= tokens_in(calls.pop(0))
     dropped = 0
@@ -162,7 +148,7 @@ def _drop_to_fit(room: int, examples: list[tuple[str, Turns]], calls: list[Turns
     excess -= tokens_in(chain(*more))
     del cells[: dropped + len(more)]
     while excess > 0 and examples:
-        excess -= tokens_in(examples.pop(0)[1])
+        excess -= tokens_in(drop_one(examples).turns)
     return excess <= 0
 
 

@@ -1,8 +1,10 @@
 """What a REPL did. A prompt shows the model its own past and its demonstrations in this one shape."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from repl_plan._util.syntax import bound_by, needed_by, parse
 from repl_plan.events import Action, Origin
 
 REJECTED = "Your answer was rejected: "
@@ -10,6 +12,8 @@ REFUSED = "The user did not allow this cell to run."
 OVERTAKEN = "This cell did not run, since the user wrote first. Send it again if it still fits."
 ADDED = "The user adds: "
 STOPPED = "The run was stopped here."
+SAME_TASK = "(An example, from an earlier run of this task.)"
+CHILD_ANSWERED = "A child REPL answered each call of"
 
 
 @dataclass(frozen=True)
@@ -60,6 +64,18 @@ class Call:
     @property
     def is_main(self) -> bool:
         return "/" not in self.repl
+
+
+def without_dead_ends(cells: Sequence[Cell]) -> list[Cell]:
+    """A cell that failed stays only if a later one uses what it had set."""
+    kept: list[Cell] = []
+    needed: set[str] = set()
+    for cell in reversed(cells):
+        statements = tree.body if (tree := parse(cell.code)) else []
+        if not cell.error or needed & bound_by(statements):
+            kept.insert(0, cell)
+            needed = needed - bound_by(statements) | needed_by(statements)
+    return kept
 
 
 def rejection_in(error: str | None) -> str | None:

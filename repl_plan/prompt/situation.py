@@ -38,6 +38,12 @@ class Demonstration:
     id: str
     call: Call
     is_starter: bool = False
+    is_added: bool = False
+    """It is a user's, shown beside those that teach the language, and the first to go if room is short."""
+    is_verified: bool = True
+    is_same_task: bool = False
+    children: frozenset[str] = frozenset()
+    """The names that a child answered in its run."""
 
 
 @dataclass(frozen=True)
@@ -80,6 +86,6 @@ class Situation:
     """Of a child's prompt, which may be another model's. With 0, the rules do not say how much a child can read."""
     turns_left: int | None = None
     has_tables: bool = False
-    is_second_try: bool = False
-    """The first was a cell that had failed already."""
+    second_try: str | None = None
+    """What was wrong with the first, which did not run."""
     conversation: Conversation | None = None

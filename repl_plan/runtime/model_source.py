@@ -23,14 +23,13 @@ from repl_plan.runtime.sources import Draft, Source
 from repl_plan.runtime.stops import GiveUp, OutOfTurns
 from repl_plan.runtime.tree import Tree
 
-Retrieve = Callable[[Call, bool], Sequence[Demonstration]]
-"""The demonstrations for a call, the nearest last, given whether the prompt is the full one."""
+Retrieve = Callable[[Call, str, bool], Sequence[Demonstration]]
+"""The demonstrations for a call, given the user's task and whether the prompt is the full one."""
 FindEarlier = Callable[[OpenCall, str], tuple[Description, str] | None]
 """How an earlier run described a caller's child of that name, and that run's task."""
 
 _SAME_ERROR_LIMIT = 3
 _LONG_INPUTS = 2_000
-_DEMONSTRATIONS_IN_FULL = 2
 _UNREAD = "you have seen only part of your arguments. Take them with get_args(), and work through all of them."
 
 
@@ -80,12 +79,15 @@ class ModelSource(Source):
         if images and not route.sees_images:
             self._warn(tree, f"{call.name} was given an image, which {route.model.name} cannot see")
         has_long_inputs = tree.kernel.input_bytes > _LONG_INPUTS
-        has_tables = await self._needs_help(tree, call) and bool(await small_models.table_previews(tree, call))
+        demonstrations, has_tables = self._examples(tree, call, is_full), False
+        if await self._needs_help(tree, call):
+            has_tables = bool(await small_models.table_previews(tree, call))
+            demonstrations = small_models.safe_to_copy(demonstrations, has_tables=has_tables)
         return Situation(
             is_full=is_full,
             tasks=() if call.is_main or tree.settings.paper else tree.repls.tasks,
             earlier_calls=call.owner.earlier_calls,
-            demonstrations=[each for each in self._examples(call, is_full) if not (has_tables and each.is_starter)],
+            demonstrations=demonstrations,
             views=views,
             argument_images=images,
             figures=[Image("image/png", figure) for figure in call.figures],
@@ -100,7 +102,7 @@ class ModelSource(Source):
         max_turns, route = tree.settings.max_turns, self._asker.router.choose(call)
         situation, shown = await self._situation(tree, call), _with_advice(call)
         shown = small_models.with_tables(shown, call.tables, tree.repls.inputs) if call.tables else shown
-        may_try_again = not call.returns and await self._needs_help(tree, call)
+        is_helped = not call.returns and await self._needs_help(tree, call)
         rejected: list[Reply] = []
 
         def prompt(budget: int) -> Prompt:
@@ -128,17 +130,20 @@ class ModelSource(Source):
             if reply.left_images_out or (route.sees_images and None in situation.argument_images):
                 self._warn(tree, f"{call.name} did not see all its images: some were refused, unreadable or too many")
             code = read_code(reply)
-            if code and may_try_again and call.turns < max_turns and small_models.has_led_nowhere(call, code):
-                may_try_again, situation = False, replace(situation, is_second_try=True)
-                question = replace(question, least_temperature=small_models.WARM)
+            fault = small_models.fault_in(code, call) if code and is_helped else None
+            if fault and not situation.second_try and call.turns < max_turns:
+                situation = replace(situation, second_try=fault.advice)
+                question = replace(question, least_temperature=fault.temperature)
                 continue
+            if fault and fault.warning:
+                self._warn(tree, fault.warning)
             if code:
                 limit = sizes.output_limit(await self._asker.budget(route))
                 return Draft(code, "model", prose=read_prose_beside_code(reply.text), output_limit=limit)
             if situation.conversation and not reply.cut_off and (message := read_prose(reply.text)):
                 return Draft(f"answer({message!r})", "message")
             rejected.append(reply)
-            if may_try_again and reply.cut_off:  # It has most often repeated one phrase up to the limit.
+            if is_helped and reply.cut_off:  # It has most often repeated one phrase up to the limit.
                 question = replace(question, least_temperature=small_models.WARM)
             if (
                 route.is_built_in
@@ -186,11 +191,11 @@ class ModelSource(Source):
     async def _is_full(self, tree: Tree, call: OpenCall) -> bool:
         return await small_models.gets_full_prompt(tree, self._asker.router.choose(call))
 
-    def _examples(self, call: OpenCall, is_full: bool) -> Sequence[Demonstration]:
+    def _examples(self, tree: Tree, call: OpenCall, is_full: bool) -> Sequence[Demonstration]:
         """Chosen at a function's first call and then kept, so that its prompts share a prefix."""
         key = call.name, call.description, is_full
         if key not in self._demonstrations:
-            self._demonstrations[key] = self._retrieve(call, is_full)[-_DEMONSTRATIONS_IN_FULL if is_full else 0 :]
+            self._demonstrations[key] = self._retrieve(call, tree.repls.tasks[-1], is_full)
         return self._demonstrations[key]
 
     def _warn(self, tree: Tree, text: str) -> None:

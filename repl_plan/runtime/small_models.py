@@ -1,12 +1,15 @@
-"""The help that a small model gets: tables to query, and another try where it goes round in circles."""
+"""The help that a small model gets: tables to query, examples that are safe to copy, and second tries."""
 
 import ast
 import re
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from repl_plan._util.syntax import parse
 from repl_plan.prompt import sizes
+from repl_plan.prompt.copying import copies_preview
 from repl_plan.prompt.history import Call, Description, rejection_in
+from repl_plan.prompt.situation import Demonstration
 from repl_plan.runtime.repls import OpenCall
 from repl_plan.runtime.router import Route
 from repl_plan.runtime.tree import Tree
@@ -14,6 +17,22 @@ from repl_plan.runtime.tree import Tree
 WARM = 0.8
 """The temperature of a second try. At 0, a small model answers an error with the same cell."""
 EMPTY = "it is empty. Look again at the values that you compared. If there really are none, give the same answer again."
+
+
+@dataclass(frozen=True)
+class Fault:
+    advice: str
+    temperature: float = 0
+    warning: str | None = None
+    """For the user, if the second try has it too."""
+
+
+_REPEATED = Fault("The same code would fail again. Try another way.", WARM)
+_COPIED = Fault(
+    "Use the variables, and copy no words or results from their preview. "
+    "To judge an item, call a well-named function and do not define it.",
+    warning="the code holds words or results copied from the preview of the input, so check the answer",
+)
 
 _YES_OR_NO = re.compile(r"Return True if .*, (else|otherwise) False\.?")
 _LISTED = re.compile(r"""Return [^:"]*: ("[^"]+"(?:,? (?:or )?"[^"]+")+)\.?""")
@@ -58,7 +77,25 @@ def with_type(description: Description, arguments: str) -> Description:
     return description
 
 
-def has_led_nowhere(call: Call, code: str) -> bool:
+def safe_to_copy(demonstrations: Sequence[Demonstration], *, has_tables: bool) -> list[Demonstration]:
+    """A small model copies what it sees, so it sees one of the user's calls at most. Tables have their own examples."""
+
+    def is_safe(each: Demonstration) -> bool:
+        # Its queries are wrong about as often as right, and a child's verdict teaches no method.
+        return each.is_verified or (each.call.is_main and (each.is_same_task or not has_tables))
+
+    lessons = [] if has_tables else [each for each in demonstrations if not each.is_added]
+    return lessons + [each for each in demonstrations if each.is_added and is_safe(each)][-1:]
+
+
+def fault_in(code: str, call: Call) -> Fault | None:
+    """Why a cell is worth a second try before it runs."""
+    if _has_led_nowhere(call, code):
+        return _REPEATED
+    return _COPIED if copies_preview(call, code, is_first=all(cell.error for cell in call.cells)) else None
+
+
+def _has_led_nowhere(call: Call, code: str) -> bool:
     """It has run before, and failed or showed nothing."""
     earlier = (cell for cell in call.cells if cell.code == code)
     return any(not rejection_in(cell.error) if cell.error else not cell.output for cell in earlier)

@@ -132,8 +132,8 @@ class Assembly:
             return None
         return Agreement(share, self._memory, asker.router.child.model.name, self._resources.seed, self.emit)
 
-    def _demonstrations(self, call: Call, is_full: bool) -> list[Demonstration]:
-        return self._retrieval.demonstrations(call, full=is_full)
+    def _demonstrations(self, call: Call, task: str, is_full: bool) -> list[Demonstration]:
+        return self._retrieval.demonstrations(call, full=is_full, task=task)
 
     def begin(self, header: events.RunStarted, earlier: Sequence[events.Recorded] = ()) -> None:
         """`earlier` are the run's own events from earlier invocations."""

@@ -37,12 +37,13 @@ def test_an_old_match_is_found_among_many_newer_calls(pool):
 def test_verified_runs_rank_higher_and_failed_ones_stay_out(pool):
     kinds = {"before": {}, "verified": {"verified": True}, "after": {}, "failed": {"failed": True}}
     fill(pool, *(recording(key, code=f"answer({key!r})", domain="shop", **kind) for key, kind in kinds.items()))
-    assert list(shown(pool)) == ["verified#1", "after#1", "before#1"]
+    assert list(shown(pool))[:3] == ["verified#1", "after#1", "before#1"]
+    assert "failed#1" not in shown(pool)
 
 
 def test_a_child_sees_its_namesakes_and_a_domain_only_its_own(pool):
     fill(pool, recording("a", domain="shop", child="answer(4)"))
-    assert list(shown(pool, CHILD)) == ["a#2"]
+    assert list(shown(pool, CHILD)) == ["a#2", *shown(None, CHILD)]
     assert "a#1" not in shown(pool, domain="general")
 
 
@@ -95,7 +96,7 @@ def test_an_export_has_no_folder_and_its_import_is_shown_everywhere(command, poo
     ],
 )
 def test_a_users_run_is_shown_only_if_its_words_or_its_data_are_near(pool, task, arguments, is_shown):
-    entry = recording("my-run", "How many of the patients are there?", domain="shop")
+    entry = recording("my-run", "How many of the patients are there?", "answer(len(rows))", domain="shop")
     entry.calls[0].arguments = "rows = 'name,age\\nZoe,61'  # str, 2 lines"
     call = Call(repl="main", description=task, arguments=arguments)
     assert ("my-run#1" in shown(fill(pool, entry), call)) == is_shown

@@ -44,7 +44,7 @@ def test_a_cell_that_led_nowhere_is_asked_for_again_warmly_before_it_is_repeated
     assert last_message(requests[2]).endswith("Try another way.")
 
 
-@pytest.mark.parametrize("empty", ["[]", "sql('SELECT COUNT(*) FROM orders WHERE total > 99')"])
+@pytest.mark.parametrize("empty", ["orders.split()[99:]", "sql('SELECT COUNT(*) FROM orders WHERE total > 99')"])
 def test_an_empty_answer_gets_one_second_look(empty):
     played, requests = served(in_turn(cell(f"answer({empty})"), cell(f"answer({empty})")), inputs=ORDERS)
     assert played.result.status == "finished" and not played.answer
