@@ -38,6 +38,8 @@ class Result:
     """What the user should know about the answer."""
     served_by: dict[str, int] = field(default_factory=lambda: dict.fromkeys(SERVERS, 0))
     """How many calls of functions each of memory, skills, the classifier and the model answered."""
+    changes: list[dict[str, str]] = field(default_factory=list)
+    """Each file's `path` from the working folder, and its `change`: `created`, `changed` or `deleted`."""
     tokens_estimated: bool = False
     """The model did not report all of its usage."""
     model_failed: bool = False
