@@ -5,11 +5,10 @@ import builtins
 import re
 
 from repl_plan._util.syntax import needed_by, parse
-from repl_plan.prompt.history import Call
+from repl_plan.prompt.history import Call, variables_of
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _ESCAPE = re.compile(r"\\[a-zA-Z]")
-_VARIABLE = re.compile(r"^\w+(\[.*?\])? = ", re.M)
 _NAMES = re.compile(
     r"""
     ^\w+\ =\ ['"](?:[^\\,;|\n]{0,40}(?:[,;|]|\\t)(?!\ ))+[^\\\n]*  # The header of a table in a text.
@@ -27,7 +26,7 @@ _WORD_LIST = 3
 
 def copies_preview(call: Call, code: str, *, is_first: bool) -> bool:
     """`is_first` says that no cell has run before it, so that its author has seen nothing but the preview."""
-    if not (call.is_main and _VARIABLE.search(call.arguments)) or (tree := parse(code)) is None:
+    if not variables_of(call) or (tree := parse(code)) is None:
         return False
     return (is_first and _states_result(tree)) or _holds_data(tree, call)
 

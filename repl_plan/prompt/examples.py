@@ -1,12 +1,13 @@
 """Demonstrations as the turns that open a prompt."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
 from repl_plan._util.syntax import names_in, parse
 from repl_plan.chat import Message
-from repl_plan.prompt.history import CHILD_ANSWERED, SAME_TASK, Call, Cell, without_dead_ends
+from repl_plan.prompt.history import CHILD_ANSWERED, SAME_TASK, Call, Cell, variables_of, without_dead_ends
 from repl_plan.prompt.rendering import data
 from repl_plan.prompt.situation import Demonstration, Situation
 from repl_plan.prompt.turns import Turns, call_turns, tokens_in
@@ -49,8 +50,8 @@ def _example(demonstration: Demonstration, call: Call, is_full: bool) -> Example
     shown = demonstration.call
     if demonstration.is_added:
         shown = replace(shown, cells=without_dead_ends(shown.cells))
-        if shown.is_main and demonstration.is_same_task and shown.arguments == call.arguments:
-            shown.arguments = ""  # They follow at once.
+        if shown.is_main and demonstration.is_same_task and _uses_only(shown, call):
+            shown.arguments = ""  # Today's follow at once, and the earlier data is of no use.
     # A mark on each throws a small model off, and the starter's examples hold nobody's data.
     is_marked = is_full or not demonstration.is_starter
     heading = SAME_TASK if demonstration.is_same_task else _OTHER_TASK
@@ -58,6 +59,11 @@ def _example(demonstration: Demonstration, call: Call, is_full: bool) -> Example
     if children := _children_called(shown, demonstration.children):
         turns.append(Message("user", f"({CHILD_ANSWERED} {' and '.join(children)}.)"))
     return Example(demonstration.id, turns, is_marked, demonstration.is_added)
+
+
+def _uses_only(earlier: Call, call: Call) -> bool:
+    """Whether each input of the earlier call is one of this call's too."""
+    return set(variables_of(earlier)) <= set(re.findall(r"\w+", call.arguments))
 
 
 def _children_called(call: Call, children: frozenset[str]) -> list[str]:

@@ -1,5 +1,6 @@
 """What a REPL did. A prompt shows the model its own past and its demonstrations in this one shape."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -64,6 +65,11 @@ class Call:
     @property
     def is_main(self) -> bool:
         return "/" not in self.repl
+
+
+def variables_of(call: Call) -> list[str]:
+    """The inputs that a call of `main` was shown."""
+    return re.findall(r"^(\w+) = ", call.arguments, re.M) if call.is_main else []
 
 
 def without_dead_ends(cells: Sequence[Cell]) -> list[Cell]:

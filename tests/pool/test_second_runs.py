@@ -86,6 +86,7 @@ def test_a_query_that_nobody_checked_is_shown_only_to_its_own_question(pool):
     assert first_request(run(pool, query, task="What is the least total?", inputs=ORDERS)).demonstrations == ()
     again = run(pool, query, task="What is the largest total?", inputs=ORDERS)
     assert first_request(again).demonstrations == (f"{first.result.run}#1",)
+    assert "orders = " not in again.prompts()[0]
 
 
 def mixed_runs(dice):
