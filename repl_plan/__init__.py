@@ -7,7 +7,7 @@ from repl_plan.errors import ContextOverflow, ModelError, ReplPlanError, UsageEr
 
 if TYPE_CHECKING:
     from repl_plan import chat, events
-    from repl_plan.api import Session, aresume, asolve, resume, solve
+    from repl_plan.api import Session, aresume, asolve, diff, resume, solve, undo
     from repl_plan.functions import function
     from repl_plan.integrations.langchain import as_runnable, as_tool
     from repl_plan.models.script import ScriptModel
@@ -26,15 +26,17 @@ __all__ = [
     "as_tool",
     "asolve",
     "chat",
+    "diff",
     "events",
     "function",
     "resume",
     "solve",
+    "undo",
 ]
 
 # Imported on first use: `--help` and the kernel's process load this package too, and need none of these.
 _HOMES = {
-    **dict.fromkeys(("solve", "asolve", "resume", "aresume", "Session"), "api"),
+    **dict.fromkeys(("solve", "asolve", "resume", "aresume", "Session", "diff", "undo"), "api"),
     "function": "functions",
     "Result": "result",
     "ScriptModel": "models.script",

@@ -1,4 +1,4 @@
-"""`solve`, `resume` and `Session`."""
+"""`solve`, `resume`, `Session`, `diff` and `undo`."""
 
 import asyncio
 import os
@@ -24,6 +24,8 @@ from repl_plan.session.runner import Runner, run_job
 from repl_plan.settings import EnvSpec, Settings
 from repl_plan.tools.ask_user import AskUser
 from repl_plan.tools.langchain import is_langchain_tool
+from repl_plan.workspace.diff import diff_of
+from repl_plan.workspace.undo import Undone, undo_run
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -226,6 +228,16 @@ async def aresume(
 def resume(run: str, **options: Any) -> Result:
     """The blocking twin of `aresume`."""
     return run_blocking(aresume(run, **options))
+
+
+def diff(run: str) -> str:
+    """How a run changed files, as a unified diff."""
+    return diff_of(_folder(run))
+
+
+def undo(run: str, *, force: bool = False) -> Undone:
+    """Take back what a run did to files. If one has changed since, it raises `ReplPlanError` unless `force` is set."""
+    return undo_run(_folder(run), force=force)
 
 
 def _folder(run: object) -> Path:

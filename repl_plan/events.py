@@ -36,7 +36,7 @@ __all__ = [
     "ToolStarted",
 ]
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 Origin = Literal[
     "model", "skill", "person", "method", "recalled", "continued", "memory", "classifier", "direct", "shared", "message"
@@ -46,6 +46,14 @@ A `message` answers with what the model said in a chat, in a reply that had no c
 VALUE_ORIGINS = ("memory", "classifier", "direct", "shared")
 """Such a cell only hands a function's answer to the kernel. A `direct` answer is a model's, given with no code.
 A `shared` one is the direct answer to an equal call, which this call waited for."""
+
+EFFECT_WORDS = {
+    "write": "wrote ",
+    "process": "started a process",
+    "connection": "opened a connection to ",
+    "action": "acted in a live environment",
+    "more": "had more than 1,000 effects",
+}
 
 Moment = Literal["after", "effect", "stop"]
 
@@ -104,6 +112,8 @@ class RunStarted:
     """The classes that the tools take, each with its fields or members, so that cells replay without the tools."""
     input_paths: tuple[str, ...] = ()
     """The files and folders among its session's inputs, which cells may read."""
+    input_files: tuple[str, ...] = ()
+    """The files that its session's inputs were read from."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -219,7 +229,15 @@ class Marked:
     repl: str
     call: int
     step: int
-    what: str
+    kind: Literal["write", "process", "connection", "action", "more"]
+    """An `action` is one in a live environment. `more` stands for a cell's effects past the first thousand."""
+    target: str = ""
+    """A file's name as the cell gave it, or an address."""
+    what: str = field(init=False)
+    """The same in words, which follow "it"."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "what", EFFECT_WORDS[self.kind] + self.target)
 
 
 @dataclass(frozen=True, kw_only=True)

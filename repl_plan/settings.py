@@ -90,6 +90,8 @@ class Settings:
     agreement: float | None = _pool(
         None, "Let a classifier answer, if this share of all answers then equals the model's.", "P", gt=0, lt=1
     )
+    ask_before: tuple[str, ...] = _tool((), "Ask before each call of this tool.", "TOOL")
+    allow_tool: tuple[str, ...] = _tool((), "Call this tool unasked, though it is destructive.", "TOOL")
 
     def __post_init__(self) -> None:
         from pydantic import ValidationError  # Not for `--help`.
@@ -120,7 +122,7 @@ class Settings:
         """Without the seed, and the later settings that are not in use, so that an older evaluation still matches."""
         values = self.without_secrets() | {"seed": None}
         released = list(values)[: list(values).index("concurrency") + 1]
-        return {name: value for name, value in values.items() if value is not None or name in released}
+        return {name: value for name, value in values.items() if value not in (None, ()) or name in released}
 
     @classmethod
     def from_keywords(cls, keywords: dict[str, Any], relative_to: Path = Path()) -> "Settings":

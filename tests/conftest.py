@@ -2,6 +2,8 @@ import os
 
 import pytest
 
+from repl_plan.kernel import sandbox
+
 # Beside other tests, a library's pool of threads spends most of its time spinning.
 for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"):
     os.environ.setdefault(name, "1")
@@ -38,3 +40,11 @@ def usual_model(tmp_path, monkeypatch):
     """`local` is the usual model, not yet downloaded, whatever this machine has and the hub says."""
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setattr("repl_plan.models.built_in._obstacle", lambda: None)
+
+
+@pytest.fixture
+def programs(monkeypatch, tmp_path):
+    """For a test whose cells start programs. Where the system has no sandbox, they would ask first."""
+    if not sandbox._landlock_abi():
+        (config := tmp_path / "config" / "repl-plan").mkdir(parents=True, exist_ok=True)
+        (config / "config.toml").write_text('sandbox = "off"\n')

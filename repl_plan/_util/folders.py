@@ -1,6 +1,7 @@
 """Where repl-plan keeps things on disk."""
 
 import os
+from collections.abc import Container, Iterator
 from pathlib import Path
 
 import platformdirs
@@ -33,3 +34,15 @@ def cache() -> Path:
 def absolute(path: str | Path) -> Path:
     """With `~` expanded. Unlike `Path.expanduser`, an unknown user is left for the file system to refuse."""
     return Path(os.path.expanduser(path)).absolute()  # noqa: PTH111
+
+
+def parents_of(path: str) -> Iterator[str]:
+    """Of an absolute path, the nearest first. It is many times quicker than `Path.parents`."""
+    while path := path.rpartition("/")[0]:
+        yield path
+    yield "/"
+
+
+def is_within(path: str, tops: Container[str]) -> bool:
+    """Whether it is one of them, or lies below one. All are absolute, with their links resolved."""
+    return path in tops or any(parent in tops for parent in parents_of(path))

@@ -6,6 +6,7 @@ import sys
 
 import click
 
+from repl_plan.cli.commands.changes import diff, undo
 from repl_plan.cli.commands.chat import chat
 from repl_plan.cli.commands.doctor import doctor
 from repl_plan.cli.commands.evaluate import evaluate
@@ -29,6 +30,8 @@ from repl_plan.errors import ReplPlanError
         tui,
         runs,
         show,
+        diff,
+        undo,
         replay,
         resume,
         fork,

@@ -10,7 +10,7 @@ from functools import cache, lru_cache
 from typing import Any, get_args
 
 from repl_plan.chat import Message
-from repl_plan.events import Recorded
+from repl_plan.events import EFFECT_WORDS, Recorded
 from repl_plan.prompt.history import rejection_in
 
 _TYPES = {kind.__name__: kind for kind in get_args(Recorded)}
@@ -36,6 +36,9 @@ class Codec:
                 fields["settings"][name] = tuple(value)
         if fields["type"] == "CellFinished":
             fields.setdefault("rejection", rejection_in(fields["error"]))
+        if fields["type"] == "Marked" and (what := fields.pop("what")) and "kind" not in fields:  # Before format 3.
+            [kind] = [kind for kind, words in EFFECT_WORDS.items() if what.startswith(words)]
+            fields |= {"kind": kind, "target": what.removeprefix(EFFECT_WORDS[kind])}
         event: Recorded = _validator(_TYPES[fields.pop("type")]).validate_python(fields)
         return event
 

@@ -5,13 +5,19 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from queue import Empty
+from pathlib import Path
 from typing import Any, TypeVar
 
+import psutil
+import zmq
+from zmq.asyncio import Poller
+
+from repl_plan._util.credentials import masked
 from repl_plan.errors import ReplPlanError, UsageError
 from repl_plan.kernel import protocol
 from repl_plan.kernel.process import KernelProcess, Launch
 from repl_plan.kernel.protocol import Command, Finished, Flush, Setup, Stop, Variables, decode, encode
+from repl_plan.kernel.side_channel import Serve
 
 S = TypeVar("S")
 
@@ -39,6 +45,8 @@ class Kernel:
     def __init__(self, launch: Launch) -> None:
         self.stepping = 0
         """How many commands are in the kernel, or queue for it."""
+        self.secrets: set[str] = set()
+        """To mask, beside what looks like one."""
         self._launch = launch
         self._inputs: list[bytes] = []
         self._process: KernelProcess | None = None
@@ -123,7 +131,9 @@ class Kernel:
                 return stop
         return None
 
-    async def step(self, command: Command, seconds: float, buffers: Sequence[bytes] = ()) -> Step:
+    async def step(
+        self, command: Command, seconds: float, buffers: Sequence[bytes] = (), for_threads: Serve | None = None
+    ) -> Step:
         """Run one command. After `seconds` its code is interrupted; if that fails, the kernel is lost."""
         assert self._process
         self.stepping += 1
@@ -134,7 +144,7 @@ class Kernel:
                 for attempt, wait in enumerate((seconds, _GRACE_SECONDS, _GRACE_SECONDS)):
                     if attempt:
                         await self._process.manager.interrupt_kernel()
-                    if reply := await self._reply(wait):
+                    if reply := await self._reply(wait, for_threads):
                         return Step(*reply, seconds=time.monotonic() - started, interrupted=attempt > 0)
                 raise KernelLost("it ran past the time limit and ignored the interrupt")
         finally:
@@ -150,6 +160,24 @@ class Kernel:
     async def flush(self) -> None:
         with suppress(KernelLost):
             await self.step(Flush(), _GRACE_SECONDS)
+
+    async def forget_marks(self) -> None:
+        with suppress(KernelLost):
+            await self.step(protocol.ForgetMarks(), _GRACE_SECONDS)
+
+    def tell_watchdog(self, run_folder: Path | None) -> None:
+        if self._process:
+            self._process.tell_watchdog(run_folder)
+
+    def other_processes(self) -> list[psutil.Process]:
+        return self._process.others() if self._process else []
+
+    def open_files(self) -> list[str]:
+        """Those that it may write."""
+        with suppress(psutil.Error):
+            files = psutil.Process(self._process.pid).open_files() if self._process else []
+            return [each.path for each in files if getattr(each, "mode", "w") != "r"]
+        return []
 
     async def close(self) -> None:
         try:
@@ -179,19 +207,39 @@ class Kernel:
         request = session.send(socket, "step_request", {"command": encode(command)}, buffers=list(buffers))
         self._unanswered = str(request["msg_id"])
 
-    async def _reply(self, seconds: float) -> tuple[Stop, str, list[bytes], float] | None:
+    async def _reply(
+        self, seconds: float, for_threads: Serve | None = None
+    ) -> tuple[Stop, str, list[bytes], float] | None:
         assert self._process
         deadline = time.monotonic() + seconds
+        socket, side_channel, poller = self._client.shell_channel.socket, self._process.side_channel, Poller()
+        for source in (socket, side_channel.fileno()) if for_threads else (socket,):
+            poller.register(source, zmq.POLLIN)
         while True:
-            try:
-                reply = await self._client.get_shell_msg(timeout=_POLL_SECONDS)
-            except Empty:
+            ready = dict(await poller.poll(_POLL_SECONDS * 1000))
+            if for_threads and side_channel.fileno() in ready:
+                began = time.monotonic()
+                await side_channel.serve_one(for_threads)
+                deadline += time.monotonic() - began
+            if socket not in ready:
                 if (code := self._process.exit_code) is not None:
-                    raise KernelLost(f"its process exited with code {code}") from None
+                    raise KernelLost(f"its process exited with code {code}")
                 if time.monotonic() >= deadline:
                     return None
                 continue
+            reply = await self._client.shell_channel.get_msg()
             if reply["parent_header"].get("msg_id") == self._unanswered:
                 self._unanswered = None
                 content = reply["content"]
-                return decode(content["stop"]), str(content["output"]), reply["buffers"], float(content["seconds"])
+                stop, output = self._masked(decode(content["stop"])), masked(str(content["output"]), self.secrets)
+                return stop, output, reply["buffers"], float(content["seconds"])
+
+    def _masked(self, stop: Stop) -> Stop:
+        """What is only shown to the model. Answers and arguments stay as they are."""
+        match stop:
+            case Finished(error=str(error)):
+                return Finished(masked(error, self.secrets))
+            case Variables(notes=previews) | protocol.Bound(previews=previews):
+                for name, preview in previews.items():
+                    previews[name] = masked(f"{name} = {preview}", self.secrets).partition(" = ")[2]
+        return stop

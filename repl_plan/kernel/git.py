@@ -14,7 +14,7 @@ _SECONDS = 5
 
 def git_settings(folder: Path) -> tuple[str, list[str]]:
     """The text of a global config file, and the files that it names."""
-    settings = _users_settings(folder)
+    settings = git_config("--global", "--includes", "--get-regexp", _HARMLESS, folder=folder) or []
     usual = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "git" / "ignore"
     ignored = absolute(dict(settings).get("core.excludesfile") or usual)
     files = [str(ignored)] if os.path.isfile(ignored) else []  # noqa: PTH113
@@ -22,15 +22,18 @@ def git_settings(folder: Path) -> tuple[str, list[str]]:
     return "".join(_entry(*each) for each in settings), files
 
 
-def _users_settings(folder: Path) -> list[tuple[str, str]]:
-    """Only the system's own git runs here, outside the sandbox: PATH may lead to a folder that cells can write."""
+def git_config(*arguments: str, given: bytes = b"", folder: str | Path = "/") -> list[tuple[str, str]] | None:
+    """The settings that `git config` prints, or None if it fails.
+
+    Only the system's own git runs here, outside the sandbox: PATH may lead to a folder that cells can write.
+    """
     if git := shutil.which("git", path=f"{os.defpath}:/usr/local/bin"):
-        command = [git, "config", "--global", "--includes", "--null", "--get-regexp", _HARMLESS]
-        with suppress(OSError, subprocess.TimeoutExpired):
-            done = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=_SECONDS)
+        command = [git, "config", "--null", *arguments]
+        with suppress(OSError, subprocess.SubprocessError):
+            done = subprocess.run(command, cwd=folder, input=given, capture_output=True, timeout=_SECONDS, check=True)
             entries = (entry.partition("\n") for entry in os.fsdecode(done.stdout).split("\0") if entry)
             return [(key, value if has_value else "true") for key, has_value, value in entries]
-    return []
+    return None
 
 
 def _entry(key: str, value: str) -> str:

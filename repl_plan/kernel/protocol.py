@@ -18,7 +18,11 @@ ASK_USER = "ask_user"
 STOP_SIGNAL = signal.SIGUSR1
 """Ends the running cell. Unlike an interrupt, no `except` in the cell can catch it."""
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".tif", ".tiff")
+FORK = "os.fork()"
+"""The command of a process that is a copy of the kernel, and so has its audit hook."""
 BOUNDS_FILE = "bounds.json"
+SIGN_OF_LIFE = "alive"
+"""A file in a run's folder. Its time is the last at which the run's cells can have changed anything."""
 MAX_OUTPUT = 400_000
 """The most characters of output that one step gives."""
 MAX_VARIABLE_BYTES = 256 * 1024**2
@@ -123,6 +127,11 @@ class ShowTables:
 
 
 @dataclass
+class ForgetMarks:
+    """Tell each effect again."""
+
+
+@dataclass
 class Flush:
     """Write out the files that cells left open."""
 
@@ -142,7 +151,7 @@ class Restore:
 
 
 Question = Show | ShowImages | ShowSignature | ShowVariables | ShowTables
-Command = Setup | Bind | RunCell | RunItem | Resume | Throw | Question | Forget | Flush | Save | Restore
+Command = Setup | Bind | RunCell | RunItem | Resume | Throw | Question | Forget | ForgetMarks | Flush | Save | Restore
 
 
 @dataclass
@@ -240,9 +249,13 @@ class NeedsParallel:
 
 @dataclass
 class NeedsMark:
-    """The cell is about to write a file, start a process or open a connection: journal that first."""
+    """The cell is about to change the world. The host journals that first, and replies with any reason to refuse."""
 
-    what: str
+    kind: Literal["write", "process", "connection"]
+    target: str
+    """A file's name as the code gave it, a command or an address."""
+    path: str = ""
+    """Where that name really leads."""
 
 
 @dataclass

@@ -1,4 +1,4 @@
-"""Deciding what the kernel may touch. `guest.confine` enforces it."""
+"""Deciding what the kernel may touch. `guest.rules` enforces it."""
 
 import os
 import sys
@@ -21,7 +21,11 @@ class Sandbox:
     write: list[str]
     private: list[str]
     """Left out even where they lie inside the system's or Python's folders."""
+    named: list[str]
+    """Files that the user named, which cells may read even if they hold credentials."""
     network: bool
+    has_landlock: bool
+    """Without it, only Python's own code is kept to these rules."""
     git_config: str
     git_files: list[str]
     """What that config names, which cells may read."""
@@ -38,20 +42,23 @@ def plan_sandbox(settings: Settings, folder: Path, notify: Callable[[str], None]
         gap = "this kernel's Landlock cannot stop the network" if abi else "this system has no Landlock"
         if settings.sandbox == "require":
             raise ReplPlanError(f"--sandbox require: {gap}")
-        notify(f"{'a partial' if abi else 'no'} sandbox: {gap}, and the model's code runs with your rights")
-        if not abi:
-            return None
+        notify(f"a partial sandbox: {gap}, so the rules stop accidents and not hostile code")
     folder, home = folder.resolve(), folders.home().resolve()
-    pool = [f"{Path(settings.pool).resolve()}{suffix}" for suffix in _POOL_FILES] if settings.pool else []
     read, write = list(settings.allow_read), list(settings.allow_write)
     if (reason := why_withheld(folder, home)) is None:
         write.append(os.fspath(folder))
-        if pool and Path(pool[0]).is_relative_to(folder):
-            notify(f"the pool {pool[0]} is in the working folder, so cells can read and change it")
+        if settings.pool and (pool := Path(settings.pool).resolve()).is_relative_to(folder):
+            notify(f"the pool {pool} is in the working folder, so cells can read and change it")
     elif not any(folder.is_relative_to(Path(path).resolve()) for path in (*read, *write)):
         advice = "work in another, or see --allow-read and --allow-write"
         notify(f"cells cannot use the working folder, since {reason}; {advice}")
-    return Sandbox(read, write, [os.fspath(home), *pool], settings.allow_net, *git_settings(folder))
+    named = [*settings.allow_read, *settings.allow_write]
+    return Sandbox(read, write, private_paths(settings), named, settings.allow_net, abi > 0, *git_settings(folder))
+
+
+def private_paths(settings: Settings) -> list[str]:
+    pool = [f"{Path(settings.pool).resolve()}{suffix}" for suffix in _POOL_FILES] if settings.pool else []
+    return [os.fspath(folders.home().resolve()), *pool]
 
 
 def why_withheld(folder: Path, home: Path) -> str | None:

@@ -32,10 +32,18 @@ class _Effects:
 class Learner:
     """A listener. Skills are learned as calls end; the pool is written once, when the run does."""
 
-    def __init__(self, store: Store, book: SkillBook | None, pool_domain: str, emit: events.Listener) -> None:
+    def __init__(
+        self,
+        store: Store,
+        book: SkillBook | None,
+        pool_domain: str,
+        seen_by: dict[str, str] | None,
+        emit: events.Listener,
+    ) -> None:
         self._store = store
         self._book = book
         self._pool_domain = pool_domain
+        self._seen_by = seen_by
         self._emit = emit
         self._record = RunRecord()
         self._task = ""
@@ -107,7 +115,7 @@ class Learner:
     def _save(self) -> None:
         if self._store.is_temporary:
             return
-        recording = replace(Recording.of(self._record), domain=self._pool_domain)
+        recording = replace(Recording.of(self._record), domain=self._pool_domain, seen_by=self._seen_by)
         try:
             with self._store.transaction():
                 self._store.put(recording)

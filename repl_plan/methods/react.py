@@ -36,7 +36,8 @@ class ReactSource(Source):
 
     async def next_cell(self, tree: Tree, call: OpenCall) -> Draft:
         if self._examples is None:
-            self._examples = [each for each in self._retrieval.episodes(call, EPISODES_SHOWN) if each.actions]
+            episodes = self._retrieval.episodes(call, EPISODES_SHOWN, self._asker.router.main.provider)
+            self._examples = [each for each in episodes if each.actions]
         prompt = partial(self._prompt, call, self._examples)
         reply = await self._asker.ask(Question(call=call, step=call.next_step, subject=call.name, prompt=prompt))
         return Draft(read_action(reply), "model")

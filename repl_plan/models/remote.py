@@ -40,6 +40,7 @@ class RemoteModel(ABC):
         notify: Callable[[str], None],
     ) -> None:
         self.name = name
+        self.server = urlsplit(url).netloc.rpartition("@")[2] if url else None
         self.context = context or UNKNOWN_CONTEXT
         self.sees_images = True
         self._stated_context = context

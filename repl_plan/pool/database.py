@@ -49,6 +49,13 @@ _MIGRATIONS = [
         domain TEXT, contract TEXT, giver TEXT, model TEXT, key TEXT, recording TEXT, body TEXT,
         PRIMARY KEY (domain, contract, giver, model, key))
     """,
+    # Version 2 did not keep which server had seen a run. An imported run has an empty folder.
+    """
+    UPDATE recordings SET header = json_set(header, '$.seen_by', json('{}'))
+    WHERE CASE WHEN json_valid(header)
+        THEN json_extract(header, '$.folder') IS NOT '' AND json_extract(header, '$.author') != 'person' END
+        AND domain IN ('general', 'general.no-children', 'general.react')
+    """,
 ]
 
 

@@ -98,6 +98,8 @@ class Recording:
     domain: str = GENERAL
     folder: str | None = EVERYWHERE
     """The one working folder where it is shown; None if that is not known. It is never exported."""
+    seen_by: dict[str, str] | None = None
+    """The providers of `main` and of its `children`, if no other may be shown it. It is never exported."""
     author: str = ""
     verified: bool = False
     """An environment, a check or a person judged the run right."""

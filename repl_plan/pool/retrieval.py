@@ -5,7 +5,7 @@ from pathlib import Path
 
 from repl_plan.pool.bugs import with_planted_bug
 from repl_plan.pool.recording import Recording
-from repl_plan.pool.scopes import folder_for, is_general
+from repl_plan.pool.scopes import LOCAL, folder_for, is_general, may_see
 from repl_plan.pool.similarity import Entry, is_near, nearest, terms
 from repl_plan.pool.starter import starter_entries, starter_recordings
 from repl_plan.pool.store import Store
@@ -32,14 +32,16 @@ class Retrieval:
         self._settings = settings
         self._folder = folder_for(domain, folder)
 
-    def demonstrations(self, call: Call, *, full: bool = False, task: str | None = None) -> list[Demonstration]:
+    def demonstrations(
+        self, call: Call, *, full: bool = False, task: str | None = None, provider: str = LOCAL
+    ) -> list[Demonstration]:
         """Those that teach the language, and then the user's own; each with the nearest last.
 
-        `task` is the user's, if the call is a child's.
+        `task` is the user's, if the call is a child's. `provider` will be sent the prompt.
         """
         general = starter_entries(GENERAL_FULL if full and starter_entries(GENERAL_FULL) else GENERAL)
         starter = self._allowed(general if self._domain == GENERAL else starter_entries(self._domain), call)
-        own = [entry for entry in self._stored(call) if self._fits(entry, call, starter)]
+        own = [entry for entry in self._stored(call, provider) if self._fits(entry, call, starter)]
         # An episode teaches how to act in its environment as well as a starter's does, so the two compete.
         lessons = self._namesakes(starter + [entry for entry in own if entry.in_environment], call)
         if self._lacks_lessons(lessons, call):
@@ -60,10 +62,10 @@ class Retrieval:
             for entry in (*shown[-most:], *added[-most:])
         ]
 
-    def episodes(self, call: Call, count: int) -> list[Recording]:
+    def episodes(self, call: Call, count: int, provider: str) -> list[Recording]:
         """Whole runs, for a method that learns from their actions."""
         starter = {recording.id: recording for recording in starter_recordings(self._domain)}
-        entries = self._allowed(starter_entries(self._domain), call) + self._stored(call)
+        entries = self._allowed(starter_entries(self._domain), call) + self._stored(call, provider)
         chosen = [entry.recording for entry in nearest(call, entries, count)]
         return [recording for key in chosen if (recording := starter.get(key) or self._store.get(key))]
 
@@ -98,8 +100,9 @@ class Retrieval:
             children=children,
         )
 
-    def _stored(self, like: Call) -> list[Entry]:
-        return self._allowed(self._store.candidates(self._domain, self._folder, like), like)
+    def _stored(self, like: Call, provider: str) -> list[Entry]:
+        entries = self._allowed(self._store.candidates(self._domain, self._folder, like), like)
+        return [entry for entry in entries if may_see(provider, entry.seen_by, is_main=like.is_main)]
 
     def _fits(self, entry: Entry, call: Call, starter: Iterable[Entry]) -> bool:
         """Whether one of the user's calls would help with this one."""

@@ -1,5 +1,6 @@
-"""Where a recording is shown. In `general`, a user's run keeps to the folder where it ran."""
+"""Where a recording is shown. In `general`, a user's run keeps to the folder where it ran, and to its provider."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from repl_plan.journal.reader import read_header
 from repl_plan.settings import GENERAL
 
 EVERYWHERE = ""
+LOCAL = "local"
 
 
 def is_general(domain: str) -> bool:
@@ -18,6 +20,11 @@ def is_general(domain: str) -> bool:
 
 def folder_for(domain: str, working_folder: str | Path) -> str:
     return str(Path(working_folder).resolve()) if is_general(domain) else EVERYWHERE
+
+
+def may_see(provider: str, seen_by: Mapping[str, str] | None, *, is_main: bool) -> bool:
+    """A model that runs inside repl-plan sends nothing anywhere."""
+    return seen_by is None or provider in (LOCAL, "script", seen_by.get("main" if is_main else "children"))
 
 
 def folder_in_journal(run: str, pool: Path | None) -> str | None:

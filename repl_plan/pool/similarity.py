@@ -51,6 +51,7 @@ class Entry:
     in_environment: bool = False
     task: str = ""
     """Its run's."""
+    seen_by: dict[str, str] | None = None
     children: frozenset[str] = frozenset()
     """The names of its run's children, for a starter outside an environment. The store is asked for the user's."""
 

@@ -26,7 +26,8 @@ _NEWEST_ALIKE = 4
 
 _ENTRIES = """
     SELECT recording || '#' || number, body, verified, task,
-        CASE WHEN json_valid(header) THEN json_type(header, '$.observation') = 'text' END
+        CASE WHEN json_valid(header) THEN json_type(header, '$.observation') = 'text' END,
+        CASE WHEN json_valid(header) THEN json_extract(header, '$.seen_by') END
     FROM calls JOIN recordings ON recordings.id = calls.recording
 """
 
@@ -178,8 +179,8 @@ class Store:
     def _entries(self, clause: str, *values: object) -> list[Entry]:
         rows = self._db.rows(_ENTRIES + clause, *values)
         return [
-            Entry(key, _call(self._loads(body)), bool(verified), bool(acts), task)
-            for key, body, verified, task, acts in rows
+            Entry(key, _call(self._loads(body)), bool(verified), bool(acts), task, seen_by and self._loads(seen_by))
+            for key, body, verified, task, acts, seen_by in rows
         ]
 
     # Skills, and the samples that they are learned from.

@@ -71,7 +71,7 @@ def _refuse_if_past_limits(text: str) -> None:
 
 
 def dump_recordings(recordings: Iterable[Recording]) -> str:
-    portable = (dataclasses.replace(each, folder=EVERYWHERE, won=False) for each in recordings)
+    portable = (dataclasses.replace(each, folder=EVERYWHERE, seen_by=None, won=False) for each in recordings)
     documents = ({"version": each.version} | _without_defaults(each) for each in portable)
     return yaml.dump_all(documents, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=1_000)
 
@@ -108,8 +108,8 @@ def _recording(document: Any, index: int) -> Recording:
         place = first["loc"][1:]
         problem = "no such field" if first["type"] == "unexpected_keyword_argument" else first["msg"]
         raise _Invalid(f"{'.'.join(map(str, place))}: {problem}", index, *place) from None
-    if "folder" in document:
-        raise _Invalid("folder: no such field", index, "folder")
+    for private in document.keys() & {"folder", "seen_by"}:
+        raise _Invalid(f"{private}: no such field", index, private)
     if not recording.id or "#" in recording.id:
         raise _Invalid("id: must not be empty or hold a #", index, "id")
     for number, call in enumerate(recording.calls):

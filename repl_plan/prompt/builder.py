@@ -62,6 +62,8 @@ class Prompter:
             lines = conversation.variables_text(chat.variables, budget), call.arguments, self._briefing.news
             call = replace(call, arguments="\n".join(filter(None, lines)))
             room -= int(budget * conversation.CONDENSED_SHARE) if chat.earlier_calls else 0
+        elif call.is_main and self._briefing.news:
+            call = replace(call, description=f"{call.description}\n({self._briefing.news})")
         for limit in text_limits(budget):
             budgets = budget, situation.child_budget
             rules = self._system(call.is_main, situation.is_full, tuple(situation.tasks), *budgets, limit)

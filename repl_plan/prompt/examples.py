@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
+from repl_plan._util.credentials import masked
 from repl_plan._util.syntax import names_in, parse
 from repl_plan.chat import Message
 from repl_plan.prompt.history import CHILD_ANSWERED, SAME_TASK, Call, Cell, variables_of, without_dead_ends
@@ -49,7 +50,9 @@ def end_mark(examples: Sequence[Example]) -> Turns:
 def _example(demonstration: Demonstration, call: Call, is_full: bool) -> Example:
     shown = demonstration.call
     if demonstration.is_added:
-        shown = replace(shown, cells=without_dead_ends(shown.cells))
+        # An earlier release kept its output unmasked.
+        cells = [replace(cell, output=masked(cell.output)) for cell in without_dead_ends(shown.cells)]
+        shown = replace(shown, cells=cells)
         if shown.is_main and demonstration.is_same_task and _uses_only(shown, call):
             shown.arguments = ""  # Today's follow at once, and the earlier data is of no use.
     # A mark on each throws a small model off, and the starter's examples hold nobody's data.

@@ -21,7 +21,7 @@ class Briefing:
     network: bool = False
     instructions: str | None = None
     news: str = ""
-    """In a chat, what the user has done since the last task."""
+    """What the user has done beside giving tasks, such as an undo."""
     # Only the full prompt has these:
     date: str = ""
     listing: str = ""

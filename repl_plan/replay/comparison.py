@@ -7,6 +7,7 @@ from collections.abc import Callable, Container
 from typing import Any
 
 from repl_plan import events
+from repl_plan._util.credentials import masked
 from repl_plan._util.text import one_line
 from repl_plan.errors import ReplPlanError
 from repl_plan.kernel.protocol import MAIN
@@ -32,10 +33,10 @@ class ArgumentsChanged(Diverged):
         self.child = child
 
 
-def changed_files(before: events.CallStarted, now: events.CallStarted, effects: Container[str]) -> list[str]:
+def changed_files(before: events.CallStarted, now: events.CallStarted, written: Container[str]) -> list[str]:
     """Among those that the arguments name. What the run itself wrote does not count."""
     names = (name for name in before.files | now.files if before.files.get(name) != now.files.get(name))
-    return [name for name in names if f"wrote {one_line(name)}" not in effects]
+    return [name for name in names if one_line(name) not in written]
 
 
 class Comparison:
@@ -45,7 +46,7 @@ class Comparison:
         self._past = past
         self._notify = notify
         self._go_on = go_on
-        self._effects = {mark.what for mark in past.every(events.Marked)}
+        self._written = {mark.target for mark in past.every(events.Marked) if mark.kind == "write"}
         self._steps: dict[str, int] = {}
         self._differences = 0
         self._expected = Counter[str]()
@@ -69,10 +70,10 @@ class Comparison:
                     event.repl, "its tool call", *([each.tool, each.args, each.kwargs] for each in (use, event))
                 )
             case events.CellFinished() if cell := self._past.twin(event):
-                self._require(event.repl, "its error", cell.error, event.error)
+                self._require(event.repl, "its error", cell.error and masked(cell.error), event.error)
                 if self._seen[name := self._cell(event.repl)] < self._expected[name]:
                     raise Diverged(name, "it left out an action, a tool call or a child")
-                self._report(event.repl, "its output", cell.output, event.output)
+                self._report(event.repl, "its output", masked(cell.output), event.output)
             case events.CallFinished():
                 self._compare_ending(event)
 
@@ -104,7 +105,7 @@ class Comparison:
             return _contrast(what, before.arguments, now.arguments)
         if before.digest and before.digest != now.digest:
             return f"{what} has other arguments now"
-        files = changed_files(before, now, self._effects) if before.digest else []
+        files = changed_files(before, now, self._written) if before.digest else []
         return f"{what} names {files[0]}, which has changed" if files else None
 
     def _compare_action(self, event: events.Acted) -> None:

@@ -3,7 +3,6 @@
 from repl_plan import events
 from repl_plan.errors import ReplPlanError
 from repl_plan.replay.past import PastRun
-from repl_plan.runtime.effects import ACTED_LIVE
 
 
 class NeedsConsent(ReplPlanError):
@@ -15,7 +14,7 @@ class NeedsConsent(ReplPlanError):
 def refuse_marked_cells(past: PastRun, *, goes_on: bool) -> None:
     """To go on, a checkpoint serves instead. But none holds a live environment, or a method's progress."""
     for mark in past.every(events.Marked):
-        if not goes_on or past.header.procedure or mark.what == ACTED_LIVE:
+        if not goes_on or past.header.procedure or mark.kind == "action":
             raise NeedsConsent(mark.repl, mark.step, mark.what)
     for use in past.every(events.ToolStarted) if goes_on and past.header.procedure else ():
         if not past.find(events.ToolFinished, use.key):

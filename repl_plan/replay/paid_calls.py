@@ -80,8 +80,8 @@ class PaidCalls(Source):
                 call.unused_reply = None
             case events.Marked() | events.Acted() | events.ToolStarted() | events.ToolFinished() if call:
                 call.effects.append(event)
-                while call and isinstance(event, events.Marked):
-                    call.written += (event.what,)
+                while call and isinstance(event, events.Marked) and event.kind == "write":
+                    call.written += (event.target,)
                     call = call.caller
             case events.CallFinished() if call:
                 call.ending = event

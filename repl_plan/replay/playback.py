@@ -14,9 +14,9 @@ from repl_plan.replay.past import PastRun
 from repl_plan.runtime import unrecorded
 from repl_plan.runtime.items import standing_by
 from repl_plan.runtime.repls import OpenCall
-from repl_plan.runtime.sources import Draft, Gate, Source
+from repl_plan.runtime.sources import Draft, Source
 from repl_plan.runtime.stops import GiveUp, LimitReached
-from repl_plan.runtime.toolbox import Tool, Toolbox
+from repl_plan.runtime.toolbox import Allow, Tool, Toolbox
 from repl_plan.runtime.tree import Tree
 
 _RECORD_ENDS = "the record ends here, since the run did not finish; `repl-plan resume` goes on with it"
@@ -131,5 +131,5 @@ class RecordedTools(Toolbox):
         self.constructors = playback.past.constructors | self.constructors
         self._playback = playback
 
-    async def use(self, use: events.ToolStarted, gate: Gate | None, emit: events.Listener) -> events.ToolFinished:
-        return await self._playback.recall_tool_call(use) or await super().use(use, gate, emit)
+    async def use(self, use: events.ToolStarted, allow: Allow, emit: events.Listener) -> events.ToolFinished:
+        return await self._playback.recall_tool_call(use) or await super().use(use, allow, emit)

@@ -36,6 +36,7 @@ class Checkpoints(Source):
         self._store = store
         self._saved_after: int | None = None
         self._marks = 0
+        self._is_saved_in_cell = False
         self._open_tool_calls = 0
 
     def __call__(self, event: events.Event) -> None:
@@ -49,6 +50,7 @@ class Checkpoints(Source):
                 self._open_tool_calls -= 1
             case events.CellFinished(repl=repl) if repl == MAIN:
                 self._marks = self._open_tool_calls = 0
+                self._is_saved_in_cell = False
 
     async def next_cell(self, tree: "Tree", call: OpenCall) -> Draft | None:
         if not call.is_main:
@@ -63,7 +65,8 @@ class Checkpoints(Source):
 
     async def before_effect(self, tree: "Tree") -> None:
         """In case of a kill: the earlier cells may not work again once the effect has renamed what they read."""
-        if self._marks == 1:
+        if self._marks and not self._is_saved_in_cell:
+            self._is_saved_in_cell = True
             await self.save(tree, "effect")
 
     async def at_stop(self, tree: "Tree") -> None:

@@ -15,15 +15,15 @@ from repl_plan.runtime.items import Items
 from repl_plan.runtime.repls import Family, OpenCall
 from repl_plan.runtime.sources import Draft
 from repl_plan.runtime.stops import Crash, EpisodeOver
+from repl_plan.runtime.toolbox import as_code
 
 if TYPE_CHECKING:
     from repl_plan.runtime.tree import Tree
 
-ACTED_LIVE = "acted in a live environment"
-
 _INTERRUPTS_BEFORE_KILL = 20
 _SECONDS_PER_FREE_CALL = 0.001
 _FORGOTTEN_AT_ONCE = 100
+_MOST_MARKS = 1_000
 _ITEMS_KEPT = 1_000
 """In a larger `parallel`, an item's REPLs go when it ends. In a smaller one, a person may still look into them."""
 
@@ -51,6 +51,7 @@ class RunningCell:
         self._call = call
         self._cell = cell
         self._draft = draft
+        self._marks: set[events.Marked] = set()
         self._seconds_left = tree.settings.cell_timeout
 
     async def run(self) -> Ending:
@@ -83,7 +84,7 @@ class RunningCell:
 
     async def _drive(self, fiber: Fiber, command: Command) -> Ending:
         while True:
-            step = await self._tree.kernel.step(command, self._seconds_left)
+            step = await self._tree.kernel.step(command, self._seconds_left, for_threads=self._allow)
             # Elsewhere the round trip counts too, or an endless loop over a tool would take hours to time out.
             is_for_child = fiber.is_item or isinstance(step.stop, protocol.NeedsChild)
             self._seconds_left -= step.own_seconds if is_for_child else step.seconds
@@ -118,13 +119,28 @@ class RunningCell:
                 return Resume(fiber.name) if self._seconds_left > 0 else self._interrupt(fiber)
             case protocol.NeedsTool():
                 return await self._use_tool(fiber, effect)
-            case protocol.NeedsMark(what):
-                self._tree.emit(events.Marked(**self._call.place, what=what))
-                await self._tree.checkpoints.before_effect(self._tree)
-                return Resume(fiber.name)
+            case protocol.NeedsMark():
+                if not (refusal := await self._allow(effect)):
+                    await self._tree.checkpoints.before_effect(self._tree)
+                return Resume(fiber.name, refusal)
             case protocol.NeedsFigure(png):
                 self.figures.append(png)
                 return Resume(fiber.name)
+
+    async def _allow(self, effect: protocol.NeedsMark) -> str | None:
+        """Keep a copy of what the effect may change, and journal it. Returns why it must not happen."""
+        tree, is_process = self._tree, effect.kind == "process"
+        is_program = is_process and effect.target != protocol.FORK
+        refusal = await tree.permissions.for_program(effect.target, tree.emit) if is_program else None
+        if refusal := refusal or await tree.workspace.before_effect(effect):
+            return refusal
+        mark = events.Marked(**self._call.place, kind=effect.kind, target="" if is_process else effect.target)
+        if len(self._marks) >= _MOST_MARKS:
+            mark = events.Marked(**self._call.place, kind="more")
+        if mark not in self._marks:
+            self._marks.add(mark)
+            tree.emit(mark)
+        return None
 
     async def _call_child(self, fiber: Fiber, need: protocol.NeedsChild) -> Resume | Throw:
         tree = self._tree
@@ -150,8 +166,19 @@ class RunningCell:
         fiber.tool_calls += 1
         key = f"{fiber.name}@{self._cell.step}.{fiber.tool_calls}"
         use = events.ToolStarted(**self._call.place, key=key, tool=need.name, args=need.args, kwargs=need.kwargs)
-        outcome = await self._tree.toolbox.use(use, self._tree.gate, self._tree.emit)
+        outcome = await self._tree.toolbox.use(use, self._allow_tool, self._tree.emit)
         return Throw(fiber.name, "ToolError", outcome.error) if outcome.error else Resume(fiber.name, outcome.result)
+
+    async def _allow_tool(self, use: events.ToolStarted) -> str | None:
+        tree, code = self._tree, as_code(use)
+        if tree.gate:  # It asks about every call, so nothing else need.
+            refusal = (
+                None if await tree.gate(f"{use.repl}:{use.step}", code) else "the user did not allow this tool call"
+            )
+        else:
+            refusal = await tree.permissions.for_tool(use.tool, code, tree.emit)
+        await tree.workspace.before_tool()
+        return refusal
 
     async def _act(self, fiber: Fiber, action: str) -> Resume | Throw:
         call, episode = self._call, self._tree.episode
@@ -160,7 +187,7 @@ class RunningCell:
         if call.in_parallel:
             return Throw(fiber.name, "RuntimeError", "cannot call act() inside parallel()")
         if episode.is_live and not self._cell.actions:
-            self._tree.emit(events.Marked(**call.place, what=ACTED_LIVE))
+            self._tree.emit(events.Marked(**call.place, kind="action"))
         taken = await episode.step(action)
         self._cell.actions.append(taken)
         self._tree.emit(events.Acted(**call.place, action=taken))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Protocol
 
 from repl_plan import events
 from repl_plan._util.text import counted, one_line
@@ -23,8 +24,11 @@ from repl_plan.runtime.sources import Draft, Source
 from repl_plan.runtime.stops import GiveUp, OutOfTurns
 from repl_plan.runtime.tree import Tree
 
-Retrieve = Callable[[Call, str, bool], Sequence[Demonstration]]
-"""The demonstrations for a call, given the user's task and whether the prompt is the full one."""
+
+class Retrieve(Protocol):
+    def __call__(self, call: Call, *, full: bool, task: str, provider: str) -> Sequence[Demonstration]: ...
+
+
 FindEarlier = Callable[[OpenCall, str], tuple[Description, str] | None]
 """How an earlier run described a caller's child of that name, and that run's task."""
 
@@ -39,7 +43,7 @@ class ModelSource(Source):
         self._prompter = prompter
         self._retrieve = retrieve
         self._find_earlier = find_earlier
-        self._demonstrations: dict[tuple[str, str, bool], Sequence[Demonstration]] = {}
+        self._demonstrations: dict[tuple[str, str, bool, str], Sequence[Demonstration]] = {}
         self._warnings: set[str] = set()
 
     async def describe(self, tree: Tree, caller: OpenCall, name: str, arguments: str) -> Description | None:
@@ -193,9 +197,10 @@ class ModelSource(Source):
 
     def _examples(self, tree: Tree, call: OpenCall, is_full: bool) -> Sequence[Demonstration]:
         """Chosen at a function's first call and then kept, so that its prompts share a prefix."""
-        key = call.name, call.description, is_full
+        provider = self._asker.router.choose(call).provider
+        key = call.name, call.description, is_full, provider
         if key not in self._demonstrations:
-            self._demonstrations[key] = self._retrieve(call, tree.repls.tasks[-1], is_full)
+            self._demonstrations[key] = self._retrieve(call, full=is_full, task=tree.repls.tasks[-1], provider=provider)
         return self._demonstrations[key]
 
     def _warn(self, tree: Tree, text: str) -> None:

@@ -40,6 +40,7 @@ async def conclude(run: str, work: Awaitable[Call], tree: Tree, ledger: Ledger, 
             actions=episode.actions if episode else 0,
             seconds=round(time.monotonic() - started, 3),
             warnings=list(ledger.warnings),
+            changes=tree.workspace.changes(),
             tokens_estimated=usage.estimated,
             model_failed=model_failed,
         )

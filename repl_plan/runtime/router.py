@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from repl_plan.chat import Model, Reply
 from repl_plan.errors import ReplPlanError
 from repl_plan.runtime.repls import OpenCall
+from repl_plan.settings import provider_of
 
 
 @dataclass(eq=False)
@@ -26,6 +27,11 @@ class Route:
     def is_built_in(self) -> bool:
         """A script, or a user's own `Model`, may have no reply for a request that earlier releases did not make."""
         return getattr(self.model, "is_built_in", False)
+
+    @property
+    def provider(self) -> str:
+        """Who receives its prompts: a server's host and port, else its kind, as in `local` or `script`."""
+        return getattr(self.model, "server", None) or ":".join(provider_of(self.model.name))
 
     @property
     def sees_images(self) -> bool:

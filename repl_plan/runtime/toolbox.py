@@ -1,7 +1,7 @@
 """Tools: functions that every REPL can call, and that run on the host."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -9,10 +9,12 @@ from repl_plan import events
 from repl_plan._util.text import clip, well_formed
 from repl_plan.errors import ReplPlanError
 from repl_plan.kernel.protocol import PRIMITIVES, Members
-from repl_plan.runtime.sources import Gate
 from repl_plan.values.decoding import decode
 from repl_plan.values.encoding import encode_result
 from repl_plan.values.tags import as_call
+
+Allow = Callable[[events.ToolStarted], Awaitable[str | None]]
+"""Gives the reason to refuse a call, if there is one."""
 
 
 @dataclass(frozen=True)
@@ -51,12 +53,12 @@ class Toolbox:
         self.constructors = {each.name: each.members for each in constructors_of(list(self.tools.values()))}
         self._warned: set[str] = set()
 
-    async def use(self, use: events.ToolStarted, gate: Gate | None, emit: events.Listener) -> events.ToolFinished:
+    async def use(self, use: events.ToolStarted, allow: Allow, emit: events.Listener) -> events.ToolFinished:
         if use.tool not in self.tools:  # Its name comes from the record.
             raise ReplPlanError(f"the run needs its tool {use.tool}: give it again with --tools or --mcp")
-        allowed = not gate or await gate(f"{use.repl}:{use.step}", as_code(use))
+        refusal = await allow(use)
         emit(use)
-        result, error = await self._call(use, emit) if allowed else (None, "the user did not allow this tool call")
+        result, error = (None, refusal) if refusal else await self._call(use, emit)
         emit(outcome := events.ToolFinished(repl=use.repl, key=use.key, result=result, error=error))
         return outcome
 

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from repl_plan import events
@@ -15,10 +15,12 @@ from repl_plan.runtime.checkpoints import Checkpoints
 from repl_plan.runtime.contracts import answer_key, contract_of
 from repl_plan.runtime.effects import RunningCell
 from repl_plan.runtime.episode import Episode
+from repl_plan.runtime.permissions import Permissions
 from repl_plan.runtime.repls import Family, OpenCall, Repl, Repls
 from repl_plan.runtime.sources import Draft, Gate, Source
 from repl_plan.runtime.stops import Crash, EpisodeOver, GiveUp, LimitReached, OutOfTurns
 from repl_plan.runtime.toolbox import Toolbox
+from repl_plan.runtime.workspace import Workspace
 from repl_plan.settings import Settings
 
 _SERVED_BY = {
@@ -51,6 +53,8 @@ class Tree:
     emit: events.Listener
     settings: Settings
     seed: int
+    workspace: Workspace = field(default_factory=Workspace)
+    permissions: Permissions = field(default_factory=Permissions)
     is_chat: bool = False
 
     async def call(self, call: OpenCall) -> Answered | Failed:
@@ -86,6 +90,8 @@ class Tree:
             and not await self.gate(f"{call.repl}:{call.next_step}", draft.code)
         ):
             draft = replace(draft, refusal=REFUSED)
+        if call.is_main and not draft.refusal and (refusal := await self.workspace.before_cell(call.next_step)):
+            raise ReplPlanError(refusal)
         running = RunningCell(self, call, self.begin_cell(call, draft), draft)
         try:
             ending = Finished(draft.refusal) if draft.refusal else await running.run()
@@ -101,6 +107,8 @@ class Tree:
             self.repls.forget_children()
             self.emit(events.Notice(text=f"{crash} The variables went with it.", is_warning=True))
             ending = Finished(f"{crash}\nThis is a new kernel: your variables are gone, except the inputs.")
+        if call.is_main:
+            await self.workspace.after_cell()
         if rejection := await self._review(call, ending) if not isinstance(ending, Finished) else None:
             ending = Finished(REJECTED + rejection)
         self.finish_cell(call, ending.error if isinstance(ending, Finished) else None, running.figures, rejection)

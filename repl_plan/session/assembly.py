@@ -19,9 +19,8 @@ from repl_plan.methods.procedure import ProcedureSource
 from repl_plan.methods.react import ReactSource
 from repl_plan.pool.recording import Skill
 from repl_plan.pool.retrieval import Retrieval
+from repl_plan.pool.scopes import is_general
 from repl_plan.prompt.builder import Prompter
-from repl_plan.prompt.history import Call
-from repl_plan.prompt.situation import Demonstration
 from repl_plan.replay.paid_calls import PaidCalls
 from repl_plan.replay.playback import RecordedTools
 from repl_plan.replay.rebuild import Rebuild
@@ -63,7 +62,7 @@ class Assembly:
             self._paid_calls(event)
         self._retrieval = Retrieval(resources.store, job.domain, job.settings, resources.folder)
         self._memory = self._open_memory()
-        self._learner = Learner(resources.store, book, job.pool_domain, self.emit)
+        self._learner = Learner(resources.store, book, job.pool_domain, self._seen_by(), self.emit)
         self._listeners: list[events.Listener] = [self.ledger, self._write, *job.listeners]
         self._listeners += [self._checkpoints, self._paid_calls, self._memory]
         self._listeners.append(Denials(resources.sandbox_with_inputs, resources.folder, self.emit))
@@ -79,6 +78,8 @@ class Assembly:
             emit=self.emit,
             settings=job.settings,
             seed=resources.seed,
+            workspace=resources.workspace,
+            permissions=resources.permissions,
             is_chat=job.is_chat,
         )
         if job.settings.learn and not job.procedure:
@@ -114,7 +115,7 @@ class Assembly:
             unused = UnusedAnswers(self._unanswered)
             yield DirectSource(asker, self._memory, unused, self._agreement(asker), resources.invented)
             yield Planner(asker) if settings.plan else None
-            yield ModelSource(asker, Prompter(briefing), self._demonstrations, pool.earlier_description)
+            yield ModelSource(asker, Prompter(briefing), self._retrieval.demonstrations, pool.earlier_description)
 
     def _open_memory(self) -> Memory:
         job, resources, router = self._job, self._resources, self._resources.router
@@ -132,8 +133,11 @@ class Assembly:
             return None
         return Agreement(share, self._memory, asker.router.child.model.name, self._resources.seed, self.emit)
 
-    def _demonstrations(self, call: Call, task: str, is_full: bool) -> list[Demonstration]:
-        return self._retrieval.demonstrations(call, full=is_full, task=task)
+    def _seen_by(self) -> dict[str, str] | None:
+        """What a person teaches, and a run in a named domain, may be shown to any model."""
+        if (router := self._resources.router) and is_general(self._job.pool_domain):
+            return {"main": router.main.provider, "children": router.child.provider}
+        return None
 
     def begin(self, header: events.RunStarted, earlier: Sequence[events.Recorded] = ()) -> None:
         """`earlier` are the run's own events from earlier invocations."""

@@ -1,17 +1,20 @@
 """Telling the model what is at hand."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from datetime import date
 from importlib.util import find_spec
 from pathlib import Path
 
 from repl_plan._util.text import one_line, well_formed
+from repl_plan.journal.reader import read_header
 from repl_plan.prompt.situation import Briefing
 from repl_plan.runtime.toolbox import Constructor, Tool, constructors_of
 from repl_plan.session.job import Job
 from repl_plan.session.resources import Resources
 from repl_plan.tools.ask_user import AskUser
+from repl_plan.workspace.log import listed_changes
+from repl_plan.workspace.wording import summary
 
 _WORTH_NAMING = ("pandas", "matplotlib")
 _ENTRIES_LISTED = 40
@@ -37,10 +40,17 @@ def brief(resources: Resources, job: Job, skills: Mapping[str, str]) -> Briefing
         turns=settings.max_turns,
         seconds=settings.cell_timeout,
         max_calls=settings.max_calls,
-        news=job.news,
+        news="\n".join([*_undone_work(job), *filter(None, [job.news])]),
         is_chat=job.is_chat,
         can_ask_user=bool(offered and offered.on_question),
     )
+
+
+def _undone_work(job: Job) -> Iterator[str]:
+    for folder in reversed(job.run_folders):
+        if changes := listed_changes(folder, is_undone=True):
+            task = one_line(read_header(folder).task)
+            yield f"The user has undone the work on files of the task {task!r}, which had {summary(changes)}."
 
 
 def _listing(folder: Path) -> str:

@@ -96,6 +96,11 @@ class Job:
         return bool(self.rerun and not self.rerun.manner.goes_on)
 
     @property
+    def run_folders(self) -> Sequence[Path]:
+        """Of the runs that it goes on from, the latest first."""
+        return self.rerun.files.folders if self.rerun else self.after.files.folders if self.after else ()
+
+    @property
     def input_paths(self) -> tuple[str, ...]:
         """With those of the run that it goes on from."""
         earlier = self.rerun.past.header if self.rerun else self.after.header if self.after else None

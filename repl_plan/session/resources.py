@@ -24,13 +24,16 @@ from repl_plan.learning.skillbook import SkillBook
 from repl_plan.pool.store import Store
 from repl_plan.prompt.history import name_of
 from repl_plan.runtime.episode import Episode
+from repl_plan.runtime.permissions import Permissions
 from repl_plan.runtime.repls import Repls
 from repl_plan.runtime.toolbox import Tool
 from repl_plan.session.job import Job
 from repl_plan.session.routing import open_router
 from repl_plan.settings import EnvSpec
-from repl_plan.tools import load_tools
 from repl_plan.tools.ask_user import AskUser
+from repl_plan.tools.loading import files_of_tools, guarded_tools, load_tools
+from repl_plan.workspace.reach import Reach
+from repl_plan.workspace.tracker import Tracker
 
 _AGENTS_FILE = "AGENTS.md"
 
@@ -52,6 +55,8 @@ class Resources:
 
     launch: Launch
     kernel: Kernel
+    workspace: Tracker
+    permissions: Permissions
     sandbox_with_inputs: Sandbox | None
     """The model is told of `sandbox`, since the previews name the inputs."""
 
@@ -63,7 +68,7 @@ class Resources:
         recorded = Path(job.rerun.past.header.folder) if job.rerun else None
         self.folder = recorded.absolute() if recorded and recorded.is_dir() else Path.cwd()
         if job.files:
-            self.folder = _filled(Path(cleanup.enter_context(tempfile.TemporaryDirectory())), job.files)
+            self.folder = _filled(self.scratch_folder(), job.files)
         self.store = cleanup.enter_context(open_store(job))
         self.router = None if job.person or job.is_replay else open_router(job, cleanup, notify)
         self.sandbox = plan_sandbox(job.settings, self.folder, notify)
@@ -87,6 +92,14 @@ class Resources:
         self.tools = await load_tools([*job.tools, *own_tools], job.settings, self._cleanup)
         if all(tool.name != ASK_USER for tool in self.tools):
             self.tools = [*self.tools, *filter(None, [_ask_user(job)])]
+        has_no_sandbox = self.sandbox is not None and not self.sandbox.has_landlock
+        self.permissions = Permissions(guarded_tools(self.tools, job.settings), guards_programs=has_no_sandbox)
+        self.workspace = Tracker(Reach.of(self.launch, job.settings, _host_files(job)), self.kernel)
+        self._cleanup.callback(self.workspace.close)
+
+    def scratch_folder(self) -> Path:
+        """It lasts as long as the session."""
+        return Path(self._cleanup.enter_context(tempfile.TemporaryDirectory()))
 
     def use_model_of(self, job: Job) -> None:
         if job.model is not self._job.model:
@@ -112,6 +125,12 @@ class Resources:
         await self.episode.reset(self.seed)
         if not (self.episode.task or (self._job.task or "").strip()):
             raise UsageError("this environment sets no task: give one to `solve`")
+
+
+def _host_files(job: Job) -> list[str]:
+    """What the host runs for the session, outside the sandbox."""
+    env = job.env.anchored().name.partition(":")[0] if isinstance(job.env, EnvSpec) else ""
+    return [*files_of_tools(job.settings), *([env] if env.endswith(".py") else [])]
 
 
 def _ask_user(job: Job) -> AskUser | None:

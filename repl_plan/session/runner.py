@@ -26,6 +26,8 @@ from repl_plan.session.job import Job
 from repl_plan.session.resources import Resources, open_skills
 from repl_plan.session.routing import require_prices, settings_to_record
 from repl_plan.session.stored_jobs import rerun_of
+from repl_plan.workspace.settling import settle_after_kill
+from repl_plan.workspace.tracker import Tracker
 
 
 async def run_job(job: Job) -> Result:
@@ -94,6 +96,8 @@ class Runner:
         if self._resources:
             self._resources.use_model_of(job)
             return self._resources, open_skills(job, self._resources.store)
+        for folder in job.run_folders[:1]:  # Before the tools load, which a killed cell may have changed.
+            settle_after_kill(folder)
         resources = Resources(job, self._cleanup, self._notify)
         await resources.start(book := open_skills(job, resources.store))
         await earn_skills(job, resources, book, self._notify)
@@ -129,16 +133,21 @@ class Runner:
             journal = JournalWriter.create({} if inputs is None else {call: inputs}, job.home, job.after)
             assembly.journal, self._last_run = cleanup.enter_context(closing(journal)), journal.folder
             assembly.begin(header := new_header(journal.run, call, job, resources))
+        run_folder = assembly.journal.folder if assembly.journal else _folder_of_replay(job, resources)
+        resources.workspace.begin_run(run_folder, [*header.input_files, *header.input_paths], tree.emit)
+        resources.permissions.ask = job.ask_user.ask if job.ask_user and job.ask_user.on_question else None
         text = header.task + (job.acceptance.note if job.acceptance else "")
         tasks.setdefault(call, Task(text, job.rerun.inputs.get(call, inputs) if job.rerun else None))
         try:
-            work = self._work(assembly, tasks, job.settings.timeout)
+            work = self._work(assembly, tasks, job.settings.timeout, resources.workspace)
             return await conclude(header.run, work, tree, assembly.ledger, partial(_judge, job, header))
         finally:
             if assembly.journal and tree.repls.main.calls == call and tree.kernel.is_idle:
                 self._end = assembly.journal.end
 
-    async def _work(self, assembly: Assembly, tasks: Mapping[int, Task], timeout: float | None) -> Call:
+    async def _work(
+        self, assembly: Assembly, tasks: Mapping[int, Task], timeout: float | None, workspace: Tracker
+    ) -> Call:
         tree, rebuild = assembly.tree, assembly.rebuild
         try:
             if not rebuild:
@@ -148,7 +157,11 @@ class Runner:
             await tree.kernel.stop_cell()
             if tree.kernel.is_idle and not (tree.episode and tree.episode.is_over):
                 await tree.checkpoints.at_stop(tree)
+            if not tree.kernel.is_idle:  # It must not go on changing files.
+                await tree.kernel.kill()
             raise
+        finally:
+            await workspace.end_run()
         await tree.checkpoints.save(tree)
         return call
 
@@ -182,6 +195,11 @@ def _resume(past: PastRun, job: Job, resources: Resources, assembly: Assembly) -
         text = f"the run goes on without its {' and '.join(lacking)}; in Python, repl_plan.resume takes them"
         assembly.emit(events.Notice(text=text, is_warning=True))
     return past.header
+
+
+def _folder_of_replay(job: Job, resources: Resources) -> Path:
+    """The effects that a replay repeats are its run's. A demonstration has no folder."""
+    return job.run_folders[0] if job.run_folders else resources.scratch_folder()
 
 
 def _refuse_if_unfit(job: Job, resources: Resources) -> None:

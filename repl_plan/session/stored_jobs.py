@@ -121,6 +121,7 @@ def _rerun(past: PastRun, files: RunFiles, manner: Manner) -> Rerun:
 
 def _replay(rerun: Rerun, overrides: Overrides) -> Job:
     offline: dict[str, Any] = {"learn": False, "pool": None, "tools": (), "mcp": None, "confirm": False}
+    offline["ask_before"] = ()
     offline["max_actions"] = int(rerun.past.is_over)  # One action more than the record has lets the comparison name it.
     header = rerun.past.header
     return Job(

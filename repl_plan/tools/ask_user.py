@@ -27,8 +27,11 @@ class AskUser:
         return await self.ask_user(*args, **kwargs)
 
     async def ask_user(self, question: object) -> str:
-        async with self._turn:  # Items of a `parallel` may all ask.
-            reply = await call_off_loop(self.on_question, str(question)) if self.on_question else None
-        if reply is None:
+        if (reply := await self.ask(str(question))) is None:
             raise ReplPlanError("the user gave no answer; decide, and say what you assumed")
-        return well_formed(str(reply))
+        return reply
+
+    async def ask(self, question: str) -> str | None:
+        async with self._turn:  # Items of a `parallel` may all ask.
+            reply = await call_off_loop(self.on_question, question) if self.on_question else None
+        return None if reply is None else well_formed(str(reply))

@@ -1,8 +1,10 @@
 """Gathering a run's tools."""
 
 import inspect
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Sequence
 from contextlib import AsyncExitStack
+from pathlib import Path
 
 from repl_plan._util.importing import import_file
 from repl_plan.errors import UsageError
@@ -11,7 +13,9 @@ from repl_plan.runtime.toolbox import Tool
 from repl_plan.settings import Settings
 from repl_plan.tools.functions import FunctionTool
 from repl_plan.tools.langchain import from_langchain, is_langchain_tool
+from repl_plan.tools.mcp_config import read_config
 from repl_plan.tools.mcp_servers import connect_all
+from repl_plan.tools.schemas import identifier
 
 
 async def load_tools(given: Iterable[object], settings: Settings, cleanup: AsyncExitStack) -> list[Tool]:
@@ -25,6 +29,26 @@ async def load_tools(given: Iterable[object], settings: Settings, cleanup: Async
             raise UsageError(f"the tool name {tool.name!r} is taken, by a primitive or by another tool")
         taken.add(tool.name)
     return tools
+
+
+def guarded_tools(tools: Sequence[Tool], settings: Settings) -> set[str]:
+    """Those that ask before each call."""
+    names = [tool.name for tool in tools]
+    if unknown := [name for name in settings.ask_before if identifier(name) not in names]:
+        raise UsageError(f"--ask-before {unknown[0]}: no such tool; the run has {', '.join(names) or 'none'}")
+    destructive = {tool.name for tool in tools if getattr(tool, "is_destructive", False)}
+    return (destructive | set(map(identifier, settings.ask_before))) - set(map(identifier, settings.allow_tool))
+
+
+def files_of_tools(settings: Settings) -> list[str]:
+    """The tools' code, and the MCP config with the files that it names, such as a server's script."""
+    servers = read_config(settings.mcp).values() if settings.mcp else ()
+    named = (
+        Path(server.get("cwd", ""), word).absolute()
+        for server in servers
+        for word in (server.get("command", ""), server.get("envFile", ""), *map(str, server.get("args", ())))
+    )
+    return [*settings.tools, *filter(None, [settings.mcp]), *map(str, filter(os.path.isfile, named))]
 
 
 def _as_tool(candidate: object, name: str | None = None) -> Tool:

@@ -34,6 +34,7 @@ async def connect_all(config: str, cleanup: AsyncExitStack) -> list[SchemaTool]:
             tool.input_schema,
             partial(server.call, tool),
             result_type(tool.output_schema) if tool.output_schema else None,
+            is_destructive=bool((hints := tool.annotations) and hints.destructive_hint and not hints.read_only_hint),
         )
         for server, tool in listed
     ]

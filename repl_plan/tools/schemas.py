@@ -32,7 +32,10 @@ class SchemaTool:
         schema: Schema,
         invoke: Callable[[dict[str, Any]], Awaitable[Any]],
         returns: str | None = None,
+        *,
+        is_destructive: bool = False,
     ) -> None:
+        self.is_destructive = is_destructive
         properties, required = _properties(schema), schema.get("required") or ()
         ordered = sorted(properties, key=lambda key: key not in required)
         parameters = (_parameter(key, properties[key], schema, is_required=key in required) for key in ordered)

@@ -12,6 +12,7 @@ from textual.strip import Strip
 from repl_plan import events
 from repl_plan._util.text import clip, counted
 from repl_plan.cli.display.batches import progress_text
+from repl_plan.cli.display.diffs import coloured
 from repl_plan.prompt.history import OVERTAKEN, STOPPED
 
 from ..look import MUTED, STATES, line, plain, python
@@ -227,6 +228,30 @@ def _gist(code: str) -> str:
     """The code on one line, without what only prepares."""
     gist = _PREPARATION.sub("", code[:_LONGEST_TEXT] + "\n").strip() or code
     return re.sub(r"(?<![:,(\[{\s])\n\s*(?![\s)\]}])", "; ", gist.strip())
+
+
+@dataclass(eq=False)
+class DiffBlock(Block):
+    """What the cell above did to files: one line, until it is unfolded."""
+
+    has_gap = False
+
+    summary: str
+    diff: str
+    is_unfolded: bool = False
+
+    @property
+    def can_open(self) -> bool:
+        return True
+
+    def draw(self, width: int) -> list[Strip]:
+        added, removed = (len(re.findall(rf"^[{sign}](?![{sign}]{{2}} )", self.diff, re.M)) for sign in "+-")
+        counts = [(f"  +{added:,}", "green"), (f" -{removed:,}", "red")] if added or removed else []
+        heading = Text.assemble(("▾ " if self.is_unfolded else "▸ ", MUTED), line(self.summary, "yellow"), *counts)
+        if not self.is_unfolded:
+            return [fitted(heading, width)]
+        rows, guide = wrapped([coloured(clip(self.diff, _LONGEST_TEXT))], width - 2), strip_of(Text("│ ", MUTED))
+        return [fitted(heading, width), *(Strip.join([guide, row]) for row in rows)]
 
 
 @dataclass(eq=False)

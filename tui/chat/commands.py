@@ -4,17 +4,23 @@ import asyncio
 import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rich.text import Text
 
 from repl_plan._util.text import columns, counted, dollars
+from repl_plan.cli.display.diffs import coloured
 from repl_plan.errors import UsageError
 from repl_plan.kernel.protocol import MAIN
 from repl_plan.runtime.usage import Usage
+from repl_plan.workspace.diff import diff_of
+from repl_plan.workspace.log import listed_changes
+from repl_plan.workspace.undo import ChangedSince, undo_run
+from repl_plan.workspace.wording import some_of
 
 from ..look import MUTED, model_name, plain
-from .blocks import CellBlock, Note, served_text
+from .blocks import CellBlock, DiffBlock, Note, served_text
 
 if TYPE_CHECKING:
     from ..screens.chat import ChatScreen
@@ -108,7 +114,7 @@ async def _variables(screen: "ChatScreen", _: str) -> None:
 
 
 async def _open(screen: "ChatScreen", _: str) -> None:
-    blocks = (each for each in reversed(screen.chat.transcript.blocks) if not isinstance(each, CellBlock))
+    blocks = (each for each in reversed(screen.chat.transcript.blocks) if not isinstance(each, CellBlock | DiffBlock))
     if not (block := next((each for each in blocks if each.can_open), None)):
         raise UsageError("there is no table or figure yet")
     screen.open_block(block)
@@ -145,6 +151,36 @@ async def _answers(screen: "ChatScreen", name: str) -> None:
     await review_answers(screen.app, screen.chat, name)
 
 
+def _latest_run_with_changes(screen: "ChatScreen") -> Path:
+    """Of those that are not undone."""
+    if screen.chat.is_growing:
+        raise UsageError("a task is running; esc stops it")
+    if not (run := next(filter(listed_changes, reversed(screen.chat.transcript.runs)), None)):
+        raise UsageError("no task has a change to files that still stands")
+    return run
+
+
+async def _diff(screen: "ChatScreen", _: str) -> None:
+    from ..screens.reading import TextDialog
+
+    text = await asyncio.to_thread(diff_of, run := _latest_run_with_changes(screen))
+    screen.app.push_screen(TextDialog(f"Changes of run {run.name}", [coloured(text)]))
+
+
+async def _undo(screen: "ChatScreen", _: str) -> None:
+    from ..screens.dialogs import Question
+
+    run = _latest_run_with_changes(screen)
+    try:
+        undone = await asyncio.to_thread(undo_run, run)
+    except ChangedSince as error:
+        text = f"These have changed since that task: {some_of(error.paths)}. What they hold now would be kept aside."
+        if not await screen.app.push_screen_wait(Question("Undo all the same?", plain(text))):
+            raise UsageError("nothing was undone") from None
+        undone = await asyncio.to_thread(undo_run, run, force=True)
+    screen.chat.transcript.note(str(undone))
+
+
 async def _again(screen: "ChatScreen", _: str) -> None:
     if screen.chat.is_growing or not screen.chat.transcript.tasks:
         raise UsageError("a task is running" if screen.chat.is_growing else "there is no task yet")
@@ -179,6 +215,8 @@ COMMANDS = (
     Command("save", "FILE", "write the answer: .md .txt .json .csv .xlsx", _save),
     Command("copy", "", "put the answer on the clipboard", _copy),
     Command("answers", "[NAME]", "review a function's answers, and correct them", _answers),
+    Command("diff", "", "show how the latest task changed files", _diff),
+    Command("undo", "", "take that back; again, the task before it", _undo),
     Command("again", "", "give the last task again", _again),
     Command("new", "", "start a new session", _new),
     Command("runs", "", "earlier runs, and the pool", _runs),

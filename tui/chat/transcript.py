@@ -2,22 +2,42 @@
 
 import re
 from collections import Counter, defaultdict
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from repl_plan import events
 from repl_plan._util import folders
 from repl_plan._util.text import counted, dollars
 from repl_plan.cli.display.batches import is_outermost, items_in
+from repl_plan.errors import ReplPlanError
 from repl_plan.journal.writer import figure_paths
 from repl_plan.kernel.protocol import ASK_USER, MAIN
 from repl_plan.outputs.tables import as_table
 from repl_plan.prompt.history import ADDED, name_of
 from repl_plan.result import Result
 from repl_plan.runtime.usage import Usage
+from repl_plan.workspace.diff import diff_of
+from repl_plan.workspace.log import listed_changes
+from repl_plan.workspace.wording import summary
 
 from ..look import MUTED, plain
 from ..tables import Table
-from .blocks import ANSWER, QUESTION, Batch, Block, Caption, CellBlock, Data, Figure, Note, Prose, Said, TableBlock
+from .blocks import (
+    ANSWER,
+    QUESTION,
+    Batch,
+    Block,
+    Caption,
+    CellBlock,
+    Data,
+    DiffBlock,
+    Figure,
+    Note,
+    Prose,
+    Said,
+    TableBlock,
+)
 
 _FIGURES = re.compile(r"(?<= )\d[\d.,]*( [MG]B)?")
 
@@ -41,7 +61,8 @@ class Transcript:
         self.is_unfolded = False
         self.is_task_shown = False
         """A live task is shown as it is sent, since its event comes only when the kernel is up."""
-        self._run = ""
+        self.runs: list[Path] = []
+        """The folder of each task's run."""
         self._cell: CellBlock | None = None
         self._batch: Batch | None = None
         self._questions: dict[str, str] = {}
@@ -56,7 +77,7 @@ class Transcript:
     def unfold_all(self, is_unfolded: bool) -> None:
         self.is_unfolded = is_unfolded
         for block in self.blocks:
-            if isinstance(block, CellBlock):
+            if isinstance(block, CellBlock | DiffBlock):
                 block.is_unfolded = is_unfolded
                 block.changed()
 
@@ -64,7 +85,7 @@ class Transcript:
         self.revision += 1
         match event:
             case events.RunStarted(run=run) | events.RunResumed(run=str(run)):
-                self._run = run
+                self.runs = [each for each in self.runs if each.name != run] + [folders.run_folder(run)]
             case events.CallStarted(repl=repl) if repl == MAIN:
                 self.end_task()
                 self.tasks.append(event.description)
@@ -92,7 +113,7 @@ class Transcript:
                 self.add(Prose(self._questions.pop(event.key), QUESTION))
                 self.add(Said(event.error or str(event.result)))
             case events.CellFinished() if not items_in(event.repl):
-                for png, path in zip(event.figures, figure_paths(folders.run_folder(self._run), event), strict=True):
+                for png, path in zip(event.figures, figure_paths(self.runs[-1], event), strict=True):
                     self.add(Figure(png, path))
             case events.CallFinished(repl=repl, error=None) if repl == MAIN and event.answer is not None:
                 self.answer = event.answer
@@ -115,9 +136,15 @@ class Transcript:
             case events.CellFinished(repl=repl, step=step) if (repl, step) == (MAIN, cell.started.step):
                 cell.finished, cell.is_stopped, self._cell = event, False, None
                 self._end_batch()
+                self._show_changes(step)
             case _:
                 return
         cell.changed()
+
+    def _show_changes(self, step: int) -> None:
+        with suppress(ReplPlanError):  # A damaged record of changes is reported by /diff.
+            if changes := listed_changes(self.runs[-1], step=step):
+                self.add(DiffBlock(summary(changes), diff_of(self.runs[-1], step), self.is_unfolded))
 
     def _show_notice(self, text: str) -> None:
         """It takes the place of one that differs only in its figures, as with a download or a retry."""
@@ -157,6 +184,7 @@ class Transcript:
         verdict = [] if result.success is None else ["success" if result.success else "no success"]
         cost = [dollars(result.cost)] if result.cost else []
         parts = [*verdict, counted(result.model_calls, "model call"), *cost, f"{result.seconds:.1f} s"]
+        parts += ["/diff · /undo"] if result.changes else []
         parts += [f"/answers reviews {self.function}"] if any(result.served_by.values()) else []
         self.add(Caption(plain(" · ".join(parts), MUTED)))
 

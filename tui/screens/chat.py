@@ -16,7 +16,7 @@ from repl_plan.kernel.protocol import MAIN
 from repl_plan.prompt.history import name_of
 
 from ..chat import mentions
-from ..chat.blocks import QUESTION, Block, CellBlock, Data, Figure, Note, Prose, Said, TableBlock
+from ..chat.blocks import QUESTION, Block, CellBlock, Data, DiffBlock, Figure, Note, Prose, Said, TableBlock
 from ..chat.commands import Command, find_command
 from ..chat.feed import Chat
 from ..chat.pane import Conversation
@@ -233,7 +233,7 @@ class ChatScreen(AppScreen):
         from .viewing import FigureDialog, TableDialog
 
         match block:
-            case CellBlock():
+            case CellBlock() | DiffBlock():
                 block.is_unfolded = not block.is_unfolded
                 block.changed()
                 self.redraw()

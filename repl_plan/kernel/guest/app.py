@@ -8,6 +8,7 @@ from ipykernel.kernelapp import IPKernelApp
 from ipykernel.kernelbase import Kernel
 
 from repl_plan.kernel.guest.machine import Machine
+from repl_plan.kernel.guest.marks import Marks
 from repl_plan.kernel.protocol import decode, encode
 
 
@@ -43,10 +44,10 @@ def _fork_by_default() -> None:
     multiprocessing.context._default_context._default_context = multiprocessing.get_context("fork")  # type: ignore[attr-defined]
 
 
-def serve(connection_file: str) -> None:
+def serve(connection_file: str, marks: Marks) -> None:
     _fork_by_default()
     app = StepKernelApp.instance(kernel_class=StepKernel, outstream_class=None)
     app.initialize(["-f", connection_file])  # type: ignore[no-untyped-call]
     sys.displayhook = sys.__displayhook__
-    app.kernel.machine = Machine()
+    app.kernel.machine = Machine(marks)
     app.start()  # type: ignore[no-untyped-call]

@@ -48,7 +48,6 @@ class Fiber:
         self.is_item = is_item
         self.verdict: Answered | Failed | None = None
         """The first `answer` or `fail`, which stands whatever happens while the cell unwinds."""
-        self.marks: set[str] = set()
         self._greenlet = greenlet(lambda _: self._timed(work))
         self._greenlet.gr_context = context
         self._greenlet.fiber = self
@@ -73,7 +72,7 @@ class Fiber:
             for stream in self._streams:
                 with suppress(Exception):  # The cell may have closed or replaced it.
                     stream.flush()
-            if os.getpid() != _KERNEL_PID:
+            if is_a_fork():
                 os._exit(0)  # A fork of the cell ends with it, and must not reply to the host.
             if self.done:
                 del self._greenlet.fiber
@@ -108,8 +107,12 @@ class Fiber:
         return since is not None
 
 
+def is_a_fork() -> bool:
+    return os.getpid() != _KERNEL_PID
+
+
 def running_fiber() -> Fiber | None:
-    return getattr(getcurrent(), "fiber", None) if os.getpid() == _KERNEL_PID else None
+    return None if is_a_fork() else getattr(getcurrent(), "fiber", None)
 
 
 def current_fiber(purpose: str) -> Fiber:

@@ -15,12 +15,13 @@ from typing import Any
 from repl_plan._util.kinds import is_picture
 from repl_plan._util.syntax import names_in, parse
 from repl_plan.kernel import protocol
-from repl_plan.kernel.guest import figures, hooks, images, ipython, marks
+from repl_plan.kernel.guest import figures, hooks, images, ipython
 from repl_plan.kernel.guest.capture import Capture
 from repl_plan.kernel.guest.cells import Namespace
 from repl_plan.kernel.guest.constructors import constructor
 from repl_plan.kernel.guest.declared import return_type_from
 from repl_plan.kernel.guest.fibers import Fiber, current_fiber, running_fiber
+from repl_plan.kernel.guest.marks import Marks
 from repl_plan.kernel.guest.namespaces import Namespaces
 from repl_plan.kernel.guest.primitives import Interrupted, Primitives, SubtaskError, ToolError, Unwind
 from repl_plan.kernel.guest.sql import Sql
@@ -35,7 +36,8 @@ class Machine:
     _primitives: Primitives
     _namespaces: Namespaces
 
-    def __init__(self) -> None:
+    def __init__(self, marks: Marks) -> None:
+        self._marks = marks
         self._capture = Capture()
         self._fibers: dict[str, Fiber] = {}
 
@@ -105,6 +107,9 @@ class Machine:
 
                 variables = vars(self._namespaces[MAIN].module)
                 return Variables(preview_for_sql({name: variables.get(name) for name in self._primitives.inputs}, task))
+            case protocol.ForgetMarks():
+                self._marks.forget()
+                return Finished()
             case protocol.Flush():
                 _flush_open_files()
                 return Finished()
@@ -135,7 +140,7 @@ class Machine:
             "__with_arguments__": primitives.with_arguments,
         }
         self._namespaces = Namespaces(given_names, primitives.inputs)
-        marks.watch()
+        self._marks.watch()
 
     def _advance(self, name: str, reply: Any = None) -> Stop:
         fiber = self._fibers[name]
@@ -152,7 +157,6 @@ class Machine:
             try:
                 value = namespace.run(code, step, fiber.rules, stopped=lambda: fiber.verdict is not None)
             finally:
-                marks.report_threads()
                 figures.send_changed()
             act_showed_it = value is self._primitives.observation is not observation
             if value is not None and not act_showed_it:

@@ -1,88 +1,125 @@
-"""Telling the host, beforehand, that a cell is about to change the world. An audit hook is a best effort."""
+"""The audit hook. It keeps Python to the sandbox's rules, and tells the host beforehand of each change to the world."""
 
+import _posixsubprocess
+import errno
 import os
 import sys
 import tempfile
-from pathlib import Path
+import threading
 from types import FrameType
 from typing import Any
 
+from repl_plan._util.folders import is_within
 from repl_plan._util.text import one_line, well_formed
-from repl_plan.kernel.guest import listings, parquet_marks, sqlite_marks
-from repl_plan.kernel.guest.fibers import running_fiber
-from repl_plan.kernel.protocol import NeedsMark
+from repl_plan.kernel.guest import accesses, arrow_marks, listings, sqlite_marks
+from repl_plan.kernel.guest.accesses import Access
+from repl_plan.kernel.guest.fibers import is_a_fork, running_fiber
+from repl_plan.kernel.guest.rules import Rules
+from repl_plan.kernel.protocol import FORK, NeedsMark
+from repl_plan.kernel.side_channel import KernelEnd
 
-_WRITES = os.O_WRONLY | os.O_RDWR | os.O_APPEND | os.O_CREAT | os.O_TRUNC
-_CHANGES_PATH = {
-    **dict.fromkeys(("os.mkdir", "os.remove", "os.rmdir", "os.truncate", "os.chmod", "shutil.rmtree"), (0,)),
-    **dict.fromkeys(("os.link", "os.symlink"), (1,)),
-    "os.rename": (0, 1),
-    "open": (0,),
-}
-"""For each event, which of its arguments are paths that it changes."""
-_STARTS_PROCESS = {"subprocess.Popen", "os.system", "os.exec", "os.posix_spawn", "os.spawn", "os.fork", "os.forkpty"}
-_CONNECTS = {"socket.connect", "socket.sendto"}
-_WATCHED = {*_CHANGES_PATH, *_STARTS_PROCESS, *_CONNECTS}
-
-_MOST_MARKS = 1_000
-
-_from_threads: list[str] = []
+_LONGEST_COMMAND = 2_000
 
 
-def watch() -> None:
-    harmless = (tempfile.gettempdir(), "/dev")
+class Marks:
+    def __init__(self, rules: Rules | None, host: KernelEnd, *, has_landlock: bool) -> None:
+        self._rules = rules
+        self._host = host
+        self._scratch = os.path.realpath(tempfile.gettempdir())
+        self._libraries = [os.path.realpath(each) for each in (sys.prefix, sys.base_prefix)]
+        self._may_start_programs = has_landlock or rules is None
+        self._told: set[tuple[object, str, str]] = set()
+        """Each with the fiber that told it."""
+        self._removed_trees: set[str] = set()
+        self._is_watching = False
 
-    def audit(event: str, arguments: tuple[Any, ...]) -> None:
-        if event in _WATCHED and (what := _describe(event, arguments, harmless)) and not _is_a_cache(sys._getframe()):
-            _mark(well_formed(what))
-        elif event == "os.scandir" and not _is_a_cache(sys._getframe()):
-            listings.tell_if_denied(arguments[0])
+    def watch(self) -> None:
+        if self._is_watching:
+            return
+        self._is_watching = True
+        sys.addaudithook(self._audit)
+        for library in (sqlite_marks, arrow_marks):
+            library.watch(lambda path, flags: self._audit("open", (path, None, flags)))
+        fork_exec = _posixsubprocess.fork_exec
 
-    sys.addaudithook(audit)
-    for library in (sqlite_marks, parquet_marks):
-        library.watch(lambda path: audit("open", (path, None, os.O_WRONLY)))
+        def audited(*arguments: Any) -> int:
+            """`multiprocessing` and joblib start programs through this, which has no event."""
+            self._audit("fork_exec", arguments)
+            return fork_exec(*arguments)
 
+        _posixsubprocess.fork_exec = audited  # type: ignore[assignment]
 
-def report_threads() -> None:
-    """A thread cannot stop to tell the host, so its cell does when it ends."""
-    if _from_threads:
-        _mark(_from_threads.pop())
+    def forget(self) -> None:
+        """The host has dropped its copies, as it does after each cell of `main`."""
+        self._told.clear()
+        self._removed_trees.clear()
 
+    def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event not in accesses.EVENTS:
+            return
+        found = list(accesses.accesses(event, arguments))
+        if self._rules:
+            for access in found:
+                self._check(self._rules, access, event)
+        for access in found:
+            if event in ("os.remove", "os.rmdir") and is_within(access.path, self._removed_trees):
+                continue  # The host has a copy of the whole folder.
+            if effect := self._effect_of(access):
+                self._tell(effect)
+            if event == "shutil.rmtree":
+                self._removed_trees.add(access.path)
 
-def _mark(what: str) -> None:
-    fiber = running_fiber()
-    if fiber is None:
-        _from_threads[:] = [what]
-        return
-    if len(fiber.marks) >= _MOST_MARKS:
-        what = f"had more than {_MOST_MARKS:,} effects"
-    if what not in fiber.marks:
-        fiber.ask(NeedsMark(what))
-        fiber.marks.add(what)
+    def _check(self, rules: Rules, access: Access, event: str) -> None:
+        match access.kind:
+            case "read":
+                try:
+                    rules.check_read(access.target, access.path)
+                except PermissionError:
+                    if event == "os.scandir" and not self._is_a_library_loading():
+                        listings.tell_denied(access.target)
+                    raise
+            case "write":
+                rules.check_write(access.target, access.path, is_new_content=event == "open")
+            case "connection" | "network":
+                rules.check_connection(access.target)
 
-
-def _describe(event: str, arguments: tuple[Any, ...], harmless: tuple[str, ...]) -> str | None:
-    if event in _STARTS_PROCESS:
-        return "started a process"
-    if event in _CONNECTS:
-        return f"opened a connection to {one_line(str(arguments[1]))}"
-    if event == "open" and not arguments[2] & _WRITES:
+    def _effect_of(self, access: Access) -> NeedsMark | None:
+        if access.kind == "write" and not is_within(access.path, (self._scratch, "/dev")):
+            is_cache = "/__pycache__" in access.path and self._is_a_library_loading()
+            return None if is_cache else NeedsMark("write", well_formed(one_line(access.target)), access.path)
+        if access.kind == "process" and not self._is_a_library_loading():
+            return NeedsMark("process", well_formed(access.target[:_LONGEST_COMMAND]))
+        if access.kind == "connection" and not self._is_a_library_loading():
+            return NeedsMark("connection", well_formed(one_line(str(access.target))))
         return None
-    if event in ("os.remove", "os.rmdir") and arguments[1] not in (None, -1):
-        return None  # Relative to an open folder: part of an `rmtree`, which has an event of its own.
-    for path in (arguments[index] for index in _CHANGES_PATH[event]):
-        if not isinstance(path, int) and (name := os.fsdecode(path)):
-            absolute = Path(os.path.normpath(Path(name).absolute()))
-            is_no_change = event == "os.mkdir" and absolute.is_dir()
-            if not (is_no_change or any(map(absolute.is_relative_to, harmless))):
-                return f"wrote {one_line(name)}"
-    return None
 
+    def _tell(self, effect: NeedsMark) -> None:
+        fiber, is_program = running_fiber(), effect.kind == "process" and effect.target != FORK
+        if is_a_fork():  # The host watches all files since the fork began, and cannot be asked from here.
+            if is_program and not self._may_start_programs:
+                raise PermissionError(
+                    errno.EACCES, "a worker process cannot start a program here; start it in the cell"
+                )
+            return
+        if fiber is None and threading.current_thread() is threading.main_thread():
+            return  # No cell is running: the kernel is loading inputs or saving variables.
+        what = effect.path or (str(is_program) if effect.kind == "process" else effect.target)
+        if (fiber, effect.kind, what) in self._told:
+            return
+        if refusal := fiber.ask(effect) if fiber else self._host.ask(effect):
+            raise PermissionError(refusal)
+        self._told.add((fiber, effect.kind, what))
+        self._may_start_programs |= is_program
 
-def _is_a_cache(frame: FrameType | None) -> bool:
-    """Importing writes bytecode, and some libraries probe the system as they load."""
-    while frame:
-        if frame.f_code.co_filename.startswith("<frozen importlib"):
-            return True
-        frame = frame.f_back
-    return False
+    def _is_a_library_loading(self) -> bool:
+        """Some probe the system as they are imported. What a user's own module does counts like any cell."""
+        frame: FrameType | None = sys._getframe(1)
+        while frame:
+            file = frame.f_code.co_filename
+            if file.startswith("<frozen importlib"):
+                return True
+            is_installed = "/site-packages/" in file or "/repl-plan/packages/" in file or file.startswith("<frozen")
+            if frame.f_code.co_name == "<module>" and not (is_installed or is_within(file, self._libraries)):
+                return False
+            frame = frame.f_back
+        return False

@@ -32,7 +32,7 @@ def _message(error: BaseException) -> str:
             return f"{error}; import it: import {name}"
         case ModuleNotFoundError(name=str(name)):
             return f"{error}; do without it, or fail: the user can add it with --with {name.partition('.')[0]}"
-        case PermissionError():
+        case PermissionError(errno=int()):  # One with no number is the host's refusal, which says what to do.
             return f"{error}; if the sandbox refused, the user can pass --allow-read, --allow-write or --allow-net"
         case MemoryError():
             return "the cell needs more memory than the kernel may have"

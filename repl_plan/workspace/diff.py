@@ -1,0 +1,78 @@
+"""A run's changes as a unified diff."""
+
+import difflib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from repl_plan._util.credentials import holds_credentials, masked
+from repl_plan._util.text import well_formed
+from repl_plan.workspace.log import LARGEST_DIFF, ChangeLog, name_in, open_log
+from repl_plan.workspace.settling import settle_after_kill
+from repl_plan.workspace.states import Change, State
+
+_LONGEST_COMPARED = 20_000
+"""Lines, between the first and the last that differ. difflib's time grows with their square."""
+_CONTEXT = 3
+
+
+def diff_of(run_folder: Path, step: int | None = None) -> str:
+    """Of the whole run, or of one cell of `main`. It is the same after an undo."""
+    if step is None:  # A cell's is asked for while its run goes on.
+        settle_after_kill(run_folder)
+    with open_log(run_folder) as log:
+        if log is None:
+            return ""
+        changes = log.net(step=step).changes or log.net(step=step, is_undone=True).changes
+        by_name = {name_in(log.folder, change.path): change for change in changes}
+        return "".join(line for each in log.listed(changes) for line in _lines(each, by_name.get(each["path"]), log))
+
+
+def _lines(listed: dict[str, str], change: Change | None, log: ChangeLog) -> Iterator[str]:
+    name, how = listed["path"], listed["change"]
+    if change is None or "file" not in (change.before.kind, change.after.kind):
+        yield f"{how} {name}{_form(change) if change else ''}\n"
+        return
+    before, after = change.before, change.after
+    if {before.kind, after.kind} - {"file", "absent"} or (how == "changed" and before.mode != after.mode):
+        yield f"{how} {name}{_form(change)}\n"
+    if before.content == after.content:
+        return
+    old, new = _text(before, log), _text(after, log)
+    if holds_credentials(change.path):
+        yield f"{how} {name}, which holds credentials and is not shown\n"
+    elif old is None or new is None:
+        yield f"{how} {name}, which is not text or is too large to show\n"
+    elif not old and not new:
+        yield f"{how} {name}, which is empty\n"
+    else:
+        names = [
+            f"{side}/{name}" if state.kind == "file" else "/dev/null" for side, state in (("a", before), ("b", after))
+        ]
+        yield masked(well_formed("".join(_unified(old, new, names)))) or f"{how} {name}, in too many lines to show\n"
+
+
+def _unified(old: list[str], new: list[str], names: Sequence[str]) -> Iterator[str]:
+    if old and new and len(set(old) ^ set(new)) > _LONGEST_COMPARED:
+        return
+    for line in difflib.unified_diff(old, new, *names, n=_CONTEXT):
+        yield line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"
+
+
+def _text(state: State, log: ChangeLog) -> list[str] | None:
+    content = log.content(state.content) if state.kind == "file" else b""
+    if content is None or len(content) > LARGEST_DIFF or b"\0" in content:
+        return None
+    return [line.decode(errors="backslashreplace") for line in content.splitlines(keepends=True)]
+
+
+def _form(change: Change) -> str:
+    forms = [_described(state) for state in (change.before, change.after) if state.kind != "absent"]
+    return f": {', now '.join(forms)}"
+
+
+def _described(state: State) -> str:
+    if state.kind == "link":
+        return f"a link to {well_formed(state.content)}"
+    return (
+        "a folder of which there is no copy" if state.kind == "left out" else f"a {state.kind} with mode {state.mode:o}"
+    )
