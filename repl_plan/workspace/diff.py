@@ -11,8 +11,7 @@ from repl_plan.workspace.settling import settle_after_kill
 from repl_plan.workspace.states import Change, State
 
 _LONGEST_COMPARED = 20_000
-"""Lines, between the first and the last that differ. difflib's time grows with their square."""
-_CONTEXT = 3
+"""Lines that differ. difflib's time grows with their square."""
 
 
 def diff_of(run_folder: Path, step: int | None = None) -> str:
@@ -54,7 +53,7 @@ def _lines(listed: dict[str, str], change: Change | None, log: ChangeLog) -> Ite
 def _unified(old: list[str], new: list[str], names: Sequence[str]) -> Iterator[str]:
     if old and new and len(set(old) ^ set(new)) > _LONGEST_COMPARED:
         return
-    for line in difflib.unified_diff(old, new, *names, n=_CONTEXT):
+    for line in difflib.unified_diff(old, new, names[0], names[1]):
         yield line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"
 
 

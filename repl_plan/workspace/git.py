@@ -83,7 +83,7 @@ def is_only_refreshed(before: bytes, after: bytes) -> bool:
     return False
 
 
-def _staged(index: bytes) -> list[tuple[object, ...]]:
+def _staged(index: bytes) -> list[tuple[int, bytes, int, bytes]]:
     signature, version, count = struct.unpack_from(">4sII", index)
     if signature != b"DIRC" or version not in (2, 3):
         raise ValueError("an index of another form")

@@ -99,7 +99,7 @@ def _mend_config(change: Change, content: Content, aside: Aside) -> bool:
 def _installed() -> list[str]:
     paths = sysconfig.get_paths()
     folders = [paths[name] for name in ("stdlib", "platstdlib", "purelib", "platlib", "scripts")]
-    return [*folders, f"{sys.prefix}/pyvenv.cfg", *filter(None, [site.ENABLE_USER_SITE and site.USER_SITE])]
+    return [*folders, f"{sys.prefix}/pyvenv.cfg", site.getusersitepackages()]
 
 
 def _loaded_modules() -> list[str]:

@@ -49,6 +49,9 @@ class Snapshot:
         self.db = Database(folder / SNAPSHOT, _TABLES)
         self.is_cancelled = False
         """Another thread sets it, to end a long copy."""
+        self.watched: set[str] = set()
+        self._states: dict[str, State] = {}
+        self._times: dict[str, int] = {}
         self._load()
 
     def move_to(self, folder: Path) -> None:
@@ -193,8 +196,7 @@ class Snapshot:
         return os.fsencode(path), state.kind, state.mode, os.fsencode(state.content), self._times.get(path, _UNSURE)
 
     def _load(self) -> None:
-        self._states: dict[str, State] = {}
-        self._times: dict[str, int] = {}
+        self._states, self._times = {}, {}
         for path, kind, mode, content, changed_at in self.db.rows("SELECT * FROM entries"):
             self._note(os.fsdecode(path), State(kind, mode, os.fsdecode(content)), changed_at)
         self.watched = {os.fsdecode(path) for (path,) in self.db.rows("SELECT path FROM watched")}

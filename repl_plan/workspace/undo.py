@@ -89,11 +89,13 @@ def _is_anothers(change: Change, now: State, shared: set[str], log: ChangeLog) -
 
 def _tool_calls(run_folder: Path) -> dict[str, int]:
     """A follow-up's history begins with the runs before it."""
-    calls: Counter[str] = Counter()
+    calls: dict[str, str] = {}
     for event in JournalReader(run_folder).read():
         match event:
             case events.RunResumed(run=run_folder.name):
                 calls.clear()
             case events.ToolStarted(tool=tool) if tool != ASK_USER:
-                calls[tool] += 1
-    return dict(calls)
+                calls[event.key] = tool
+            case events.ToolFinished(key=key, error=str(error)) if not error.startswith(f"{calls.get(key)} raised"):
+                calls.pop(key, None)  # It was refused.
+    return dict(Counter(calls.values()))

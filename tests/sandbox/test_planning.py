@@ -19,9 +19,9 @@ def plan(monkeypatch):
 
 def test_a_missing_sandbox_is_announced_or_refused(plan):
     planned, said = plan(abi=0)
-    assert planned is None and said.startswith("no sandbox: ")
+    assert not planned.has_landlock and "has no Landlock" in said
     planned, said = plan(abi=3)
-    assert planned and said.startswith("a partial sandbox: ")
+    assert planned.has_landlock and said.startswith("a partial sandbox: ")
     assert plan(abi=0, sandbox="off") == (None, "")
     for abi in (0, 3):
         with pytest.raises(repl_plan.ReplPlanError, match="--sandbox require"):

@@ -198,3 +198,26 @@ async def test_ctrl_c_under_a_dialog_stops_the_task_and_keeps_the_chat():
         await user.press("ctrl+c", "escape")
         await user.sees("Stopped.", "What shall we do?")
         assert user.app.return_code is None
+
+
+async def test_a_cells_changes_are_folded_under_it_and_undone_one_task_at_a_time():
+    Path("a.txt").write_text("first\n")
+    model = Talker()
+    async with chatting(model, size=(100, 40)) as user:
+        model.will(*(cell(f"open('a.txt', 'w').write('{text}\\n')\nanswer(1)") for text in ("[red]second", "third")))
+        await user.says("Edit it.", "▸ changed a.txt  +1 -1", "/diff · /undo")
+        await user.press("ctrl+o")
+        await user.sees("│ -first", "│ +[red]second")
+        await user.says("Again.", "│ +third")
+        await user.until(lambda: not user.app.screen.chat.is_growing)
+        await user.says("/diff", "Changes of run")
+        await user.press("escape")
+        await user.says("/undo", "which had changed a.txt")
+        assert Path("a.txt").read_text() == "[red]second\n"
+        Path("a.txt").write_text("mine")
+        await user.says("/undo", "Undo all the same?")
+        await user.press("y")
+        await user.until(lambda: Path("a.txt").exists() and Path("a.txt").read_text() == "first\n")
+        model.will("Fine.")
+        await user.says("And now?", "Fine.")
+        assert "undone the work on files of the task 'Again.'" in model.prompts[-1]

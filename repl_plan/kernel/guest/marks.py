@@ -47,7 +47,7 @@ class Marks:
             self._audit("fork_exec", arguments)
             return fork_exec(*arguments)
 
-        _posixsubprocess.fork_exec = audited  # type: ignore[assignment]
+        _posixsubprocess.fork_exec = audited
 
     def forget(self) -> None:
         """The host has dropped its copies, as it does after each cell of `main`."""

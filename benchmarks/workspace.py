@@ -1,0 +1,92 @@
+"""What undo costs in a large folder: `python benchmarks/workspace.py [--released CHECKOUT]`.
+
+CHECKOUT is a checkout of another commit, whose start-up is timed in turn with this one's.
+"""
+
+import argparse
+import json
+import os
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+import repl_plan
+from repl_plan import events
+
+FILES = 50_000
+FILES_IN_A_FOLDER = 100
+LARGEST_FILE = 16_000
+ROUNDS = 5
+LATER_PROCESSES = 5
+
+
+def fill(folder: Path) -> int:
+    """With files that all differ. Returns their bytes."""
+    dice, size = random.Random(0), 0
+    for number in range(FILES):
+        (part := folder / f"part-{number // FILES_IN_A_FOLDER}").mkdir(parents=True, exist_ok=True)
+        size += (part / f"{number}.bin").write_bytes(dice.randbytes(dice.randint(100, LARGEST_FILE)))
+    return size
+
+
+def seconds_of(command: list[str], **environment: str) -> float:
+    started = time.perf_counter()
+    subprocess.run(command, check=True, capture_output=True, env=os.environ | environment)
+    return time.perf_counter() - started
+
+
+def copying(target: Path) -> float:
+    os.sync()
+    seconds = seconds_of(["cp", "-a", ".", str(target)])
+    shutil.rmtree(target)
+    return seconds
+
+
+def cells_with_a_process() -> list[float]:
+    """The seconds of each, from its start to the end of its bookkeeping."""
+    os.sync()
+    times: list[float] = []
+
+    def note(event: events.Event) -> None:
+        if isinstance(event, events.CellStarted | events.CellFinished):
+            times.append(time.perf_counter())
+
+    # The first cell starts IPython's shell, which is no part of keeping copies.
+    cells = ["get_ipython()", *["!true"] * (1 + LATER_PROCESSES), "answer(1)"]
+    repl_plan.solve(
+        "Go.", model=repl_plan.ScriptModel({"main": [f"```python\n{each}\n```" for each in cells]}), on_event=note
+    )
+    return [end - start for start, end in zip(times[2:-2:2], times[3:-2:2], strict=True)]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--released", type=Path)
+    released = parser.parse_args().released
+    checkouts = [Path(__file__).resolve().parent.parent, *([released.resolve()] if released else [])]
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        os.environ["REPL_PLAN_HOME"] = str(scratch / "home")
+        print(f"{FILES:,} files, {fill(scratch / 'work') / 1e6:.0f} MB")
+        os.chdir(scratch / "work")
+
+        (script := scratch / "script.json").write_text(json.dumps({"main": "answer(1)"}))
+        solve = [sys.executable, "-m", "repl_plan", "solve", "Go.", "--no-learn", "--model", f"script:{script}"]
+        starts = [[seconds_of(solve, PYTHONPATH=str(each)) for each in checkouts] for _ in range(3 * ROUNDS)]
+        medians = ", and ".join(f"{median(each):.3f} s" for each in zip(*starts, strict=True))
+        print(f"a run that writes nothing: {medians}; {len(list(scratch.glob('home/runs/*/*.sqlite')))} copies")
+
+        rounds = [(copying(scratch / "copy"), *cells_with_a_process()) for _ in range(ROUNDS)]
+        copy, first, *later = map(median, zip(*rounds, strict=True))
+        print(f"cp -a: {copy:.2f} s ({min(each[0] for each in rounds):.2f} to {max(each[0] for each in rounds):.2f})")
+        print(f"the first process: {first:.2f} s ({first / copy:.2f}x)")
+        print(f"a later one: {median(later):.2f} s ({median(later) / copy:.3f}x)")
+
+
+if __name__ == "__main__":
+    main()
