@@ -1,9 +1,13 @@
-"""Reading and writing users' text files."""
+"""Reading and writing users' files."""
 
 import ast
 import logging
 import math
 import os
+import secrets
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
@@ -18,6 +22,8 @@ _PIECE_BYTES = 16 * 1024**2
 _LIKELIEST_FIRST = ["utf_16", "ascii", "utf_8", "cp1252"]  # UTF-16 matches only with its byte-order mark.
 _ENOUGH_TO_JUDGE = 200
 _MOST_CHAOS = 0.2
+_DESCRIPTORS = ("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/self/fd/")
+_FOLDER = getattr(os, "O_PATH", os.O_RDONLY) | os.O_DIRECTORY | os.O_NOFOLLOW
 
 
 @dataclass(frozen=True)
@@ -97,7 +103,56 @@ def read_python(path: str | Path) -> tuple[str, ast.Module]:
 
 
 def write_text(path: Path, text: str) -> None:
+    """To where a user's path leads: a file gets all of the text or none, and a stream gets it as it comes."""
+    target, data = absolute(path), encoded(text)
     try:
-        absolute(path).write_text(text, encoding="utf-8", errors="backslashreplace")
+        if is_stream(target):
+            with target.open("ab") as stream:
+                stream.write(data)
+        elif target.exists() and not os.access(target, os.W_OK):  # A rename would not mind.
+            raise UsageError(f"cannot write {path}: it is read-only")
+        else:
+            replace_file(Path(os.path.realpath(target)), data)
     except OSError as error:
         raise UsageError(f"cannot write {path}: {error.strerror}") from None
+
+
+def encoded(text: str) -> bytes:
+    return text.encode(errors="backslashreplace")
+
+
+def is_stream(path: Path) -> bool:
+    """A pipe, a device or a descriptor. `/dev/stdout` counts even when the shell has sent it to a file."""
+    if os.path.normpath(path).startswith(_DESCRIPTORS):
+        return True
+    return os.path.exists(path) and not (path.is_file() or path.is_dir())  # noqa: PTH110 (The name may be too long.)
+
+
+def replace_file(path: Path, data: bytes) -> None:
+    """Write the whole file or nothing. No link is followed, and one with the file's name is replaced."""
+    draft = f".repl-plan-{secrets.token_hex(8)}"
+    with _opened(path.parent) as folder:
+        try:
+            with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666, dir_fd=folder), "wb") as file:
+                with suppress(FileNotFoundError):
+                    if stat.S_ISREG(mode := os.lstat(path.name, dir_fd=folder).st_mode):
+                        os.fchmod(file.fileno(), mode & 0o777)  # A private file stays private.
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())  # Some file systems report a full disk only now.
+            os.replace(draft, path.name, src_dir_fd=folder, dst_dir_fd=folder)
+        finally:
+            with suppress(FileNotFoundError):
+                os.unlink(draft, dir_fd=folder)
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[int]:
+    folder = os.open(path.anchor, _FOLDER)
+    try:
+        for name in path.parts[1:]:
+            parent, folder = folder, os.open(name, _FOLDER, dir_fd=folder)
+            os.close(parent)
+        yield folder
+    finally:
+        os.close(folder)

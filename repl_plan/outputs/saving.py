@@ -1,13 +1,11 @@
 """Writing an answer to a file, in the form that its suffix names."""
 
 import os
-import secrets
-import stat
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from repl_plan._util.files import replace_file
 from repl_plan._util.folders import absolute
 from repl_plan._util.text import well_formed
 from repl_plan.errors import UsageError
@@ -21,7 +19,6 @@ _FORMATS: dict[str, Callable[[Any], str | bytes]] = {
     ".md": markdown_text,
     ".txt": plain_text,
 }
-_FOLDER = getattr(os, "O_PATH", os.O_RDONLY) | os.O_DIRECTORY | os.O_NOFOLLOW
 
 
 def destination(path: str | Path) -> Path:
@@ -42,8 +39,7 @@ def save_answer(answer: Any, path: Path) -> None:
     path = absolute(path)
     try:
         content = _format_of(path)(answer)
-        with _opened(path.parent) as folder:
-            _replace(folder, path.name, well_formed(content).encode() if isinstance(content, str) else content)
+        replace_file(path, well_formed(content).encode() if isinstance(content, str) else content)
     except NotADirectoryError:
         raise UsageError(f"cannot write {path}: one of its folders is a link or a file") from None
     except OSError as error:
@@ -56,30 +52,3 @@ def _format_of(path: Path) -> Callable[[Any], str | bytes]:
     if path.suffix.lower() not in _FORMATS:
         raise UsageError(f"cannot write {path}: its name must end in one of {', '.join(_FORMATS)}")
     return _FORMATS[path.suffix.lower()]
-
-
-@contextmanager
-def _opened(path: Path) -> Iterator[int]:
-    folder = os.open(path.anchor, _FOLDER)
-    try:
-        for name in path.parts[1:]:
-            parent, folder = folder, os.open(name, _FOLDER, dir_fd=folder)
-            os.close(parent)
-        yield folder
-    finally:
-        os.close(folder)
-
-
-def _replace(folder: int, name: str, data: bytes) -> None:
-    """A rename replaces a link of that name, where a write would go through it."""
-    draft = f".answer-{secrets.token_hex(8)}"
-    try:
-        with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666, dir_fd=folder), "wb") as file:
-            with suppress(FileNotFoundError):
-                if stat.S_ISREG(mode := os.lstat(name, dir_fd=folder).st_mode):
-                    os.fchmod(file.fileno(), mode & 0o777)  # A private file stays private.
-            file.write(data)
-        os.replace(draft, name, src_dir_fd=folder, dst_dir_fd=folder)
-    finally:
-        with suppress(FileNotFoundError):
-            os.unlink(draft, dir_fd=folder)
