@@ -11,7 +11,7 @@ from pathlib import PurePath
 from repl_plan._util.folders import absolute
 from repl_plan.errors import UsageError
 from repl_plan.inputs.files import STDIN, is_glob, value_of
-from repl_plan.inputs.noted import noted
+from repl_plan.inputs.noted import FromFile, noted
 from repl_plan.kernel.protocol import PRIMITIVES
 
 
@@ -26,8 +26,16 @@ def read_inputs(bindings: Iterable[str], encoding: str | None = None) -> dict[st
             raise UsageError(f"--input gives {name!r} twice" + ("" if chosen_name else "; name each, as in NAME=PATH"))
         value = value_of(path, encoding)
         source = "standard input" if path == STDIN else path
-        inputs[name] = value if chosen_name else noted(value, f"{source} is the variable {name}")
+        value = value if chosen_name else noted(value, f"{source} is the variable {name}")
+        file = _file_behind(path)
+        inputs[name] = FromFile(value, file) if file else value
     return inputs
+
+
+def _file_behind(path: str) -> str | None:
+    """A pipe has none. Nor has a folder or a glob, whose value holds its paths."""
+    real = os.path.realpath("/dev/stdin" if path == STDIN else absolute(path))
+    return real if os.path.isfile(real) else None  # noqa: PTH113 (A glob may be too long for a name.)
 
 
 def _split(binding: str) -> tuple[str | None, str]:

@@ -12,7 +12,7 @@ from repl_plan._util.pickling import keep_sentinels
 from repl_plan.envs import domain_of
 from repl_plan.errors import UsageError
 from repl_plan.events import Listener, Notice
-from repl_plan.inputs.noted import without_notices
+from repl_plan.inputs.noted import source_files, without_notices
 from repl_plan.inputs.paths import paths_among
 from repl_plan.journal.reader import JournalEnd
 from repl_plan.journal.writer import JournalWriter
@@ -101,6 +101,11 @@ class Job:
         earlier = self.rerun.past.header if self.rerun else self.after.header if self.after else None
         paths = [*(earlier.input_paths if earlier else ()), *paths_among(self._input_values.values())]
         return tuple(dict.fromkeys(paths))
+
+    @property
+    def input_files(self) -> tuple[str, ...]:
+        """The resolved files and folders that this job's own inputs come from, text files and workbooks too."""
+        return tuple(dict.fromkeys([*source_files(self.inputs), *paths_among(self._input_values.values())]))
 
     @property
     def input_notices(self) -> list[Notice]:

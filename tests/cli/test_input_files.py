@@ -53,7 +53,7 @@ def test_line_ends_become_newlines():
 
 
 def test_a_named_encoding_wins():
-    assert read_inputs(["a=" + written("да".encode("cp1251"))], "cp1251") == {"a": "да"}
+    assert without_notices(read_inputs(["a=" + written("да".encode("cp1251"))], "cp1251"))[0] == {"a": "да"}
 
 
 @pytest.mark.parametrize(
@@ -66,7 +66,7 @@ def test_a_guess_is_never_silent(text, encoding):
         assert notice.is_warning and "--encoding" in notice.text
     except UsageError as refusal:
         assert "--encoding" in str(refusal)
-    assert read_inputs(["a=file"], encoding) == {"a": text}
+    assert without_notices(read_inputs(["a=file"], encoding))[0] == {"a": text}
 
 
 def test_a_guess_about_another_kind_of_file_is_announced_too(caplog):

@@ -26,7 +26,7 @@ from repl_plan.pool.yaml_files import read_recordings
 READERS = {".yaml": read_recordings, ".jsonl": read_json_lines, ".json": ScriptModel.from_file}
 for path in map(Path, sys.argv[1:]):
     try:
-        READERS.get(path.suffix, lambda _: read(read_inputs([f"a={path}"])["a"]))(path)
+        READERS.get(path.suffix, lambda _: read(read_inputs([f"a={path}"])["a"].value))(path)
     except UsageError as error:
         print(json.dumps([path.name, str(error)]))
 """

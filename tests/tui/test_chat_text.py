@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
+from repl_plan.inputs.noted import without_notices
 from repl_plan_tui.chat import mentions
 from repl_plan_tui.chat.opening import with_inputs
 from repl_plan_tui.markdown import markdown_lines
@@ -72,12 +73,15 @@ def test_mentions_become_variables():
         Path(name).write_text(name)
     text = 'Join @"q1 sales.txt" (@a.txt, @old/a.txt), @a.txt and @answer.txt. Mail ann@a.txt; keep @property @gone.csv'
     task, inputs = with_inputs(text)
-    assert list(inputs.values()) == ["q1 sales.txt", "a.txt", "old/a.txt", "answer.txt"]
+    assert list(without_notices(inputs)[0].values()) == ["q1 sales.txt", "a.txt", "old/a.txt", "answer.txt"]
     sales, new, old, answer = inputs
-    assert task == f"Join {sales} ({new}, {old}), {new} and {answer}. Mail ann@a.txt; keep @property @gone.csv"
+    assert task == (
+        f"Join {sales} (q1 sales.txt) ({new} (a.txt), {old} (old/a.txt)), {new} (a.txt) and {answer} (answer.txt). "
+        "Mail ann@a.txt; keep @property @gone.csv"
+    )
     assert (sales, new) == ("q1_sales", "a")
     assert answer != "answer"
-    assert with_inputs("Read @old/*.txt.") == ("Read files.", {"files": [Path("old/a.txt").absolute()]})
+    assert with_inputs("Read @old/*.txt.") == ("Read files (old/*.txt).", {"files": [Path("old/a.txt").absolute()]})
     assert mentions.missing(text) == ["gone.csv"]
     assert mentions.completions("A") == ["a.txt", "answer.txt", "q1 sales.txt"]
     assert mentions.completions("old/") == ["old/a.txt"]

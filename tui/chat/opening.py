@@ -67,7 +67,7 @@ def about_model(name: str) -> Text | None:
 
 
 def with_inputs(text: str) -> tuple[str, dict[str, Any]]:
-    """The task, with a variable's name in place of each `@path`, and those variables."""
+    """The task, with a variable's name and then the path in place of each `@path`, and those variables."""
     mentions = attached(text)
     names: dict[str, str] = {}
     for path in dict.fromkeys(mention.path for mention in mentions):
@@ -76,5 +76,5 @@ def with_inputs(text: str) -> tuple[str, dict[str, Any]]:
             name += "_"
         names[path] = name
     for mention in reversed(mentions):
-        text = text[: mention.start] + names[mention.path] + text[mention.end :]
+        text = f"{text[: mention.start]}{names[mention.path]} ({mention.path}){text[mention.end :]}"
     return text, read_inputs(f"{name}={'./-' if path == '-' else path}" for path, name in names.items())
