@@ -1,7 +1,10 @@
 """`runs` and `show`."""
 
+import fcntl
 import json
+import os
 import shutil
+import time
 
 from tests.support import cli, play
 
@@ -28,3 +31,18 @@ def test_runs_and_show(home):
 def test_no_runs_yet():
     done = cli("runs")
     assert (done.returncode, done.stdout) == (0, "")
+
+
+def test_old_runs_are_removed_unless_they_are_running(home):
+    run = play("answer(1)").result.run
+    for name, days in {"old": 31, "busy": 31, "recent": 29}.items():
+        journal = shutil.copytree(home / "runs" / run, home / "runs" / name) / "journal.jsonl"
+        os.utime(journal, (time.time() - days * 86_400,) * 2)
+    for words in ([], [run, "--older-than", "1"], *(["--older-than", bad] for bad in ("-1", "nan", "30d", ""))):
+        done = cli("runs", "remove", *words)
+        assert (done.returncode, len(done.stderr.splitlines())) == (2, 1) and "--older-than" in done.stderr
+    with (home / "runs/busy/journal.jsonl").open("rb") as held:
+        fcntl.flock(held, fcntl.LOCK_EX)
+        assert cli("runs", "remove", "--older-than", 30).stderr == "Removed run old.\n"
+        assert cli("runs", "remove", "--older-than", 30).stderr == "No run is that old.\n"
+    assert {each.name for each in (home / "runs").iterdir()} == {run, "busy", "recent"}

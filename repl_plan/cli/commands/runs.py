@@ -1,14 +1,22 @@
 """`repl-plan runs` and `repl-plan show`."""
 
+import math
 import sys
+import time
+from contextlib import suppress
 from dataclasses import asdict
 from datetime import datetime
+from pathlib import Path
 
 import click
 
+from repl_plan._util.folders import run_folder
 from repl_plan._util.text import counted, dollars, one_line, printable
 from repl_plan.cli import options
 from repl_plan.cli.display.terminal import put, put_json, say
+from repl_plan.errors import UsageError
+
+_SECONDS_A_DAY = 24 * 60 * 60
 
 
 @click.group(invoke_without_command=True)
@@ -32,23 +40,46 @@ def runs(context: click.Context, as_json: bool) -> None:
     if not summaries:
         say('No runs yet. Start one with: repl-plan solve "TASK"')
     for each in summaries:
-        time = f"{datetime.fromisoformat(each.time).astimezone():%Y-%m-%d %H:%M}" if each.time else ""
-        put(printable(f"{each.run}  {time:16}  {each.status:11}  {dollars(each.cost):>12}  {one_line(each.task, 120)}"))
+        when = f"{datetime.fromisoformat(each.time).astimezone():%Y-%m-%d %H:%M}" if each.time else ""
+        put(printable(f"{each.run}  {when:16}  {each.status:11}  {dollars(each.cost):>12}  {one_line(each.task, 120)}"))
 
 
 @runs.command(epilog="Example: repl-plan runs remove 3f2a")
-@click.argument("prefixes", metavar="RUN...", nargs=-1, required=True)
+@click.argument("prefixes", metavar="[RUN...]", nargs=-1)
+@click.option("--older-than", "days", metavar="DAYS", help="Every run that has done nothing for this long.")
 @options.pool_option
-def remove(prefixes: tuple[str, ...], pool: str | None) -> None:
+def remove(prefixes: tuple[str, ...], days: str | None, pool: str | None) -> None:
     """Erase runs, and what they put in the pool."""
     from repl_plan.journal.runs import find_run
     from repl_plan.pool.erasing import erase_run
 
-    for folder in dict.fromkeys([find_run(prefix) for prefix in prefixes]):
+    if bool(prefixes) == (days is not None):
+        raise UsageError("name the runs to remove, or give --older-than DAYS, but not both")
+    chosen = [find_run(prefix) for prefix in prefixes] if days is None else _idle_runs(_days(days))
+    if not chosen:
+        say("No run is that old.")
+    for folder in dict.fromkeys(chosen):
         follower, corrections = erase_run(folder, pool)
         rest = f" Run {follower} continues it, so its files stay until that is removed too." if follower else ""
         also = f", and {counted(corrections, 'correction')} of its answers" if corrections else ""
         say(f"Removed run {folder.name}{also}.{rest}")
+
+
+def _days(text: str) -> float:
+    with suppress(ValueError):
+        if 0 <= (days := float(text)) < math.inf:
+            return days
+    raise UsageError(f"--older-than takes a number of days from 0 up, such as 30, not {text!r}")
+
+
+def _idle_runs(days: float) -> list[Path]:
+    """The newest first, so that a follow-up goes before the run that it continues."""
+    from repl_plan.journal.reader import JOURNAL
+    from repl_plan.journal.runs import list_runs
+
+    limit = time.time() - days * _SECONDS_A_DAY
+    ended = [run_folder(each.run) for each in list_runs() if each.status != "running"]
+    return [folder for folder in ended if (folder / JOURNAL).stat().st_mtime < limit]
 
 
 @click.command()
