@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from repl_plan._util.folders import run_folder
 from repl_plan.cli.display.terminal import as_text, put, put_json, say
 from repl_plan.cli.help import GroupedCommand
-from repl_plan.errors import ReplPlanError, UsageError
+from repl_plan.errors import ReplPlanError
 from repl_plan.result import Result
 
 if TYPE_CHECKING:
@@ -71,7 +72,7 @@ def report(
 ) -> int:
     """The answer goes to `output` too. On a terminal, only there, unless that fails."""
     has_answer = result.status == "finished" and result.answer is not None
-    unsaved = _save(result.answer, output) if output and result.status == "finished" else None
+    unsaved = _save(result, output) if output and result.status == "finished" else None
     for warning in result.warnings:
         say(f"warning: {warning}")
     if result.error and result.status != "interrupted":
@@ -87,15 +88,19 @@ def report(
     return 0 if result.status == "finished" and result.success is not False and not unsaved else 1
 
 
-def _save(answer: Any, path: Path) -> str | None:
+def _save(result: Result, path: Path) -> str | None:
     """Returns why it is not saved."""
+    from repl_plan.journal.reader import read_header
     from repl_plan.outputs.saving import save_answer
+    from repl_plan.outputs.sparing import spare_written
 
-    if answer is None:
+    if result.answer is None:
         return f"{path} is not written, since the run ended with no answer"
     try:
-        save_answer(answer, path)
-    except UsageError as error:
+        if result.run and result.changes:
+            spare_written(path, result, read_header(run_folder(result.run)).folder)
+        save_answer(result.answer, path)
+    except ReplPlanError as error:
         return str(error)
     say(f"Wrote {path}.")
     return None

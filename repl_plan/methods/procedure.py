@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any, ClassVar, Protocol
 
 from repl_plan import events
-from repl_plan._util.files import write_text
 from repl_plan.chat import Reply
 from repl_plan.errors import ReplPlanError
+from repl_plan.outputs.exports import write_export
 from repl_plan.pool.recording import Skill
 from repl_plan.runtime.asking import Asker, Question
 from repl_plan.runtime.repls import OpenCall
@@ -66,7 +66,7 @@ class ProcedureContext:
         self.tree.emit(events.Notice(text=text))
 
     def write(self, path: str, code: str) -> None:
-        write_text(Path(path), f"{code}\n")
+        write_export(Path(path), f"{code}\n", self.method)
         self.say(f"wrote {path}")
 
     def keep(self, skill: Skill) -> bool:

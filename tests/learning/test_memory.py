@@ -166,6 +166,22 @@ def test_answers_go_through_a_spreadsheet(server, support):
     assert server.solve(items, **support).answer == ["billing", "billing", "other", "other"] and not server.asked
 
 
+def test_a_review_file_is_replaced_only_once_its_edits_are_handed_back(server, support):
+    server.solve(["parcel"], **support)
+    write = "pool", "answers", "topic", "-o", "topic.csv"
+    command(*write)
+    server.solve(["refund"], **support)
+    command(*write)
+    edited = (file := Path("topic.csv")).read_bytes().replace(b'"other"', b'"billing"')
+    file.write_bytes(edited)
+    with pytest.raises(UsageError, match="hand its edits back"):
+        command(*write)
+    assert file.read_bytes() == edited
+    command("pool", "correct", "topic", "--from", "topic.csv")
+    command(*write)
+    assert b'"billing","person"' in file.read_bytes()
+
+
 def test_a_label_that_is_taught_again_stands(support):
     main = JOB.replace("tickets", "['parcel']")
     for label in ("other", "billing"):

@@ -68,7 +68,7 @@ def test_annotate_takes_its_pairs_from_a_pipe():
 
 
 @pytest.mark.parametrize(
-    ("flags", "cause"), [(["-o", "./rows.jsonl"], "-o must not"), (["--domain", "typo"], "typo has no verified run")]
+    ("flags", "cause"), [(["-o", "./rows.jsonl"], "it is an input"), (["--domain", "typo"], "typo has no verified run")]
 )
 def test_a_mistaken_export_is_refused(flags, cause):
     row = {"version": 1, "id": "a", "prompt": "Add.", "plan": PLAN, "response": "3"}

@@ -1,4 +1,5 @@
 import asyncio
+import json
 from pathlib import Path
 
 from textual.events import Paste
@@ -8,7 +9,7 @@ from repl_plan.journal.runs import find_run, list_runs
 from repl_plan.session.overrides import Overrides
 from repl_plan_tui.app import ReplPlanApp
 from repl_plan_tui.chat.feed import Chat
-from tests.support import Costly, cell, is_gone, script_file
+from tests.support import Costly, cell, is_gone, play, script_file
 from tests.tui.driving import using
 
 PICTURE = "from PIL import Image\ndisplay(Image.new('RGB', (64, 32), 'red'))"
@@ -56,7 +57,7 @@ async def test_a_conversation_with_a_file_a_figure_a_table_and_its_commands():
         )
         await user.sees("6 model calls", "script · 600 tokens · $0.6000", without=["│ unfolded"])
         assert "my_notes = 'abc'" in model.prompts[0]
-        assert "Task: Measure my_notes \ntwo\nthree" in model.prompts[0]
+        assert "Task: Measure my_notes (my notes.txt) \ntwo\nthree" in model.prompts[0]
         await user.press("ctrl+o")
         await user.sees("│ unfolded")
 
@@ -71,6 +72,8 @@ async def test_a_conversation_with_a_file_a_figure_a_table_and_its_commands():
         assert Path("out.csv").read_text().splitlines()[-1] == "499,249.5,w,x,y,z"
         await user.says("/save out.csv", "Replace this file?")
         await user.press("n")
+        await user.says('/save "my notes.txt"', "it is an input")
+        await user.press("ctrl+c")
         await user.says("/co", "2 tasks", "630")
         await user.says("/variables", "Variables of main", "sizes = [1, 1, 1]")
         await user.press("escape")
@@ -198,3 +201,15 @@ async def test_ctrl_c_under_a_dialog_stops_the_task_and_keeps_the_chat():
         await user.press("ctrl+c", "escape")
         await user.sees("Stopped.", "What shall we do?")
         assert user.app.return_code is None
+
+
+async def test_save_keeps_a_file_that_the_conversation_wrote():
+    folder = find_run(play("open('out.txt', 'w').write('mine')\nanswer(1)").result.run)
+    *lines, last = (journal := folder / "journal.jsonl").read_text().splitlines(keepends=True)
+    end = json.loads(last)
+    end["result"]["changes"] = [{"path": "out.txt", "change": "created"}]
+    journal.write_text("".join(lines) + json.dumps(end) + "\n")
+    async with chatting(Talker(), folder, size=(200, 24)) as user:
+        await user.sees("model call")
+        await user.says("/save out.txt", "itself")
+    assert Path("out.txt").read_text() == "mine"

@@ -124,8 +124,10 @@ async def _save(screen: "ChatScreen", file: str) -> None:
     from repl_plan.outputs.saving import destination, save_answer
 
     from ..screens.dialogs import Question
+    from .sparing import spare_files_of
 
     answer, path = _latest_answer(screen), destination(file.removeprefix("@").strip("\"'"))
+    await asyncio.to_thread(spare_files_of, screen.chat, path)
     if not path.exists() or await screen.app.push_screen_wait(Question("Replace this file?", plain(str(path)))):
         await asyncio.to_thread(save_answer, answer, path)
         screen.chat.transcript.note(f"Wrote {path}.")

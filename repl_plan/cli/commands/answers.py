@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from repl_plan._util import folders
-from repl_plan._util.files import write_text
 from repl_plan._util.text import counted, one_line, printable, well_formed
 from repl_plan.cli import options
 from repl_plan.cli.display.terminal import put, say
 from repl_plan.errors import UsageError
+from repl_plan.outputs.exports import REVIEW, note_handed_back, write_export
 
 if TYPE_CHECKING:
     from repl_plan.learning.functions.corrections import Review
@@ -48,7 +48,7 @@ def answers(name: str, output: Path | None, **where: Any) -> None:
         put(as_csv(standing).removesuffix("\n"))
         return
     require_csv(output)
-    write_text(output, "\ufeff" + as_csv(standing))  # Excel reads UTF-8 only after this mark.
+    write_export(output, "\ufeff" + as_csv(standing), REVIEW)  # Excel reads UTF-8 only after this mark.
     say(f"Wrote {counted(len(standing), 'answer')}. Change any, then: repl-plan pool correct {name} --from {output}")
 
 
@@ -71,6 +71,8 @@ def correct(name: str, words: tuple[str, ...], file: Path | None, encoding: str 
     changes = read_changes(file, encoding) if file else [Change(well_formed(words[0]), well_formed(words[1]))]
     with _review(name, **where) as review:
         made = review.correct(changes, keep_unchanged=not file)
+    if file:
+        note_handed_back(file)
     for each in made[:_CORRECTIONS_LISTED]:
         note = "" if each.run else "  (no run has had this argument yet)"
         say(printable(f"{one_line(each.argument, 70)} => {one_line(answer_text(each.value), 40)}{note}"))

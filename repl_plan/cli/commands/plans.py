@@ -1,7 +1,6 @@
 """`repl-plan plans`."""
 
 import json
-from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -9,7 +8,6 @@ from typing import Any
 
 import click
 
-from repl_plan._util.files import write_text
 from repl_plan._util.folders import absolute
 from repl_plan._util.text import counted
 from repl_plan.cli import options
@@ -17,6 +15,8 @@ from repl_plan.cli.commands.pool import open_catalogue
 from repl_plan.cli.display.terminal import put, say
 from repl_plan.cli.running import RunCommand, report, run_shown
 from repl_plan.errors import UsageError
+from repl_plan.outputs.exports import write_export
+from repl_plan.outputs.sparing import spare_inputs
 
 DEFAULT_BASE = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
@@ -44,7 +44,7 @@ def annotate(pairs: str, output: Path, limit: int | None, as_json: bool, **flags
     from repl_plan.methods.plans.annotate import Annotate
 
     procedure = Annotate(source=str(absolute(pairs)), target=str(absolute(output)), limit=limit)
-    _refuse_to_overwrite([pairs], output, "the file of pairs")
+    spare_inputs(output, [pairs])
     count = len(procedure.pairs)
     job = options.job(flags | {"task": f"Annotate {counted(count, 'pair')} with plans."}, max_calls=count)
     result = run_shown(replace(job, procedure=procedure))
@@ -60,7 +60,8 @@ def export(annotated: tuple[str, ...], domain: str | None, pool: str | None, out
     """Write annotated rows and verified runs of the pool as chat JSONL."""
     from repl_plan.methods.plans.export import annotated_chats, pooled_chats
 
-    _refuse_to_overwrite(annotated, output, "one of the annotated files")
+    if output:
+        spare_inputs(output, annotated)
     chats = list(chain.from_iterable(map(annotated_chats, annotated)))
     if domain or pool or not annotated:
         with open_catalogue(pool, domain) as catalogue:
@@ -72,7 +73,7 @@ def export(annotated: tuple[str, ...], domain: str | None, pool: str | None, out
     if not chats:
         raise UsageError("the annotated files have no rows")
     text = "\n".join(json.dumps({"messages": chat}, default=vars) for chat in chats)
-    write_text(output, text + "\n") if output else put(text)
+    write_export(output, text + "\n", "plans export") if output else put(text)
     say(f"exported {counted(len(chats), 'chat')}")
 
 
@@ -96,8 +97,3 @@ def train(chats: str, output: Path, base: str, **schedule: Any) -> None:
     import_extra("transformers", extra="train")  # Before the download.
     training.train(data, fetch(base, say), folder, training.Schedule(**schedule), say)
     put(f"local:{folder}")
-
-
-def _refuse_to_overwrite(inputs: Iterable[str], output: Path | None, what: str) -> None:
-    if output and absolute(output).resolve() in (absolute(each).resolve() for each in inputs):
-        raise UsageError(f"-o must not be {what}")

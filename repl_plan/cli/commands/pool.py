@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from repl_plan._util.files import write_text
 from repl_plan._util.text import counted, one_line, printable
 from repl_plan.cli import options
 from repl_plan.cli.commands.answers import answers, correct
 from repl_plan.cli.display.terminal import put, put_json, say
 from repl_plan.errors import UsageError
+from repl_plan.outputs.exports import write_export
 
 if TYPE_CHECKING:
     from repl_plan.pool.catalogue import Catalogue
@@ -180,6 +180,6 @@ def export(entries: tuple[str, ...], output: Path | None, **where: Any) -> None:
     with open_catalogue(**where) as catalogue:
         text = dump_recordings(map(catalogue.recording, entries) if entries else catalogue.export())
     if output:
-        write_text(output, text)
+        write_export(output, text, "pool export")
     else:
         put(text.removesuffix("\n"))

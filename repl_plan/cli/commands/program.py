@@ -14,6 +14,8 @@ from repl_plan.cli.display.terminal import put, put_json, say
 from repl_plan.cli.running import RunCommand, report
 from repl_plan.cli.scoring import Scoring
 from repl_plan.errors import UsageError
+from repl_plan.outputs.exports import require_replaceable
+from repl_plan.outputs.sparing import spare_inputs
 from repl_plan.settings import Settings
 
 if TYPE_CHECKING:
@@ -53,6 +55,9 @@ def program(problem: str, tests: tuple[str, ...], output: Path | None, as_json: 
     from repl_plan.methods.program.method import Program
     from repl_plan.methods.program.problems import read_problems
 
+    if output:
+        spare_inputs(output, [problem])
+        require_replaceable(output, Program.name)
     without: Any = ("plan", "repair") if flags["direct"] else flags["without"]
     procedures = [
         Program(

@@ -14,6 +14,8 @@ from repl_plan.cli.commands.tui import run_either_way
 from repl_plan.cli.display.terminal import say
 from repl_plan.cli.running import RunCommand, report
 from repl_plan.errors import UsageError
+from repl_plan.outputs.exports import require_replaceable
+from repl_plan.outputs.sparing import spare_inputs
 from repl_plan.result import Result
 from repl_plan.settings import EnvSpec, Settings
 
@@ -51,6 +53,9 @@ def refine(start: str | None, output: Path | None, as_json: bool, **flags: Any) 
     """
     from repl_plan.methods.refine.method import Refine
 
+    if output:
+        spare_inputs(output, [start])
+        require_replaceable(output, Refine.name)
     longest_trial = flags["policy_timeout"] * max(flags["train"], flags["held_out"])
     job = options.job(flags, cell_timeout=Settings.cell_timeout + longest_trial)
     assert isinstance(job.env, EnvSpec)

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from repl_plan._util.files import write_text
 from repl_plan.cli import options
 from repl_plan.cli.commands.pool import find_demonstration
 from repl_plan.cli.display.terminal import put, say
 from repl_plan.cli.running import RunCommand, report, run_shown
 from repl_plan.errors import UsageError
+from repl_plan.outputs.exports import write_export
 
 if TYPE_CHECKING:
     from repl_plan.pool.recording import Recording
@@ -102,5 +102,5 @@ def export(run: str, output: Path) -> None:
     from repl_plan.journal.runs import find_run
     from repl_plan.replay.notebook import to_notebook
 
-    write_text(output, to_notebook(list(JournalReader(find_run(run)).read())))
+    write_export(output, to_notebook(list(JournalReader(find_run(run)).read())), "export")
     say(f"Wrote {output}.")

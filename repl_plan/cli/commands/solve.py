@@ -11,6 +11,7 @@ from repl_plan.cli.commands.tui import watch
 from repl_plan.cli.running import RunCommand, report, run_shown
 from repl_plan.cli.stdin import check_stdin
 from repl_plan.errors import UsageError
+from repl_plan.outputs.sparing import spare_inputs
 
 if TYPE_CHECKING:
     from repl_plan.session.job import Job
@@ -39,7 +40,17 @@ def solve(as_json: bool, tui: bool, output: str | None, **flags: Any) -> int:
     path = None if output is None else destination(output)
     check_stdin(flags["inputs"], asks_there=tui or bool(flags["confirm"]))
     job = _job(flags)
+    if path:
+        spare_inputs(path, _files_read(job, flags))
     return report(watch(nullcontext(job), flags) if tui else run_shown(job), as_json=as_json, output=path)
+
+
+def _files_read(job: "Job", flags: dict[str, Any]) -> list[str | None]:
+    files = [*job.input_files, *job.input_paths, *job.settings.tools, job.settings.mcp, flags["data"]]
+    for flag, prefix in (("instructions", "@"), ("model", "script:")):
+        if (flags[flag] or "").startswith(prefix):
+            files.append(flags[flag].removeprefix(prefix))
+    return files
 
 
 def _job(flags: dict[str, Any]) -> "Job":

@@ -1,0 +1,25 @@
+"""The files that `/save` does not replace."""
+
+from pathlib import Path
+
+from repl_plan import events
+from repl_plan.journal.reader import JournalReader
+from repl_plan.outputs.sparing import spare_inputs, spare_written
+
+from .blocks import Said
+from .feed import Chat
+from .mentions import attached
+
+
+def spare_files_of(chat: Chat, output: Path) -> None:
+    """Refuse an output that the conversation has read or written, in any of its tasks."""
+    if not (output.exists() and chat.folder):
+        return
+    reader = JournalReader(chat.folder)
+    results = [event.result for event in reader.read() if isinstance(event, events.RunFinished)]
+    header, settings = reader.end.header, chat.ready_session().job.settings
+    said = [block.text for block in chat.transcript.blocks if isinstance(block, Said)]
+    mentioned = [mention.path for text in said for mention in attached(text)]
+    spare_inputs(output, [*mentioned, *header.input_paths, *settings.tools, settings.mcp])
+    for result in results:
+        spare_written(output, result, header.folder)
