@@ -113,7 +113,7 @@ class RunStarted:
     input_paths: tuple[str, ...] = ()
     """The files and folders among its session's inputs, which cells may read."""
     input_files: tuple[str, ...] = ()
-    """The files that its session's inputs were read from."""
+    """The files that were named as its session's inputs."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,5 +1,6 @@
 """Running a job at the terminal: progress, Ctrl-C, the answer and the exit code."""
 
+import os
 import signal
 import sys
 from collections.abc import Callable, Coroutine, Iterator
@@ -10,10 +11,12 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from repl_plan._util.folders import run_folder
 from repl_plan.cli.display.terminal import as_text, put, put_json, say
 from repl_plan.cli.help import GroupedCommand
-from repl_plan.errors import ReplPlanError, UsageError
+from repl_plan.errors import ReplPlanError
 from repl_plan.result import Result
+from repl_plan.workspace.wording import summary
 
 if TYPE_CHECKING:
     from repl_plan.session.job import Job
@@ -71,7 +74,10 @@ def report(
 ) -> int:
     """The answer goes to `output` too. On a terminal, only there, unless that fails."""
     has_answer = result.status == "finished" and result.answer is not None
-    unsaved = _save(result.answer, output) if output and result.status == "finished" else None
+    result, unsaved = _save(result, output) if output and result.status == "finished" else (result, None)
+    if result.changes:
+        commands = f"`repl-plan diff {result.run}` shows how, and `repl-plan undo {result.run}` takes it back"
+        say(f"{summary(result.changes)}: {commands}")
     for warning in result.warnings:
         say(f"warning: {warning}")
     if result.error and result.status != "interrupted":
@@ -87,18 +93,25 @@ def report(
     return 0 if result.status == "finished" and result.success is not False and not unsaved else 1
 
 
-def _save(answer: Any, path: Path) -> str | None:
-    """Returns why it is not saved."""
+def _save(result: Result, path: Path) -> tuple[Result, str | None]:
+    """Returns the result with that file among its changes, and why it is not saved."""
+    from repl_plan.journal.reader import read_header
     from repl_plan.outputs.saving import save_answer
+    from repl_plan.outputs.sparing import spare_written
+    from repl_plan.workspace.log import listed_changes
+    from repl_plan.workspace.settling import recording
 
-    if answer is None:
-        return f"{path} is not written, since the run ended with no answer"
+    if result.answer is None or result.run is None:
+        return result, f"{path} is not written, since the run ended with no answer"
     try:
-        save_answer(answer, path)
-    except UsageError as error:
-        return str(error)
+        header = read_header(folder := run_folder(result.run))
+        spare_written(path, result, header.folder, since=header.time)
+        with recording(folder, os.path.realpath(header.folder), path):
+            save_answer(result.answer, path)
+    except ReplPlanError as error:
+        return result, str(error)
     say(f"Wrote {path}.")
-    return None
+    return replace(result, changes=listed_changes(folder)), None
 
 
 def _put_answer(answer: Any, describe: Callable[[Any], str] | None) -> None:

@@ -15,6 +15,7 @@ from repl_plan.journal.reader import JournalReader
 from repl_plan.learning.learner import Learner
 from repl_plan.learning.skillbook import SkillBook
 from repl_plan.pool.recording import Skill
+from repl_plan.pool.scopes import is_general
 from repl_plan.pool.store import Store
 from repl_plan.session.job import Job
 
@@ -60,6 +61,6 @@ def store_remote_run(
     if job.settings.learn:
         if book:
             book.adopt(remote_run.skills)
-        learner = Learner(store, book, job.pool_domain, emit)
+        learner = Learner(store, book, job.pool_domain, {} if is_general(job.pool_domain) else None, emit)
         for event in JournalReader(folder).read():
             learner(event)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from repl_plan._util import folders
+from repl_plan._util.credentials import holds_credentials
 from repl_plan.kernel.sandbox import Sandbox, why_withheld
 
 _SQLITE_FILES = ("-wal", "-shm")
@@ -24,8 +25,10 @@ def paths_among(values: Iterable[Any]) -> Iterator[str]:
             pending += islice(value.values() if type(value) is dict else value, max(_MOST_VALUES - len(pending), 0))
 
 
-def able_to_read(sandbox: Sandbox | None, paths: Iterable[str], notify: Callable[[str], None]) -> Sandbox | None:
-    """The sandbox, widened by those of the paths that it lacks."""
+def able_to_read(
+    sandbox: Sandbox | None, paths: Iterable[str], named: Iterable[str], notify: Callable[[str], None]
+) -> Sandbox | None:
+    """The sandbox, widened by those of the paths that it lacks. To name a file of credentials opens it."""
     if sandbox is None:
         return None
     readable = {Path(each).resolve() for each in (*sandbox.read, *sandbox.write)}
@@ -39,4 +42,6 @@ def able_to_read(sandbox: Sandbox | None, paths: Iterable[str], notify: Callable
             granted += [str(path), *filter(os.path.exists, (f"{path}{suffix}" for suffix in _SQLITE_FILES))]
             readable.add(path)
     # A link that has taken an input's place since then may lead anywhere.
-    return replace(sandbox, read=[*sandbox.read, *(each for each in granted if os.path.realpath(each) == each)])
+    granted = [each for each in granted if os.path.realpath(each) == each]
+    opened = [each for each in named if holds_credentials(each) and each not in sandbox.named]
+    return replace(sandbox, read=[*sandbox.read, *granted], named=[*sandbox.named, *opened])

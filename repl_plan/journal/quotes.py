@@ -167,6 +167,7 @@ def _holds(message: _Spelled, text: str) -> bool:
 
 
 def _rewrite(file: BinaryIO, lines: dict[int, set[int]], run: str) -> None:
+    before = os.fstat(file.fileno())
     for offset, positions in sorted(lines.items()):
         file.seek(offset)
         reply = json.loads(line := file.readline())
@@ -180,6 +181,7 @@ def _rewrite(file: BinaryIO, lines: dict[int, set[int]], run: str) -> None:
         file.write(_encoded(reply).ljust(len(line) - 1))
     file.flush()
     os.fsync(file.fileno())
+    os.utime(file.fileno(), ns=(before.st_atime_ns, before.st_mtime_ns))  # It tells when the run last worked.
 
 
 def _stand_in(room: int) -> str:

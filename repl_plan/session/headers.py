@@ -35,6 +35,7 @@ def new_header(run: str, call: int, job: Job, resources: Resources) -> events.Ru
         procedure=dump_procedure(job.procedure) if job.procedure else None,
         call=call,
         input_paths=job.input_paths,
+        input_files=job.input_files,
         requires=job.acceptance.names if job.acceptance else (),
     )
     if job.after is None:

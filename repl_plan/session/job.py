@@ -1,6 +1,7 @@
 """What to run."""
 
 import keyword
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,8 +12,8 @@ import cloudpickle
 from repl_plan._util.pickling import keep_sentinels
 from repl_plan.envs import domain_of
 from repl_plan.errors import UsageError
-from repl_plan.events import Listener, Notice
-from repl_plan.inputs.noted import without_notices
+from repl_plan.events import Listener, Notice, RunStarted
+from repl_plan.inputs.noted import source_files, without_notices
 from repl_plan.inputs.paths import paths_among
 from repl_plan.journal.reader import JournalEnd
 from repl_plan.journal.writer import JournalWriter
@@ -102,10 +103,20 @@ class Job:
 
     @property
     def input_paths(self) -> tuple[str, ...]:
-        """With those of the run that it goes on from."""
-        earlier = self.rerun.past.header if self.rerun else self.after.header if self.after else None
-        paths = [*(earlier.input_paths if earlier else ()), *paths_among(self._input_values.values())]
-        return tuple(dict.fromkeys(paths))
+        """The `Path`s among its inputs, with those of the run that it goes on from."""
+        earlier = self._earlier_header.input_paths if self._earlier_header else ()
+        return tuple(dict.fromkeys([*earlier, *paths_among(self._input_values.values())]))
+
+    @property
+    def input_files(self) -> tuple[str, ...]:
+        """Each file that was named as an input, whatever became of it, with those of the run that it goes on from."""
+        earlier = self._earlier_header.input_files if self._earlier_header else ()
+        paths = paths_among(value for value in self._input_values.values() if isinstance(value, Path))
+        return tuple(dict.fromkeys([*earlier, *source_files(self.inputs), *filter(os.path.isfile, paths)]))
+
+    @property
+    def _earlier_header(self) -> RunStarted | None:
+        return self.rerun.past.header if self.rerun else self.after.header if self.after else None
 
     @property
     def input_notices(self) -> list[Notice]:

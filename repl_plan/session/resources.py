@@ -105,13 +105,17 @@ class Resources:
         if job.model is not self._job.model:
             self.router, self._job = open_router(job, self._cleanup, self._notify), job
 
-    def lets_cells_read(self, paths: Sequence[str]) -> bool:
-        return able_to_read(self.sandbox_with_inputs, paths, self._notify) == self.sandbox_with_inputs
+    def lets_cells_read(self, job: Job) -> bool:
+        """Its inputs."""
+        needed = able_to_read(self.sandbox_with_inputs, job.input_paths, job.input_files, self._notify)
+        return needed == self.sandbox_with_inputs
 
     async def _launch_kernel(self) -> None:
         settings = self._job.settings
         extra = await packages.install(settings.packages, self._notify) if settings.packages else None
-        self.sandbox_with_inputs = able_to_read(self.sandbox, self._job.input_paths, self._notify)
+        self.sandbox_with_inputs = able_to_read(
+            self.sandbox, self._job.input_paths, self._job.input_files, self._notify
+        )
         self.launch = Launch(self.seed % 2**32, self.folder, settings.max_memory, self.sandbox_with_inputs, extra)
         self.kernel = Kernel(self.launch)
         self._cleanup.push_async_callback(self.kernel.close)

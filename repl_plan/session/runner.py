@@ -85,7 +85,7 @@ class Runner:
         if self._resources and self._resources.episode and self._resources.episode.is_over:
             raise UsageError("the episode is over, so the session cannot take another task")
         if self._end and self._resources and self._resources.kernel.is_idle:
-            if self._resources.lets_cells_read(replace(job, rerun=None, after=None).input_paths):
+            if self._resources.lets_cells_read(replace(job, rerun=None, after=None)):
                 return replace(job, rerun=None, after=self._end)
             self._notify("a running sandbox cannot be widened, so a new kernel takes over to read the new inputs")
         await self.aclose()  # The kernel was lost between tasks, or has to go, so the journal has to serve.

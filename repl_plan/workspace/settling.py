@@ -8,6 +8,7 @@ from pathlib import Path
 
 from repl_plan.kernel.protocol import SIGN_OF_LIFE
 from repl_plan.workspace import git
+from repl_plan.workspace.database import CannotKeep
 from repl_plan.workspace.log import ChangeLog
 from repl_plan.workspace.protection import Protected
 from repl_plan.workspace.restoring import Aside
@@ -57,6 +58,23 @@ def settle(snapshot: Snapshot, watch: Watch, last_sign_of_life: int | None = Non
             log.add(changes, watch.folder, watch.step, snapshot.db.content, later)
     snapshot.stop_watching(touched)
     return Settled(changes, refused)
+
+
+@contextmanager
+def recording(run_folder: Path, working_folder: str, path: Path) -> Iterator[None]:
+    """Around our own write of one file, which then is a change of that run like any other."""
+    with holding(run_folder):
+        snapshot, watch = Snapshot(run_folder), Watch(working_folder, 0, Protected([], [], []), [])
+        try:
+            watch.store(snapshot)
+            if any(state.is_stamped for state in snapshot.watch([str(path)], skipped=(), uncopied=()).values()):
+                raise CannotKeep(
+                    f"cannot write {path}: no copy could be kept of it, since it is unreadable or too large"
+                )
+            yield
+        finally:
+            settle(snapshot, watch)
+            snapshot.remove()
 
 
 def settle_after_kill(run_folder: Path) -> None:

@@ -262,3 +262,15 @@ def test_after_random_edits_an_undo_leaves_the_folder_identical(seed, home):
     assert picture() != before
     repl_plan.undo(run)
     assert picture() == before
+
+
+def test_an_answer_is_never_saved_over_a_file_that_the_run_wrote_even_with_the_same_bytes():
+    for _ in range(2):
+        _, done = solved(["open('out.txt', 'w').write('mine')\nanswer(1)"], "-o", "out.txt")
+        assert done.returncode == 1 and Path("out.txt").read_text() == "mine"
+
+
+def test_nor_over_an_input_of_the_run_that_it_continues():
+    write(notes_txt="mine")
+    run = solved(["answer(1)"], "--input", "notes.txt")[0]["run"]
+    assert "it is an input" in solved(["answer(2)"], "--continue", run, "-o", "notes.txt")[0]["error"]
