@@ -1,6 +1,7 @@
 """An evaluation's file: a line that says what was run, then a line for each episode as it ends."""
 
 import json
+import re
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -11,7 +12,7 @@ from repl_plan.errors import UsageError
 from repl_plan.models import built_in
 from repl_plan.result import Result
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ class ResultsFile:
         self._lines = AppendedLines(path, self._read_row)
         if self._version is None:
             self.start_again(setup)
-        elif self._version == 1:
+        elif self._version < FORMAT_VERSION:
             self._upgrade_header()
 
     def __enter__(self) -> Self:
@@ -83,7 +84,7 @@ class ResultsFile:
     def _upgrade_header(self) -> None:
         """One digit changes in place, so a kill cannot cost an episode."""
         with self.path.open("r+b") as file:
-            header = file.readline().replace(b'{"version": 1,', b'{"version": 2,', 1)
+            header = re.sub(rb'^\{"version": \d,', b'{"version": %d,' % FORMAT_VERSION, file.readline())
             file.seek(0)
             file.write(header)
 
