@@ -1,13 +1,13 @@
 """Saving variables as pickles, and loading them in another kernel.
 
 Each variable is pickled alone, so that one that fails costs no other, and an unchanged one is stored only once.
-Variables that share an object are pickled together, so that they still do.
+Variables that share an object or memory are pickled together, so that they still do.
 """
 
 import pickle
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress
 from operator import itemgetter
@@ -17,6 +17,7 @@ from typing import Any
 from repl_plan._util.importing import collector_paused
 from repl_plan._util.text import one_line
 from repl_plan.kernel.guest import pickling
+from repl_plan.kernel.guest.shared_memory import PLAIN_BUFFERS, Memory
 from repl_plan.kernel.guest.tracebacks import summary
 
 _LARGEST_IN_INDEX = 64 * 1024
@@ -51,9 +52,10 @@ def save(variables: Mapping[Place, Any], anchors: Mapping[object, Any]) -> tuple
     files: list[bytes] = []
     unsaved: dict[Place, str] = {}
     with collector_paused():
-        for group in _groups(variables, keys, unsaved):
+        groups, shared = _groups(variables, keys, unsaved)
+        for group in groups:
             try:
-                pickled = group.pickled or _dump(group.values, keys)[0]
+                pickled = group.pickled or _dump(group.values, keys, shared)[0]
             except Exception as error:
                 unsaved |= dict.fromkeys(group.values, _reason(error))
                 continue
@@ -80,12 +82,17 @@ def load(files: Sequence[memoryview], anchor: Callable[[Any], Any]) -> tuple[dic
     return variables, lost
 
 
-def _groups(variables: Mapping[Place, Any], keys: Mapping[int, object], unsaved: dict[Place, str]) -> Iterator[_Group]:
+def _groups(
+    variables: Mapping[Place, Any], keys: Mapping[int, object], unsaved: dict[Place, str]
+) -> tuple[list[_Group], dict[int, Memory]]:
+    """The variables to pickle together, and the memory that arrays share, by its owner's id."""
     aliases: defaultdict[int, dict[Place, Any]] = defaultdict(dict)
     for place, value in variables.items():
         aliases[id(value)][place] = value
     groups: list[_Group] = []
     owners: dict[int, _Group] = {}
+    memories: dict[int, Memory] = {}
+    users: defaultdict[int, list[tuple[Place, _Group]]] = defaultdict(list)
     alive: list[object] = []  # Or a temporary object's id could come up again.
     for values in aliases.values():
         try:
@@ -96,14 +103,40 @@ def _groups(variables: Mapping[Place, Any], keys: Mapping[int, object], unsaved:
         groups.append(group := _Group(values, pickled))
         alive.append(held := _with_identity(pickler))
         ids = set(map(id, held)).difference(keys)
-        for other in dict.fromkeys(owners[shared].root for shared in ids & owners.keys()):
+        for other in dict.fromkeys(owners[key].root for key in ids & owners.keys()):
             group.absorb(other)
         owners |= dict.fromkeys(ids, group)
-    return (group for group in groups if not group.merged_into)
+        for key, memory in pickler.memories.items():
+            memories.setdefault(key, Memory(memory.owner)).add(memory)
+            users[key].append((next(iter(values)), group))
+    shared = {}
+    for key, memory in memories.items():
+        sharers = [group for _, group in users[key]]
+        if isinstance(memory.owner, PLAIN_BUFFERS) and key in owners:
+            sharers.append(owners[key])
+        elif not memory.is_overlapped:
+            continue
+        if memory.can_be_saved:
+            shared[key] = memory
+            _merge(sharers)
+        else:
+            for (scope, name), _ in users[key]:
+                unsaved[scope, f"the link between {name} and the arrays that share its memory"] = "it is now a copy"
+    return [group for group in groups if not group.merged_into], shared
 
 
-def _dump(values: Mapping[Place, Any], keys: Mapping[int, object]) -> tuple[bytes, pickling.Pickler]:
-    pickler = pickling.Pickler(buffer := pickling.LimitedBuffer(), keys)
+def _merge(groups: Sequence[_Group]) -> None:
+    first, *others = dict.fromkeys(group.root for group in groups)
+    first.pickled = None  # Even if it is alone: its arrays were pickled as copies.
+    for other in others:
+        first.absorb(other)
+
+
+def _dump(
+    values: Mapping[Place, Any], keys: Mapping[int, object], shared: Container[int] = ()
+) -> tuple[bytes, pickling.Pickler]:
+    buffer = pickling.LimitedBuffer(variables=len(set(map(id, values.values()))))
+    pickler = pickling.Pickler(buffer, keys, shared)
     pickler.dump({place: pickling.stand_in(value, keys) for place, value in values.items()})
     return buffer.getvalue(), pickler
 

@@ -6,21 +6,43 @@ import gc
 import io
 import linecache
 import sys
-from collections.abc import Callable, Mapping
+from collections import OrderedDict
+from collections.abc import Callable, Container, Mapping
 from contextlib import suppress
 from contextvars import ContextVar
-from types import CellType, CodeType, FunctionType, ModuleType
+from types import CellType, CodeType, FunctionType, MappingProxyType, ModuleType
 from typing import Any
 
 import cloudpickle
 
 from repl_plan._util.pickling import keep_sentinels
+from repl_plan.kernel.guest import closed, table_pickling
+from repl_plan.kernel.guest.shared_memory import Memory
 from repl_plan.kernel.protocol import MAX_VARIABLE_BYTES
 
 _FUNCTION_STATE = "__name__", "__qualname__", "__module__", "__doc__", "__defaults__", "__kwdefaults__", "__dict__"
 _DIALECT = "delimiter", "quotechar", "escapechar", "doublequote", "skipinitialspace", "lineterminator", "quoting"
 _CSV_FACTORIES: dict[type, Any] = {type(csv.reader(())): csv.reader, type(csv.writer(io.StringIO())): csv.writer}
 _CACHED_FUNCTION = type(functools.cache(print))
+_DICT_VIEWS: dict[type, Any] = {
+    MappingProxyType: MappingProxyType,
+    **{
+        type(getattr(kind(), name)()): getattr(kind, name)
+        for kind in (dict, OrderedDict)
+        for name in ("keys", "values", "items")
+    },
+}
+_ARRAYS = "numpy.ndarray", "numpy.void", "builtins.memoryview"
+_TABLE_PARTS = {
+    "pandas.Block": table_pickling.reduce_block,
+    "pandas.BlockValuesRefs": table_pickling.reduce_refs,
+    "pandas.SingleBlockManager": table_pickling.reduce_series_manager,
+    "pandas.Index": table_pickling.reduce_index,
+    "pyarrow.StringArray": table_pickling.reduce_texts,
+    "pyarrow.LargeStringArray": table_pickling.reduce_texts,
+    "pyarrow.BinaryArray": table_pickling.reduce_texts,
+    "pyarrow.LargeBinaryArray": table_pickling.reduce_texts,
+}
 
 
 class TooLarge(Exception):
@@ -29,19 +51,29 @@ class TooLarge(Exception):
 
 
 class LimitedBuffer(io.BytesIO):
+    def __init__(self, variables: int) -> None:
+        self._limit = variables * MAX_VARIABLE_BYTES
+
     def write(self, data: Any, /) -> int:
-        if self.tell() + memoryview(data).nbytes > MAX_VARIABLE_BYTES:
+        if self.tell() + memoryview(data).nbytes > self._limit:
             raise TooLarge
         return super().write(data)
 
 
 class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
-    """`anchors` are what the next kernel has of its own, such as a REPL's namespace. They are saved as their keys."""
+    """`anchors` are what the next kernel has of its own, such as a REPL's namespace. They are saved as their keys.
 
-    def __init__(self, file: io.BytesIO, anchors: Mapping[int, object]) -> None:
+    `shared` has the ids of the owners of memory whose arrays must come back as views of it.
+    """
+
+    def __init__(self, file: io.BytesIO, anchors: Mapping[int, object], shared: Container[int]) -> None:
         keep_sentinels()
         super().__init__(file)
+        self.memories: dict[int, Memory] = {}
+        """Those of the arrays that it has met, by the owner's id."""
         self._anchors = anchors
+        self._shared = shared
+        self._known_as = functools.cache(_known_as)
 
     def reducer_override(self, value: Any) -> Any:
         if id(value) in self._anchors:
@@ -60,7 +92,24 @@ class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
                 return _cached, (value.__wrapped__, value.cache_parameters())
             case _ if type(value) in _CSV_FACTORIES:
                 return _reduce_csv(value)
+            case _ if type(value) in _DICT_VIEWS:
+                return _DICT_VIEWS[type(value)], (stand_in(gc.get_referents(value)[0], self._anchors),)
+        if name := self._known_as(type(value)):
+            return self._reduce_known(value, name)
         return super().reducer_override(value)
+
+    def _reduce_known(self, value: Any, name: str) -> Any:
+        if closed.is_closed(value, name):
+            return _closed_file, ()
+        if name in _ARRAYS:
+            return self._reduce_array(value)
+        return _TABLE_PARTS[name](value) if name in _TABLE_PARTS else NotImplemented
+
+    @functools.cached_property
+    def _reduce_array(self) -> Callable[[Any], Any]:
+        from repl_plan.kernel.guest.array_pickling import ArrayReducer  # It imports numpy.
+
+        return ArrayReducer(self._shared, self.memories).reduce
 
     def _reduce_function(self, function: FunctionType) -> Any:
         """cloudpickle would give it a copy of its REPL's variables, which later cells could not change."""
@@ -68,6 +117,12 @@ class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         state = {name: getattr(function, name) for name in (*_FUNCTION_STATE, "__annotations__")}
         arguments = code, namespace, function.__closure__, linecache.cache.get(code.co_filename)
         return _function, arguments, state, None, None, _set_attributes
+
+
+def _known_as(kind: type) -> str | None:
+    """The package and the name of its nearest class that needs care."""
+    names = (f"{str(each.__module__).partition('.')[0]}.{each.__name__}" for each in kind.__mro__)
+    return next((name for name in names if name in _ARRAYS or name in _TABLE_PARTS or name in closed.CHECKS), None)
 
 
 find_anchor: ContextVar[Callable[[Any], Any]] = ContextVar("find_anchor")
