@@ -12,6 +12,7 @@ from repl_plan.kernel.guest.cells import Namespace
 from repl_plan.kernel.guest.checkpoints import Place
 from repl_plan.kernel.guest.inputs import Inputs, load_inputs
 from repl_plan.kernel.guest.process_state import ProcessState
+from repl_plan.kernel.guest.tracebacks import summary
 from repl_plan.kernel.protocol import MAIN, Bound, Failed
 
 _INPUTS, _DELETED, _PROCESS = "(inputs)", "(deleted inputs)", "(process)"
@@ -66,7 +67,10 @@ class Namespaces(dict[str, Namespace]):
         variables, lost = checkpoints.load(files, self._anchor)
         for (scope, name), value in variables.items():
             if scope == _PROCESS:
-                self._process.restore(name, value, self[MAIN].context)
+                try:
+                    self._process.restore(name, value, self[MAIN].context)
+                except Exception as error:  # Such as an option that the library no longer has.
+                    lost[scope, name] = summary(error)
             elif scope == _DELETED:
                 self._variables(MAIN).pop(name, None)
             else:

@@ -1,14 +1,18 @@
 """What cells change in the process, beside their variables, and a checkpoint must bring back."""
 
 import decimal
+import logging
 import os
 import random
 import sys
 import tempfile
+import time
 from contextlib import suppress
 from contextvars import Context
 from pathlib import Path
 from typing import Any
+
+from repl_plan.kernel.guest.library_settings import SETTINGS, loggers, read_settings
 
 _NOT_THE_USERS = {"cache", "ipython", "matplotlib", ".gitconfig"}
 
@@ -21,14 +25,18 @@ class ProcessState:
         self._first_path = list(sys.path)
         self._first_folder = Path.cwd()
         self._first_modules = set(sys.modules)
+        self._first_settings = read_settings()
 
     def capture(self, context: Context) -> dict[str, Any]:
         parts: dict[str, Any] = {
             "the state of random": random.getstate(),
             "os.environ": dict(os.environ.items() - self._first_environment.items()),
+            "the removals from os.environ": sorted(self._first_environment.keys() - os.environ.keys()),
             "sys.path": [path for path in sys.path if path not in self._first_path],
             "the decimal context": context.run(decimal.getcontext),
         }
+        settings = context.run(read_settings)
+        parts |= {name: value for name, value in settings.items() if value != self._first_settings.get(name)}
         with suppress(FileNotFoundError):  # A cell removed it.
             parts["the current folder"] = os.path.relpath(Path.cwd(), self._first_folder)
         if numpy_random := sys.modules.get("numpy.random"):
@@ -43,6 +51,10 @@ class ProcessState:
                 random.setstate(value)
             case "os.environ":
                 os.environ.update(value)
+                time.tzset()
+            case "the removals from os.environ":
+                for name in value:
+                    os.environ.pop(name, None)
             case "sys.path":
                 sys.path[:] = [*value, *self._first_path]
             case "the decimal context":
@@ -55,6 +67,8 @@ class ProcessState:
             case "the open figures":  # Unpickling has opened them, and they were shown before.
                 for figure in value:
                     figure.stale = False
+            case _:
+                context.run(SETTINGS[part].write, value)
 
     def unsaved(self) -> dict[str, str]:
         """What no checkpoint holds, with the reason."""
@@ -62,6 +76,9 @@ class ProcessState:
         entries = (entry for entry in Path(tempfile.gettempdir()).iterdir() if entry.name not in _NOT_THE_USERS)
         if any(entry.is_file() or any(entry.glob("*")) for entry in entries):
             parts["the temporary files"] = "they end with their kernel"
+        for handler in (handler for logger in loggers() for handler in logger.handlers):
+            if isinstance(handler, logging.FileHandler) and handler.stream:
+                parts[f"logging to {Path(handler.baseFilename).name}"] = "it holds an open file"
         return parts
 
     def _users_modules(self) -> list[str]:
