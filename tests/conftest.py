@@ -45,6 +45,6 @@ def usual_model(tmp_path, monkeypatch):
 @pytest.fixture
 def programs(monkeypatch, tmp_path):
     """For a test whose cells start programs. Where the system has no sandbox, they would ask first."""
-    if not sandbox._landlock_abi():
+    if not sandbox.landlock_abi():
         (config := tmp_path / "config" / "repl-plan").mkdir(parents=True, exist_ok=True)
         (config / "config.toml").write_text('sandbox = "off"\n')

@@ -26,7 +26,7 @@ SIGN_OF_LIFE = "alive"
 MAX_OUTPUT = 400_000
 """The most characters of output that one step gives."""
 MAX_VARIABLE_BYTES = 256 * 1024**2
-"""The largest pickle that a checkpoint keeps."""
+"""The most that a checkpoint keeps for one variable."""
 
 Members = list[str] | dict[str, Any]
 """Of a class that a tool takes: the names of its fields, or an enum's values by their names."""

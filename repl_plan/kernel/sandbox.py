@@ -37,7 +37,7 @@ def plan_sandbox(settings: Settings, folder: Path, notify: Callable[[str], None]
             raise UsageError(f"{flag} {missing[0]}: no such file or folder")
     if settings.sandbox == "off":
         return None
-    abi = _landlock_abi()
+    abi = landlock_abi()
     if abi < _FIRST_ABI_WITH_TCP and not (abi and settings.allow_net):
         gap = "this kernel's Landlock cannot stop the network" if abi else "this system has no Landlock"
         if settings.sandbox == "require":
@@ -71,7 +71,7 @@ def why_withheld(folder: Path, home: Path) -> str | None:
     return None
 
 
-def _landlock_abi() -> int:
+def landlock_abi() -> int:
     if sys.platform != "linux":
         return 0
     import landlockpy

@@ -10,7 +10,7 @@ from repl_plan.settings import Settings
 @pytest.fixture
 def plan(monkeypatch):
     def plan(folder=".", abi=6, **settings):
-        monkeypatch.setattr(sandbox, "_landlock_abi", lambda: abi)
+        monkeypatch.setattr(sandbox, "landlock_abi", lambda: abi)
         notices = []
         return sandbox.plan_sandbox(Settings.from_keywords(settings), Path(folder), notices.append), "\n".join(notices)
 

@@ -11,7 +11,7 @@ from tests.support import play
 
 @pytest.fixture(autouse=True)
 def no_landlock(monkeypatch):
-    monkeypatch.setattr(sandbox, "_landlock_abi", lambda: 0)
+    monkeypatch.setattr(sandbox, "landlock_abi", lambda: 0)
 
 
 def refused(attempts, **settings):
