@@ -77,7 +77,8 @@ def is_secret_name(name: str) -> bool:
 
 def _without_value(match: re.Match[str]) -> str:
     start = match["name"] + match["sign"] + (match["quote"] or "")
-    if not is_secret_name(match["name"]):
+    is_about_a_file = match["sign"] == ": " and match.string.endswith("/", 0, match.start())  # As a shell's error is.
+    if is_about_a_file or not is_secret_name(match["name"]):
         return start + _NAMED.sub(_without_value, match[0][len(start) :])
     if match["bare"] and _is_code(match):
         return match[0]

@@ -3,22 +3,26 @@
 import asyncio
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import chdir
+from contextlib import chdir, closing
 from dataclasses import dataclass
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal
 
+from repl_plan._util import folders
 from repl_plan._util.text import counted
 from repl_plan.chat import Message, Model, Request
+from repl_plan.envs import make_env
 from repl_plan.errors import ReplPlanError
 from repl_plan.kernel.sandbox import landlock_abi
 from repl_plan.models import weights
 from repl_plan.models.script import ScriptModel
 from repl_plan.models.specs import load_model
+from repl_plan.pool.store import Store
 from repl_plan.session.job import Job
 from repl_plan.session.runner import run_job
+from repl_plan.settings import EnvSpec
 
 EXTRAS = {
     "alfworld": ("textworld",),
@@ -113,3 +117,15 @@ def _kernel() -> Iterator[Finding]:
         yield Finding("sandbox", "ok", "a cell cannot read outside its folders")
     else:
         yield Finding("sandbox", "note", "with no Landlock, it stops only Python's accidents, and programs ask first")
+
+
+def _pool() -> Iterator[Finding]:
+    folders.home().mkdir(mode=0o700, parents=True, exist_ok=True)
+    with tempfile.TemporaryFile(dir=folders.home()), Store(folders.default_pool(), create=False) as store:
+        yield Finding("pool", "ok", f"{counted(len(store.listings()), 'run')} in {folders.default_pool()}")
+
+
+def _browser() -> Iterator[Finding]:
+    with closing(make_env(EnvSpec("miniwob"))) as pages:
+        pages.reset(seed=0)
+    yield Finding("browser", "ok", "Chromium opens a page")

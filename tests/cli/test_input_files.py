@@ -133,7 +133,7 @@ def test_a_link_that_took_the_place_of_an_input_is_not_granted(tmp_path):
         (tmp_path / name).mkdir()
     (tmp_path / "swapped").symlink_to(tmp_path / "secret")
     paths = [str(tmp_path / name) for name in ("kept", "swapped")]
-    assert able_to_read(plan_sandbox(Settings(), Path.cwd(), print), paths, print).read == paths[:1]
+    assert able_to_read(plan_sandbox(Settings(), Path.cwd(), print), paths, (), print).read == paths[:1]
 
 
 def test_inputs_are_variables_and_arguments_of_main():

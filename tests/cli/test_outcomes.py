@@ -19,7 +19,7 @@ FIELDS = {
         "skill_calls",
         "actions",
     ),
-    *("prompt_tokens", "completion_tokens", "seconds", "warnings"),
+    *("prompt_tokens", "completion_tokens", "seconds", "warnings", "changes"),
     *("cost", "cached_tokens", "reasoning_tokens", "models", "served_by"),
 }
 

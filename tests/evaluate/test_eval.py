@@ -93,7 +93,7 @@ def test_results_of_each_format_are_continued(evaluate, version, played_again):
         *evaluate, "--model", "script:script.json", "--pool", "/no/pool", "--limit", 3, "--out", results, "--json"
     )
     header, *rows = results.read_text().splitlines()
-    assert (json.loads(header), rows[:3]) == (json.loads(before[0]) | {"version": 2}, before[1:])
+    assert (json.loads(header), rows[:3]) == (json.loads(before[0]) | {"version": 3}, before[1:])
     assert [json.loads(row)["seed"] for row in rows[3:]] == played_again
     assert json.loads(done.stdout)["successes"] == 1 + len(played_again)
 

@@ -57,7 +57,9 @@ def test_a_new_file_may_join_an_input_folder_and_a_follow_up_spares_the_old_ones
 
 def test_a_job_knows_the_files_of_its_inputs():
     job = Job(task="Go.", inputs=read_inputs(["a.xlsx", "text=soft.txt", "alias/*.csv", "alias", "none=/dev/null"]))
-    assert job.input_files == tuple(str(Path(name).resolve()) for name in ("a.xlsx", "a.txt", "data", "data/b.csv"))
+    assert job.input_files + job.input_paths == tuple(
+        str(Path(name).resolve()) for name in ("a.xlsx", "a.txt", "data", "data/b.csv")
+    )
 
 
 def test_a_file_that_the_run_wrote_is_kept_and_the_answer_is_printed(capsys, monkeypatch):

@@ -42,7 +42,7 @@ def test_a_pool_opens_whole_and_knows_its_baselines(pool, version):
     recordings = stored(pool)
     assert {each.domain: (each.children, each.method) for each in recordings} == SETTINGS
     assert recordings == read_recordings(FIXTURES / f"{version}.yaml")
-    assert execute(pool, "PRAGMA user_version") == [(2,)]
+    assert execute(pool, "PRAGMA user_version") == [(3,)]
 
 
 @pytest.mark.parametrize("version", [1, 2])
@@ -108,3 +108,9 @@ def test_a_huge_run_keeps_its_tasks_and_its_first_children():
     assert (kept.calls, kept.calls_left_out) == ([task, *children[:CHILD_CALLS_KEPT], task], 7)
     with pytest.raises(UsageError, match="cannot be replayed"):
         replay_demonstration(kept, Overrides())
+
+
+def test_a_general_run_of_format_2_is_shown_only_to_the_local_model(pool):
+    copy(2, pool)
+    execute(pool, "UPDATE recordings SET domain = 'general', header = json_set(header, '$.folder', '/shop')")
+    assert {str(each.seen_by) for each in stored(pool)} == {"{}"}

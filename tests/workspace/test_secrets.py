@@ -52,16 +52,15 @@ def test_a_cell_reads_what_it_wrote_itself_and_arguments_and_answers_are_not_mas
 
 
 def test_in_general_a_run_is_shown_only_to_the_provider_that_saw_it(home):
-    def prompt(server, code, **options):
-        server.reply = lambda request: cell(code)
+    def prompt(server, **options):
         options |= {"base_url": server.url, "context": 32_000, "pool": home / "pool.sqlite"}
         return solve("Count the ships.", model="openai:large", **options).prompts()[0]
 
     with FakeOpenAI(lambda _: cell("answer('first')")) as first, FakeOpenAI(lambda _: cell("answer(2)")) as second:
-        prompt(first, "")
-        assert "'first'" not in prompt(second, "") and "'first'" in prompt(first, "")
-        prompt(first, "", domain="port")
-        assert "'first'" in prompt(second, "", domain="port")
+        prompt(first)
+        assert "'first'" not in prompt(second) and "'first'" in prompt(first)
+        prompt(first, domain="port")
+        assert "'first'" in prompt(second, domain="port")
 
 
 FORMS = [
@@ -111,6 +110,7 @@ def test_a_secret_is_masked_wherever_it_stands_and_masking_twice_changes_nothing
         "max_tokens=100000000",
         "token_count: 123456789",
         "password: short",
+        "cat: /home/ada/.git-credentials: Permission denied",
         "if token == 'something':",
         "passengers: 123456789",
         "https://example.org:8080/a@b",
