@@ -26,7 +26,7 @@ _INHERITED_VARIABLES = (
 )
 
 # The loop ends when the host's end of the pipe closes, which even SIGKILL cannot prevent. The last line that it
-# read names the folder of a run whose cell was changing files, if one was.
+# read names the run folder that holds the session's copies, if there are any.
 _WATCHDOG = """
 while read -r line; do run=$line; done
 kill -s KILL -- "-$1"

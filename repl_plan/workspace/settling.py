@@ -77,7 +77,7 @@ def recording(run_folder: Path, working_folder: str, path: Path) -> Iterator[Non
             snapshot.remove()
 
 
-def settle_after_kill(run_folder: Path) -> None:
+def settle_after_kill(run_folder: Path, *, is_session_over: bool = False) -> None:
     """If a cell was changing files when the run was killed. The watchdog does it at once, unless it is killed too."""
     if not (run_folder / SNAPSHOT).exists():
         return
@@ -86,7 +86,7 @@ def settle_after_kill(run_folder: Path) -> None:
             return
         snapshot = Snapshot(run_folder)
         try:
-            if snapshot.watched:  # Else a session may still be using it.
+            if snapshot.watched or is_session_over:  # Else a session may still be using it.
                 settle(snapshot, Watch.stored(snapshot), (run_folder / SIGN_OF_LIFE).stat().st_mtime_ns)
                 snapshot.remove()
         finally:

@@ -153,7 +153,6 @@ class Tracker(Workspace):
             watch.store(snapshot)
             stack.callback(asyncio.create_task(_give_signs_of_life(folder)).cancel)
             self._kernel.tell_watchdog(folder)
-            stack.callback(self._kernel.tell_watchdog, None)
             self._while_watching, self._watch = stack.pop_all(), watch
         return snapshot, watch
 

@@ -85,7 +85,7 @@ def _read_only(array: Any) -> Any:
 
 def _is_simple_subclass(array: Any) -> bool:
     """Whether its data and its attributes are all there is to it."""
-    kind = type(array)
+    kind: Any = type(array)
     if kind is getattr(sys.modules.get("numpy.ma"), "MaskedArray", None):
         return True
     has_own_way = kind.__reduce__ is not np.ndarray.__reduce__ or kind.__reduce_ex__ is not np.ndarray.__reduce_ex__

@@ -73,7 +73,7 @@ class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         """Those of the arrays that it has met, by the owner's id."""
         self._anchors = anchors
         self._shared = shared
-        self._known_as = functools.cache(_known_as)
+        self._known_as: Callable[[type], str | None] = functools.cache(_known_as)
 
     def reducer_override(self, value: Any) -> Any:
         if id(value) in self._anchors:
