@@ -57,7 +57,7 @@ def cells_with_a_process() -> list[float]:
             times.append(time.perf_counter())
 
     # The first cell starts IPython's shell, which is no part of keeping copies.
-    cells = ["get_ipython()", *["!true"] * (1 + LATER_PROCESSES), "answer(1)"]
+    cells = ["get_ipython()", *(f"!echo {number} > note.txt" for number in range(1 + LATER_PROCESSES)), "answer(1)"]
     repl_plan.solve(
         "Go.", model=repl_plan.ScriptModel({"main": [f"```python\n{each}\n```" for each in cells]}), on_event=note
     )
@@ -79,7 +79,7 @@ def main() -> None:
         solve = [sys.executable, "-m", "repl_plan", "solve", "Go.", "--no-learn", "--model", f"script:{script}"]
         starts = [[seconds_of(solve, PYTHONPATH=str(each)) for each in checkouts] for _ in range(3 * ROUNDS)]
         medians = ", and ".join(f"{median(each):.3f} s" for each in zip(*starts, strict=True))
-        print(f"a run that writes nothing: {medians}; {len(list(scratch.glob('home/runs/*/*.sqlite')))} copies")
+        print(f"a run that writes nothing: {medians}; {len(list(scratch.glob('home/runs/*/alive')))} runs made a copy")
 
         rounds = [(copying(scratch / "copy"), *cells_with_a_process()) for _ in range(ROUNDS)]
         copy, first, *later = map(median, zip(*rounds, strict=True))

@@ -247,7 +247,7 @@ class NeedsParallel:
     count: int
 
 
-@dataclass
+@dataclass(frozen=True)
 class NeedsMark:
     """The cell is about to change the world. The host journals that first, and replies with any reason to refuse."""
 
@@ -256,6 +256,8 @@ class NeedsMark:
     """A file's name as the code gave it, a command or an address."""
     path: str = ""
     """Where that name really leads."""
+    keeps_content: bool = False
+    """The file is only renamed, or given another mode or time."""
 
 
 @dataclass

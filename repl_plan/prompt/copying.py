@@ -63,8 +63,11 @@ def _texts(node: ast.AST) -> set[str]:
     """The strings that it holds as values, and the lines or a pattern's alternatives in each."""
     match node:
         case ast.Constant(value=str(text)):
-            phrases = (_phrase(_ESCAPE.sub(" ", part)) for part in re.split(r"[|\n]", text))
+            parts = [] if text.isupper() else re.split(r"[|\n]", text)  # Such as ERROR: a code, and no word of prose.
+            phrases = (_phrase(_ESCAPE.sub(" ", part)) for part in parts)
             return {phrase for phrase in phrases if phrase.strip()}
+        case ast.Call(func=ast.Attribute(value=ast.Constant(value=str(text)), attr="split")):
+            return {_phrase(word) for word in _WORD.findall(text)}
         case ast.Subscript(value=value):  # What stands in the brackets is the name of a column or a key.
             return _texts(value) | {text for part in ast.walk(node.slice) if _is_test(part) for text in _texts(part)}
         case ast.JoinedStr() | ast.Expr(value=ast.Constant()) | ast.Call(func=ast.Name(id="sql" | "print")):

@@ -9,6 +9,7 @@ from typing import Any
 
 import cloudpickle
 
+from repl_plan._util.credentials import holds_credentials, masked
 from repl_plan._util.pickling import keep_sentinels
 from repl_plan.envs import domain_of
 from repl_plan.errors import UsageError
@@ -139,4 +140,7 @@ class Job:
     def short_inputs(self) -> dict[str, str] | None:
         texts = self._input_values.values()
         are_short = all(isinstance(text, str) for text in texts) and sum(map(len, texts)) <= _SHORT_INPUTS
-        return self._input_values if are_short else None
+        has_secret = any(map(holds_credentials, self.input_files)) or (
+            are_short and any(masked(text) != text for text in texts)
+        )
+        return self._input_values if are_short and not has_secret else None

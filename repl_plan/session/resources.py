@@ -94,7 +94,9 @@ class Resources:
             self.tools = [*self.tools, *filter(None, [_ask_user(job)])]
         has_no_sandbox = self.sandbox is not None and not self.sandbox.has_landlock
         self.permissions = Permissions(guarded_tools(self.tools, job.settings), guards_programs=has_no_sandbox)
-        self.workspace = Tracker(Reach.of(self.launch, job.settings, _host_files(job)), self.kernel)
+        self.workspace = Tracker(
+            Reach.of(self.launch, job.settings, [*job.input_files, *job.input_paths], _host_files(job)), self.kernel
+        )
         self._cleanup.callback(self.workspace.close)
 
     def scratch_folder(self) -> Path:

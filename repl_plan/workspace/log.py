@@ -1,27 +1,38 @@
 """A run's own record of the files that it changed, with what they held before."""
 
 import os
+import sqlite3
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from repl_plan._util.credentials import holds_credentials
+from repl_plan._util.credentials import MASK, holds_credentials
 from repl_plan._util.folders import parents_of
 from repl_plan._util.text import well_formed
+from repl_plan.errors import ReplPlanError
 from repl_plan.workspace import git
-from repl_plan.workspace.database import Database
+from repl_plan.workspace.pack import CannotKeep
 from repl_plan.workspace.restoring import Content
 from repl_plan.workspace.states import Change, State, read_state, status_of
 
 LARGEST_DIFF = 1024**2
 
+FORMAT_VERSION = 1
+
 _LOG = "changes.sqlite"
-_TABLES = """
+_TABLES = f"""
+    BEGIN;
+    CREATE TABLE facts (name TEXT PRIMARY KEY, value BLOB);
+    CREATE TABLE contents (digest TEXT PRIMARY KEY, data BLOB);
     CREATE TABLE changes (
         path BLOB, step INT, is_shared INT, is_undone INT,
-        kind_before TEXT, mode_before INT, content_before BLOB, kind_after TEXT, mode_after INT, content_after BLOB)
+        kind_before TEXT, mode_before INT, content_before BLOB, kind_after TEXT, mode_after INT, content_after BLOB);
+    PRAGMA user_version = {FORMAT_VERSION};
+    COMMIT
 """
+_BUSY_SECONDS = 60
 
 
 @dataclass(frozen=True)
@@ -34,33 +45,53 @@ class Net:
 
 
 class ChangeLog:
+    """Equal content is stored once. A path is stored as bytes, since it need not be text."""
+
     def __init__(self, run_folder: Path) -> None:
-        self._db = Database(run_folder / _LOG, _TABLES)
-        self.content = self._db.content
+        self._path = run_folder / _LOG
+        with self._errors_explained():
+            self._db = sqlite3.connect(self._path, _BUSY_SECONDS)
+            [(version,)] = self._rows("PRAGMA user_version")
+            if not version:
+                self._db.executescript(_TABLES)
+        if version > FORMAT_VERSION:
+            self.close()
+            raise ReplPlanError(
+                f"{self._path} has format {version}, and this repl-plan reads up to {FORMAT_VERSION}: upgrade repl-plan"
+            )
 
     @property
     def folder(self) -> str:
         """The run's working folder."""
-        return str(self._db.fact("folder"))
+        return "".join(os.fsdecode(value) for (value,) in self._rows("SELECT value FROM facts WHERE name = 'folder'"))
+
+    def content(self, digest: str) -> bytes | None:
+        return next((data for (data,) in self._rows("SELECT data FROM contents WHERE digest = ?", digest)), None)
 
     def add(self, changes: Sequence[Change], folder: str, step: int, before: Content, shared: Collection[str]) -> None:
         """`step` is the cell of `main`, or 0 for none. `before` has the copies."""
-        with self._db.transaction() as db:
-            self._db.set_fact("folder", folder)
+        with self._errors_explained(), self._db:
+            self._rows("INSERT OR REPLACE INTO facts VALUES ('folder', ?)", os.fsencode(folder))
             for path, *states in changes:
                 if states[0].kind == "file" and (content := before(states[0].content)) is not None:
-                    self._db.keep(states[0].content, content)
+                    self._keep(states[0].content, content)
                 self._keep_for_diff(path)
                 parts = [part for kind, mode, content in states for part in (kind, mode, os.fsencode(content))]
                 row = os.fsencode(path), step, path in shared, False, *parts
-                db.execute("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+                self._rows("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", *row)
+
+    def has_gained_mask(self, change: Change) -> bool:
+        def count(state: State) -> int:
+            return (self.content(state.content) or b"").count(MASK.encode()) if state.kind == "file" else 0
+
+        return (after := count(change.after)) > 0 and after > count(change.before)
 
     def net(self, *, step: int | None = None, is_undone: bool = False) -> Net:
         """Of the whole run, or of one cell."""
         query = "SELECT * FROM changes WHERE is_undone = ? AND step = coalesce(?, step) ORDER BY rowid"
         found: dict[str, Change] = {}
         shared = set()
-        for name, _, is_shared, _, *parts in self._db.rows(query, is_undone, step):
+        for name, _, is_shared, _, *parts in self._rows(query, is_undone, step):
             path = os.fsdecode(name)
             before, after = (State(kind, mode, os.fsdecode(content)) for kind, mode, content in (parts[:3], parts[3:]))
             earlier = found.get(path)
@@ -77,7 +108,8 @@ class ChangeLog:
         return git.is_only_refreshed(first, second)
 
     def mark_undone(self) -> None:
-        self._db.rows("UPDATE changes SET is_undone = 1")
+        with self._errors_explained(), self._db:
+            self._rows("UPDATE changes SET is_undone = 1")
 
     def listed(self, changes: Sequence[Change]) -> list[dict[str, str]]:
         """As a result has them. A folder is named only if nothing in it is, and `.git` stands for all in it."""
@@ -101,7 +133,21 @@ class ChangeLog:
         if status and (git.is_index(path) or (status.st_size <= LARGEST_DIFF and not holds_credentials(path))):
             state, content = read_state(path, status)
             if content is not None and (git.is_index(path) or b"\0" not in content):
-                self._db.keep(state.content, content)
+                self._keep(state.content, content)
+
+    def _keep(self, digest: str, content: bytes) -> None:
+        self._rows("INSERT OR IGNORE INTO contents VALUES (?, ?)", digest, content)
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        with self._errors_explained():
+            return self._db.execute(query, values).fetchall()
+
+    @contextmanager
+    def _errors_explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, OSError) as error:
+            raise CannotKeep(f"cannot use the record of changes {self._path}: {error}") from None
 
     def _present(self, path: str, state: State) -> bytes:
         now, content = read_state(path, status_of(path))
@@ -109,10 +155,7 @@ class ChangeLog:
 
 
 def _is_worth_naming(change: Change) -> bool:
-    """Of what can be made again, only the loss of an environment is."""
-    if "left out" in (change.before.kind, change.after.kind):
-        return change.how != "created" and not change.path.endswith("cache")
-    return True
+    return not ("left out" in (change.before.kind, change.after.kind) and change.path.endswith("cache"))
 
 
 @contextmanager

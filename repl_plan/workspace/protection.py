@@ -61,6 +61,7 @@ class Protected:
 
     def put_back(self, changes: Sequence[Change], content: Content, aside: Aside) -> list[str]:
         """Returns the paths that had been changed."""
+        changes = _without_moved_repositories(changes)
         configs = [each for each in changes if git.is_config(each.path) and each.after.kind in ("file", "link")]
         mended = [each.path for each in configs if _mend_config(each, content, aside)]
         refused = [each for each in changes if self._is_refused(each)]
@@ -80,6 +81,14 @@ class Protected:
         if repository := git.repository_of_hook(change.path):
             return os.path.lexists(repository)  # Else it went with its whole repository.
         return self.reason(change.path) is not None
+
+
+def _without_moved_repositories(changes: Sequence[Change]) -> list[Change]:
+    """A hook or a config that was only moved with its repository is still the user's own."""
+    own = [each for each in changes if git.repository_of_hook(each.path) or git.is_config(each.path)]
+    gone = {(each.path.rpartition("/.git/")[2], each.before) for each in own if each.how == "deleted"}
+    moved = {each for each in own if each.how == "created" and (each.path.rpartition("/.git/")[2], each.after) in gone}
+    return [each for each in changes if each not in moved]
 
 
 def _mend_config(change: Change, content: Content, aside: Aside) -> bool:

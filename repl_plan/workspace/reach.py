@@ -21,6 +21,8 @@ class Reach:
     """What a process may write."""
     named: list[str]
     """By `--allow-write`."""
+    readable: list[str]
+    """Beside the roots: the inputs, and what `--allow-read` names."""
     private: list[str]
     host_files: Sequence[str]
     """The code and the configs that the host has loaded for the session."""
@@ -29,13 +31,14 @@ class Reach:
     """From `--with`. It may write with no audit event."""
 
     @classmethod
-    def of(cls, launch: Launch, settings: Settings, host_files: Sequence[str]) -> "Reach":
+    def of(cls, launch: Launch, settings: Settings, inputs: Sequence[str], host_files: Sequence[str]) -> "Reach":
         folder, named = launch.folder.resolve(), [os.path.realpath(path) for path in settings.allow_write]
         is_withheld = why_withheld(folder, folders.home().resolve())
         return cls(
             folder=str(folder),
             roots=named if is_withheld else [str(folder), *named],
             named=named,
+            readable=[*inputs, *settings.allow_read],
             private=private_paths(settings),
             host_files=host_files,
             has_network=launch.sandbox is None or launch.sandbox.network,

@@ -10,6 +10,7 @@ from itertools import count
 from pathlib import Path
 
 from repl_plan.errors import ReplPlanError
+from repl_plan.workspace import wal
 from repl_plan.workspace.states import Change, State, status_of
 
 Content = Callable[[str], bytes | None]
@@ -26,6 +27,13 @@ class Aside:
     def take(self, path: str) -> None:
         inside = os.path.relpath(path, self._working_folder).replace("../", "_up/")
         (target := self.folder / inside).parent.mkdir(parents=True, exist_ok=True)
+        if target.is_dir() and _is_folder(path):  # Some of what it held is there already.
+            for name in os.listdir(path):
+                self.take(os.path.join(path, name))
+            os.rmdir(path)
+            return
+        for log in wal.logs_of(path):
+            shutil.move(log, target.with_name(os.path.basename(log)))
         shutil.move(path, target)
 
 
@@ -81,8 +89,7 @@ def _move_back(source: str, path: str, state: State, aside: Aside) -> None:
     if source != path:
         with _opened_up(os.path.dirname(path)):
             _replace(source, path, aside)
-    if state.kind == "file":
-        os.chmod(path, state.mode)
+    os.chmod(path, state.mode)
 
 
 def _replace(source: str, path: str, aside: Aside) -> None:
@@ -99,8 +106,11 @@ def _take_away(path: str, made: State, aside: Aside) -> None:
             aside.take(path)
             return
         shutil.rmtree(os.path.join(path, "__pycache__"), ignore_errors=True)
-        with suppress(OSError):  # It stays if it holds something that is not the run's.
+        try:
             os.rmdir(path)
+        except OSError:  # It stays if it holds something that is not the run's.
+            if os.path.basename(path) == ".git":  # All that is left are the objects of a repository that the run made.
+                aside.take(path)
 
 
 @contextmanager

@@ -3,77 +3,59 @@
 import fcntl
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from repl_plan.kernel.protocol import SIGN_OF_LIFE
 from repl_plan.workspace import git
-from repl_plan.workspace.database import CannotKeep
 from repl_plan.workspace.log import ChangeLog
+from repl_plan.workspace.pack import SNAPSHOT, CannotKeep
 from repl_plan.workspace.protection import Protected
 from repl_plan.workspace.restoring import Aside
-from repl_plan.workspace.snapshot import SNAPSHOT, Snapshot
+from repl_plan.workspace.snapshot import Snapshot, Watch
 from repl_plan.workspace.states import Change, is_bytecode, status_of
 
 
 @dataclass(frozen=True)
-class Watch:
-    """What it takes to settle a cell's changes. The snapshot holds it too, for whoever does so after a kill."""
-
-    folder: str
-    step: int
-    protected: Protected
-    skipped: list[str]
-    """The host's own files."""
-
-    def store(self, snapshot: Snapshot) -> None:
-        snapshot.db.set_fact("watch", asdict(self))
-
-    @classmethod
-    def stored(cls, snapshot: Snapshot) -> "Watch":
-        fields = snapshot.db.fact("watch")
-        return cls(**fields | {"protected": Protected(**fields["protected"])})
-
-
-@dataclass(frozen=True)
 class Settled:
-    changes: list[Change] = field(default_factory=list)
-    put_back: list[str] = field(default_factory=list)
+    changes: list[Change]
+    put_back: list[str]
+    with_mask: list[str]
+    """Files into which the mask of a secret was written."""
 
 
-def put_back(snapshot: Snapshot, watch: Watch, changes: Collection[Change]) -> list[str]:
-    aside = Aside(snapshot.db.path.parent, "refused", watch.folder)
-    return watch.protected.put_back(list(changes), snapshot.db.content, aside)
+def put_back(snapshot: Snapshot, changes: Collection[Change]) -> list[str]:
+    aside = Aside(snapshot.run_folder, "refused", snapshot.watch.folder)
+    return snapshot.watch.protected.put_back(list(changes), snapshot.content, aside)
 
 
-def settle(snapshot: Snapshot, watch: Watch, last_sign_of_life: int | None = None) -> Settled:
+def settle(snapshot: Snapshot, last_sign_of_life: int | None = None) -> Settled:
     """A file that is newer than that sign has been changed by somebody else since."""
-    skipped = set(watch.skipped)
-    touched = snapshot.changes(skipped)
+    touched, watch, with_mask = snapshot.changes(), snapshot.watch, []
     later = {each.path for each in touched if last_sign_of_life and _changed_at(each.path) > last_sign_of_life}
-    refused = put_back(snapshot, watch, [each for each in touched if each.path not in later])
-    changes = [each for each in (snapshot.changes(skipped) if refused else touched) if _is_recorded(each)]
+    refused = put_back(snapshot, [each for each in touched if each.path not in later])
+    changes = [each for each in (snapshot.changes() if refused else touched) if _is_recorded(each)]
     if changes:
-        with closing(ChangeLog(snapshot.db.path.parent)) as log:
-            log.add(changes, watch.folder, watch.step, snapshot.db.content, later)
+        with closing(ChangeLog(snapshot.run_folder)) as log:
+            log.add(changes, watch.folder, watch.step, snapshot.content, later)
+            with_mask = [each.path for each in changes if log.has_gained_mask(each)]
     snapshot.stop_watching(touched)
-    return Settled(changes, refused)
+    return Settled(changes, refused, with_mask)
 
 
 @contextmanager
 def recording(run_folder: Path, working_folder: str, path: Path) -> Iterator[None]:
     """Around our own write of one file, which then is a change of that run like any other."""
     with holding(run_folder):
-        snapshot, watch = Snapshot(run_folder), Watch(working_folder, 0, Protected([], [], []), [])
+        snapshot = Snapshot(run_folder)
         try:
-            watch.store(snapshot)
-            if any(state.is_stamped for state in snapshot.watch([str(path)], skipped=(), uncopied=()).values()):
-                raise CannotKeep(
-                    f"cannot write {path}: no copy could be kept of it, since it is unreadable or too large"
-                )
+            snapshot.begin(Watch(working_folder, [], 0, Protected([], [], []), []))
+            if any(state.is_stamped for state in snapshot.add([str(path)]).values()):
+                raise CannotKeep(f"cannot write {path}: it is unreadable or too large, so no copy can be kept")
             yield
         finally:
-            settle(snapshot, watch)
+            if snapshot.watched:
+                settle(snapshot)
             snapshot.remove()
 
 
@@ -84,13 +66,12 @@ def settle_after_kill(run_folder: Path, *, is_session_over: bool = False) -> Non
     with holding(run_folder):
         if not (run_folder / SNAPSHOT).exists():
             return
-        snapshot = Snapshot(run_folder)
-        try:
-            if snapshot.watched or is_session_over:  # Else a session may still be using it.
-                settle(snapshot, Watch.stored(snapshot), (run_folder / SIGN_OF_LIFE).stat().st_mtime_ns)
-                snapshot.remove()
-        finally:
-            snapshot.db.close()
+        with closing(Snapshot(run_folder)) as snapshot:
+            if snapshot.watched:
+                settle(snapshot, (run_folder / SIGN_OF_LIFE).stat().st_mtime_ns)
+            elif not is_session_over:  # A session may still be using it.
+                return
+            snapshot.remove()
 
 
 @contextmanager

@@ -3,17 +3,19 @@
 import hashlib
 import os
 import stat
+from collections.abc import Collection
 from contextlib import suppress
 from typing import Literal, NamedTuple
+
+from repl_plan.workspace import wal
 
 LARGEST_COPY = 256 * 1024**2
 
 Kind = Literal["absent", "file", "link", "folder", "left out"]
-"""A folder that is left out can be made again, so nobody looks inside it."""
+"""Nobody looks inside a folder that is left out, since it can be made again or cannot be read."""
 
 _STAMP = "?"
-_REMADE_FOLDERS = ("node_modules",)
-_SIGNS_OF_A_REMADE_FOLDER = ("pyvenv.cfg", "conda-meta", "CACHEDIR.TAG")
+_PARTS_OF_AN_ENVIRONMENT = ("bin", "include", "lib", "lib64", "share")
 
 
 class State(NamedTuple):
@@ -51,10 +53,8 @@ def status_of(path: str) -> os.stat_result | None:
     return None
 
 
-def read_state(path: str, status: os.stat_result | None, *, may_read: bool = True) -> tuple[State, bytes | None]:
-    """With a file's content, if it was read."""
-    if status is None:
-        return ABSENT, None
+def read_path(path: str, status: os.stat_result, *, may_read: bool = True) -> tuple[State, bytes | None]:
+    """With a file's content if it was read, and then with no digest yet."""
     mode = stat.S_IMODE(status.st_mode)
     if stat.S_ISDIR(status.st_mode):
         return State("folder", mode), None
@@ -64,14 +64,33 @@ def read_state(path: str, status: os.stat_result | None, *, may_read: bool = Tru
         if not stat.S_ISREG(status.st_mode):  # A socket or a pipe holds nothing.
             return ABSENT, None
         if may_read and status.st_size <= LARGEST_COPY:
-            with open(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb", buffering=0) as file:
-                content = file.readall()
-            return State("file", mode, hashlib.sha256(content).hexdigest()), content
+            return State("file", mode), wal.with_its_log(path, _content(path, status.st_size))
     except FileNotFoundError:
         return ABSENT, None
     except PermissionError:
         pass
     return State("file", mode, f"{_STAMP}{status.st_ino} {status.st_size} {status.st_mtime_ns}"), None
+
+
+def read_state(path: str, status: os.stat_result | None, *, may_read: bool = True) -> tuple[State, bytes | None]:
+    state, content = read_path(path, status, may_read=may_read) if status else (ABSENT, None)
+    return state if content is None else state._replace(content=digest_of(content)), content
+
+
+def digest_of(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _content(path: str, size: int) -> bytes:
+    """Python's own file objects would take longer than reading a small file does."""
+    descriptor = os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
+    try:
+        content = os.read(descriptor, size + 1)
+        while len(content) != size and (more := os.read(descriptor, LARGEST_COPY)):
+            content += more
+        return content
+    finally:
+        os.close(descriptor)
 
 
 def state_like(path: str, other: State) -> State:
@@ -83,15 +102,15 @@ def state_like(path: str, other: State) -> State:
 
 
 def left_out(status: os.stat_result) -> State:
-    return State("left out", 0, f"{_STAMP}{status.st_ino}")
+    return State("left out", stat.S_IMODE(status.st_mode), f"{_STAMP}{status.st_ino}")
 
 
-def can_be_made_again(folder: str, names: set[str]) -> bool:
-    """Such as a virtual environment or a cache. A project whose own root was made an environment is not one."""
-    is_project = not names.isdisjoint((".git", "pyproject.toml"))
-    return os.path.basename(folder) in _REMADE_FOLDERS or not (
-        is_project or names.isdisjoint(_SIGNS_OF_A_REMADE_FOLDER)
-    )
+def can_be_made_again(folder: str, names: Collection[str]) -> bool:
+    """Of a virtual environment only its own folders count, since some people keep their work beside them."""
+    parent, name = os.path.split(folder)
+    if name in _PARTS_OF_AN_ENVIRONMENT and os.path.exists(f"{parent}/pyvenv.cfg"):
+        return True
+    return name == "node_modules" or "conda-meta" in names or ("CACHEDIR.TAG" in names and "pyvenv.cfg" not in names)
 
 
 def is_bytecode(path: str) -> bool:

@@ -44,7 +44,7 @@ class Undone:
         if self.changes:
             lines = [f"Undid run {self.run}, which had {summary(self.changes)}."]
         else:
-            lines = [f"Run {self.run} has no change that can be undone."]
+            lines = [f"Run {self.run} has changed none of your files, or was undone already."]
         if self.kept:
             lines.append(f"What the undo replaced is kept in {self.kept}.")
         if self.not_restored:
@@ -64,6 +64,8 @@ def undo_run(run_folder: Path, *, force: bool = False) -> Undone:
         if log is None:
             return undone
         net = log.net()
+        if net.changes and not Path(log.folder).is_dir():
+            raise ReplPlanError(f"run {undone.run} worked in {log.folder}, which is not there any more")
         present = {path: state_like(path, after) for path, _, after in net.changes}
         # What is as it was needs nothing, so an undo that was cut short can be repeated.
         to_do = [each for each in net.changes if not log.are_alike(each.path, each.before, present[each.path])]

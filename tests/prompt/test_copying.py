@@ -29,6 +29,7 @@ def copies(code, data=REVIEWS, task="How many are positive?", *, is_first=True):
         "data = '''It stopped working.\nBest purchase all year.'''",
         "answer(['good', 'bad', 'good'])",
         "labels = [True, False, True]\nanswer(sum(each for each in labels))",
+        "answer(sum(word in data for word in 'lovely best good'.split()))",
         "answer(2)",
     ],
 )
@@ -49,6 +50,7 @@ def test_words_and_verdicts_from_the_preview_are_seen(code):
         ("answer(sql(\"SELECT id FROM data WHERE city IN ('Lyon', 'Graz')\"))", ORDERS, "Which are in the west?"),
         ("answer([parsed.get(key).get('port') for key in ('web', 'database')])", CONFIG, "List the numbers."),
         ("answer(data.pivot_table('total', 'city'))", FRAME, "Sum up."),
+        ("answer([each for each in data.split() if each in ('ERROR', 'WARN')])", "ERROR a\nWARN b", "What failed?"),
         ("answer(", REVIEWS, "How many are positive?"),
     ],
 )

@@ -48,7 +48,7 @@ def killed_run(code, home):
     process.kill()
     process.communicate()
     [folder] = set(home.glob("runs/*")) - before
-    wait_until(lambda: not (folder / "snapshot.sqlite").exists())
+    wait_until(lambda: not (folder / "snapshot").exists())
     return folder.name
 
 

@@ -7,9 +7,10 @@ from pathlib import Path
 import pytest
 
 import repl_plan
+from repl_plan import ScriptModel
 from repl_plan._util.credentials import MASK, holds_credentials, masked
 from tests.fake_openai import FakeOpenAI
-from tests.support import cell, play, solve
+from tests.support import cell, play, replies, solve
 from tests.workspace.support import solved, write
 
 SECRET = "made9up7" + "Value3Xy"
@@ -79,6 +80,14 @@ FORMS = [
     "Authorization: Bearer {}",
     "os.environ['SHOP_TOKEN'] = '{}'",
     "keys: password={}",
+    'API_KEY: str = "{}"',
+    'SECRET = """{}"""',
+    "db_pass = b'{}'",
+    "secret_key_base: {}",
+    "password: a&b;{}",
+    "[('api_key', 'x1x1x1x1{}')]",
+    """'{{"api_key": "{}'...  # str, 1 line""",
+    "https://ghp_{}x1x1x1x1x1x1@example.org/a",
     "-----BEGIN RSA PRIVATE KEY-----\n{}\n-----END RSA PRIVATE KEY-----",
     "-----BEGIN PRIVATE KEY-----\n{}",
 ]
@@ -110,6 +119,22 @@ def test_a_secret_is_masked_wherever_it_stands_and_masking_twice_changes_nothing
         "max_tokens=100000000",
         "token_count: 123456789",
         "password: short",
+        "key = filename",
+        "const token = response;",
+        "password = password",
+        "self.api_key = api_key2",
+        "cache_key = prefix+name",
+        "if not token: continue",
+        "sorted(iterable, key=key)[:n]",
+        "KEY_FILE=os.path.join(a,b)",
+        'TOKEN_URL = "https://example.org"',
+        "MAX_TOKEN_COUNT = 10000000",
+        'FIRST_PASS = "completed"',
+        'foreign_key="users.id"',
+        "PWD=/home/ada/project",
+        "Invalid token: unexpected end",
+        "http://localhost:8080?email=a@example.org",
+        "['key', 'description']",
         "cat: /home/ada/.git-credentials: Permission denied",
         "if token == 'something':",
         "passengers: 123456789",
@@ -124,3 +149,32 @@ def test_the_names_of_files_of_credentials():
     closed = [".env", "a/.env.local", "prod.env", ".netrc", "id_ed25519", "tls.key", "credentials.json", "secrets.yaml"]
     ordinary = [".env.example", "id_rsa.pub", "secrets.py", "environment.yml", "keys.csv", "credentials/list.csv"]
     assert list(filter(holds_credentials, closed + ordinary)) == closed
+
+
+@pytest.mark.usefixtures("programs")
+def test_known_secrets_stay_masked_in_a_follow_up_and_ordinary_values_do_not(home, tmp_path):
+    Path(".env").write_text(f"SHOP={SECRET}\nDB_PASSWORD=postgres # ours\nBUCKET=sales-data-2024\n")
+    (outside := tmp_path / "data").mkdir()
+    (outside / "prod.env").write_text(f"SHOP={SECRET[::-1]}\n")
+    code = f"import subprocess\ntext = subprocess.getoutput('cut -d= -f2 .env')\n!grep -r . {outside}\nanswer(1)"
+    first = play(code, inputs={"data": outside})
+    seen, model = [], ScriptModel(replies(["print(text, 'import postgres', sep='\\n')\nanswer(1)"]))
+    with repl_plan.Session(after=first.result.run, model=model, on_event=seen.append) as session:
+        session.solve("Show it.")
+    [shown] = [event for event in seen if isinstance(event, repl_plan.events.CellFinished)]
+    assert shown.output == f"{MASK}\n{MASK} # ours\nsales-data-2024\nimport postgres\n"
+    assert SECRET[::-1] not in everything_in(home)
+
+
+def test_an_input_with_a_secret_is_not_kept_in_the_pool_or_the_journal(home):
+    write(conf_yaml=f"password: {SECRET}\n")
+    run = solved(["answer(len(conf))"], "--input", "conf.yaml")[0]["run"]
+    for path in (*home.glob("pool.sqlite*"), home / "runs" / run / "journal.jsonl"):
+        assert SECRET.encode() not in path.read_bytes()
+
+
+def test_a_mask_that_is_written_back_is_warned_of_and_shows_in_the_diff():
+    write(conf_yaml=f"password: {SECRET}\n")
+    result = play(f"open('conf.yaml', 'w').write('password: {MASK}\\n')\nanswer(1)").result
+    assert "in place of a real value" in result.warnings[0]
+    assert repl_plan.diff(result.run) == "changed conf.yaml, but only where a secret is masked\n"

@@ -1,5 +1,6 @@
 """What a run changed is listed, shown and taken back."""
 
+import errno
 import os
 import random
 import sqlite3
@@ -10,7 +11,7 @@ import pytest
 
 import repl_plan
 from repl_plan import ScriptModel
-from repl_plan.workspace import snapshot, states
+from repl_plan.workspace import pack, scanning, states
 from tests.support import cli, play, replies, solve
 from tests.workspace.support import changes, git, killed_run, needs_git, picture, solved, write
 
@@ -57,7 +58,7 @@ def test_the_commands_and_an_answer_that_was_saved_over_a_file():
 def test_a_run_that_writes_nothing_copies_nothing_and_a_process_leaves_only_what_it_changed(home):
     write(big_txt="precious " * 100_000, small_txt="x")
     run = play("answer(len(open('big.txt').read()))").result.run
-    assert not list((home / "runs" / run).glob("*.sqlite"))
+    assert {path.name for path in (home / "runs" / run).iterdir()} == {"journal.jsonl", "inputs.pickle", "checkpoints"}
     play("!echo y > small.txt\nanswer(1)")
     assert not any(b"precious" in path.read_bytes() for path in home.rglob("*") if path.is_file())
 
@@ -151,10 +152,13 @@ def test_a_commit_is_undone_and_keeps_its_objects_and_git_status_is_no_change():
 
 
 def test_what_can_be_made_again_is_not_copied_but_a_rename_of_it_is_undone():
-    write(env__pyvenv_cfg="", env__lib_py="1", node_modules__a_js="2")
+    write(env__pyvenv_cfg="", env__lib__a_py="1", env__main_py="mine", node_modules__a_js="2")
     before = picture()
     moved = play("!mv env old\nanswer(1)").result
     assert repl_plan.undo(moved.run).not_restored == [] and picture() == before
+    assert changes(play("!echo 1 > env/main.py; echo 1 >> env/lib/a.py\nanswer(1)").result) == {
+        "env/main.py": "changed"
+    }
     removed = play("!rm -r node_modules\nanswer(1)").result
     assert changes(removed) == {"node_modules": "deleted"}
     assert repl_plan.undo(removed.run).not_restored == ["node_modules"]
@@ -176,14 +180,15 @@ def test_a_file_past_the_limit_needs_its_name_from_python_and_is_named_before_a_
 @pytest.mark.parametrize("code", ["open('a.txt', 'w')", "!rm a.txt"])
 def test_a_full_disk_stops_the_write_before_it_happens(monkeypatch, code):
     write(a_txt="x" * 500_000)
-    load = snapshot.Snapshot._load
-    monkeypatch.setattr(
-        snapshot.Snapshot, "_load", lambda self: (self.db.rows("PRAGMA max_page_count = 20"), load(self))
-    )
+
+    def full(*_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr(pack.Pack, "add_content", full)
     result = play(code, "answer(1)").result
     assert Path("a.txt").stat().st_size == 500_000 and result.changes == []
     [warning] = result.warnings
-    assert "disk is full" in warning and "\n" not in warning
+    assert "No space left" in warning and "\n" not in warning
 
 
 def test_after_a_kill_only_a_newer_file_has_changed_since(home):
@@ -247,7 +252,8 @@ def random_cell(dice):
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("UNDO_SEEDS", "12"))))
-def test_after_random_edits_an_undo_leaves_the_folder_identical(seed, home):
+def test_after_random_edits_an_undo_leaves_the_folder_identical(seed, home, monkeypatch):
+    monkeypatch.setattr(scanning, "_WORTH_FOLLOWING", seed % 2 * 1_000)
     dice = random.Random(seed)
     write(a="1", b="1", one__a="2", one__two__b="3")
     Path("empty").mkdir(mode=0o700)
@@ -274,3 +280,40 @@ def test_nor_over_an_input_of_the_run_that_it_continues():
     write(notes_txt="mine")
     run = solved(["answer(1)"], "--input", "notes.txt")[0]["run"]
     assert "it is an input" in solved(["answer(2)"], "--continue", run, "-o", "notes.txt")[0]["error"]
+
+
+@pytest.mark.parametrize("ending", ["", "db.close()"])
+def test_a_database_with_a_write_ahead_log_is_one_file(ending):
+    def rows():
+        with closing(sqlite3.connect("shop.db")) as db:
+            return db.execute("SELECT x FROM t").fetchall()
+
+    with closing(sqlite3.connect("shop.db")) as db:
+        db.executescript("PRAGMA journal_mode = WAL; CREATE TABLE t (x); INSERT INTO t VALUES (1)")
+    before = picture()
+    first = "import sqlite3\ndb = sqlite3.connect('shop.db')\ndb.execute('DELETE FROM t')\ndb.commit()"
+    result = play(first, f"db.execute('INSERT INTO t VALUES (2)')\ndb.commit()\n{ending}\nanswer(1)").result
+    assert changes(result) == {"shop.db": "changed"} and rows() == [(2,)]
+    repl_plan.undo(result.run)
+    assert picture() == before
+
+
+def test_a_large_file_may_be_moved_and_is_still_protected_there():
+    Path("old").mkdir()
+    with Path("old/big.bin").open("wb") as file:
+        file.truncate(states.LARGEST_COPY + 1)
+    played = play("import os\nos.chmod('old', 0o700)\nos.rename('old', 'new')", "open('new/big.bin', 'w')", "answer(1)")
+    assert [bool(cell.error) for cell in played.cells()] == [False, True, False]
+    assert not repl_plan.undo(played.result.run).not_restored and Path("old/big.bin").stat().st_size
+
+
+@needs_git
+def test_a_repository_that_is_renamed_keeps_its_hooks_and_one_that_was_made_is_moved_aside():
+    git("init", "-q", "old"), git("-C", "old", "config", "alias.st", "status")
+    Path("old/.git/hooks/pre-commit").write_text("true")
+    before = picture()
+    making = "!git init -q && touch a && git add a"
+    result = play("import os\nos.rename('old', 'new')", making, "answer(1)").result
+    assert not result.warnings and Path("new/.git/hooks/pre-commit").exists()
+    kept = repl_plan.undo(result.run).kept
+    assert picture() == before and list(kept.glob(".git/objects/??/*"))

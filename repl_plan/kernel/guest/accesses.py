@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
+from repl_plan._util.credentials import holds_credentials
 from repl_plan.kernel.protocol import FORK
 
 
@@ -18,6 +19,7 @@ class Access:
     """A file's name as the code gave it, a command or an address."""
     path: str = ""
     """Where that name really leads."""
+    keeps_content: bool = False
 
 
 class _Place(NamedTuple):
@@ -28,6 +30,7 @@ class _Place(NamedTuple):
     folder: int | None = None
     """Of the open folder that the name is relative to."""
     follows_link: bool = True
+    keeps_content: bool = False
 
 
 _PLACES = {
@@ -39,14 +42,14 @@ _PLACES = {
     "shutil.rmtree": [_Place("write", 0, 1, False)],
     "os.symlink": [_Place("write", 1, 2, False)],
     # Under its new name a file can be read, and through a hard link it can be changed too.
-    "os.rename": [_Place("read", 0, 2, False), _Place("write", 0, 2, False), _Place("write", 1, 3, False)],
-    "os.link": [_Place("read", 0, 2), _Place("write", 0, 2), _Place("write", 1, 3, False)],
+    "os.rename": [_Place("read", 0, 2, False), _Place("write", 0, 2, False, True), _Place("write", 1, 3, False)],
+    "os.link": [_Place("read", 0, 2), _Place("write", 0, 2, keeps_content=True), _Place("write", 1, 3, False)],
     "os.truncate": [_Place("write", 0)],
-    "os.chmod": [_Place("write", 0, 2)],
-    "os.chown": [_Place("write", 0, 3)],
-    "os.utime": [_Place("write", 0, 3)],
-    "os.setxattr": [_Place("write", 0)],
-    "os.removexattr": [_Place("write", 0)],
+    "os.chmod": [_Place("write", 0, 2, keeps_content=True)],
+    "os.chown": [_Place("write", 0, 3, keeps_content=True)],
+    "os.utime": [_Place("write", 0, 3, keeps_content=True)],
+    "os.setxattr": [_Place("write", 0, keeps_content=True)],
+    "os.removexattr": [_Place("write", 0, keeps_content=True)],
 }
 _COMMANDS = {"subprocess.Popen": 1, "os.system": 0, "os.exec": 1, "os.posix_spawn": 1, "os.spawn": 2, "fork_exec": 0}
 _FORKS = ("os.fork", "os.forkpty")
@@ -63,7 +66,10 @@ def accesses(event: str, arguments: tuple[Any, ...]) -> Iterator[Access]:
     if event == "open":
         yield from _opening(arguments[0], arguments[2])
     elif event in _PLACES:
-        yield from filter(None, (_at(place, event, arguments) for place in _PLACES[event]))
+        # A file of credentials that keeps such a name stays closed.
+        stays_closed = event == "os.rename" and holds_credentials(os.fsdecode(arguments[1]))
+        places = (place for place in _PLACES[event] if not (stays_closed and place.kind == "read"))
+        yield from filter(None, (_at(place, event, arguments) for place in places))
     elif event in _FORKS:
         yield Access("process", FORK)
     elif event in _COMMANDS:
@@ -91,7 +97,7 @@ def _at(place: _Place, event: str, arguments: tuple[Any, ...]) -> Access | None:
     given = arguments[place.name]
     if isinstance(given, int):
         path = _path_of(given)
-        return Access(place.kind, path, path) if path.startswith("/") else None
+        return Access(place.kind, path, path, place.keeps_content) if path.startswith("/") else None
     if not (name := "." if given is None else os.fsdecode(given)):
         return None
     folder = None if place.folder is None else arguments[place.folder]
@@ -102,7 +108,7 @@ def _at(place: _Place, event: str, arguments: tuple[Any, ...]) -> Access | None:
     else:
         path = os.path.join(os.path.realpath(parent), last)  # noqa: PTH118
     is_no_change = event == "os.mkdir" and os.path.lexists(path)
-    return None if is_no_change else Access(place.kind, name, path)
+    return None if is_no_change else Access(place.kind, name, path, place.keeps_content)
 
 
 def _path_of(descriptor: int) -> str:

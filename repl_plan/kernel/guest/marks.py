@@ -6,6 +6,7 @@ import os
 import sys
 import tempfile
 import threading
+from dataclasses import replace
 from types import FrameType
 from typing import Any
 
@@ -28,7 +29,7 @@ class Marks:
         self._scratch = os.path.realpath(tempfile.gettempdir())
         self._libraries = [os.path.realpath(each) for each in (sys.prefix, sys.base_prefix)]
         self._may_start_programs = has_landlock or rules is None
-        self._told: set[tuple[object, str, str]] = set()
+        self._told: set[tuple[object, NeedsMark]] = set()
         """Each with the fiber that told it."""
         self._removed_trees: set[str] = set()
         self._is_watching = False
@@ -79,14 +80,20 @@ class Marks:
                         listings.tell_denied(access.target)
                     raise
             case "write":
-                rules.check_write(access.target, access.path, is_new_content=event == "open")
+                rules.check_write(
+                    access.target, access.path, is_new_content=event == "open", is_moved=event == "os.rename"
+                )
             case "connection" | "network":
                 rules.check_connection(access.target)
 
     def _effect_of(self, access: Access) -> NeedsMark | None:
         if access.kind == "write" and not is_within(access.path, (self._scratch, "/dev")):
             is_cache = "/__pycache__" in access.path and self._is_a_library_loading()
-            return None if is_cache else NeedsMark("write", well_formed(one_line(access.target)), access.path)
+            return (
+                None
+                if is_cache
+                else NeedsMark("write", well_formed(one_line(access.target)), access.path, access.keeps_content)
+            )
         if access.kind == "process" and not self._is_a_library_loading():
             return NeedsMark("process", well_formed(access.target[:_LONGEST_COMMAND]))
         if access.kind == "connection" and not self._is_a_library_loading():
@@ -103,12 +110,12 @@ class Marks:
             return
         if fiber is None and threading.current_thread() is threading.main_thread():
             return  # No cell is running: the kernel is loading inputs or saving variables.
-        what = effect.path or (str(is_program) if effect.kind == "process" else effect.target)
-        if (fiber, effect.kind, what) in self._told:
+        key = fiber, replace(effect, target=str(is_program)) if effect.kind == "process" else effect
+        if key in self._told:
             return
         if refusal := fiber.ask(effect) if fiber else self._host.ask(effect):
             raise PermissionError(refusal)
-        self._told.add((fiber, effect.kind, what))
+        self._told.add(key)
         self._may_start_programs |= is_program
 
     def _is_a_library_loading(self) -> bool:

@@ -41,6 +41,7 @@ class Rules:
         self.readable = [*self.installed, *map(os.path.realpath, self.read)]
         self._granted = {*self.readable, *self.writable}
         self._open_secrets = set(map(os.path.realpath, self.named))
+        self._own: set[str] = set()
 
     def check_read(self, name: str, path: str) -> None:
         """`path` is where `name` really leads. A path that is not there is left to fail in its usual way."""
@@ -51,11 +52,13 @@ class Rules:
         if (holds_credentials(name) or holds_credentials(path)) and self._is_closed_secret(path):
             raise _denied(name, ", since it holds credentials by its name")
 
-    def check_write(self, name: str, path: str, *, is_new_content: bool = False) -> None:
+    def check_write(self, name: str, path: str, *, is_new_content: bool = False, is_moved: bool = False) -> None:
         if not is_within(path, self.writable):
             raise _denied(name)
         if is_new_content and holds_credentials(path) and not os.path.lexists(path):  # A cell's own is no secret.
-            self._open_secrets.add(path)
+            self._own.add(path)
+        elif is_moved:
+            self._own.discard(path)
 
     def check_connection(self, address: object) -> None:
         if isinstance(address, str | bytes) and os.fsdecode(address)[:1] not in ("", "\0"):
@@ -66,7 +69,7 @@ class Rules:
     def _is_closed_secret(self, path: str) -> bool:
         is_users = is_within(path, [*self.writable, *map(os.path.realpath, self.read)])
         is_a_librarys = "/site-packages/" in path or (is_within(path, self.installed) and not is_users)
-        return path not in self._open_secrets and not is_a_librarys and Path(path).is_file()
+        return path not in self._open_secrets | self._own and not is_a_librarys and Path(path).is_file()
 
 
 def _denied(name: str, why: str = "") -> PermissionError:
