@@ -17,9 +17,12 @@ import pytest
 import repl_plan
 from repl_plan import ScriptModel, events
 from repl_plan.journal.record import RunRecord
+from repl_plan.kernel.sandbox import landlock_abi
 
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "repl_plan"]
+SANDBOX_FOR_PROGRAMS = "auto" if landlock_abi() else "off"
+"""Where the system has no sandbox, a cell's first program would ask."""
 _FORK_SERVER = ROOT / "tests/fork_server.py"
 _IMPORT_PATH = os.environ.get("PYTHONPATH")
 

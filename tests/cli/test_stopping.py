@@ -24,6 +24,7 @@ def wait_for_cell(process):
     ("stop", "code", "status"),
     [(None, 0, "finished"), (signal.SIGINT, 130, "interrupted"), (signal.SIGKILL, -9, "killed")],
 )
+@pytest.mark.usefixtures("programs")
 def test_nothing_outlives_the_run(stop, code, status):
     model = script_file([LEAVE_A_PROCESS + ("time.sleep(600)" if stop else "answer()")])
     with start_cli("solve", "Go.", "--model", model) as process:

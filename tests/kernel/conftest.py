@@ -12,7 +12,7 @@ from repl_plan import ScriptModel
 from repl_plan.chat import Reply
 from repl_plan.errors import ModelError
 from repl_plan.journal.record import RunRecord
-from tests.support import cell, replies
+from tests.support import SANDBOX_FOR_PROGRAMS, cell, replies
 
 
 class Case:
@@ -77,6 +77,7 @@ def run(tmp_path_factory):
             patch.setenv("REPL_PLAN_HOME", str(tmp_path_factory.mktemp("home")))
             patch.chdir(tmp_path_factory.mktemp("work"))
             limits = {"max_turns": 1_000, "max_calls": 10_000, "cell_timeout": 30, "fresh": True}
+            limits["sandbox"] = SANDBOX_FOR_PROGRAMS
             running = thread.submit(repl_plan.solve, "Tests.", model=shared, on_event=shared.events.append, **limits)
             running.add_done_callback(shared.idle.put)
             assert shared.idle.get() is True, running.result()

@@ -7,6 +7,7 @@ import pytest
 from repl_plan.pool.starter import starter_domains, starter_recordings
 from repl_plan.session.stored_jobs import Overrides, replay_demonstration
 from tests.replay.support import arun, differences
+from tests.support import SANDBOX_FOR_PROGRAMS
 
 AT_ONCE = 4
 
@@ -28,7 +29,10 @@ def test_every_domain_has_demonstrations():
 
 @pytest.mark.parametrize("group", GROUPS, ids=lambda group: "+".join(recording.id for recording in group))
 async def test_they_replay_exactly(group):
-    jobs = (replay_demonstration(recording, Overrides(repeat_effects=True)) for recording in group)
+    jobs = (
+        replay_demonstration(recording, Overrides(settings={"sandbox": SANDBOX_FOR_PROGRAMS}, repeat_effects=True))
+        for recording in group
+    )
     replays = await asyncio.gather(*map(arun, jobs))
     for recording, played in zip(group, replays, strict=True):
         result = played.result

@@ -13,6 +13,7 @@ from tests.support import play
 APPEND = "with open('log', 'a') as file: file.write('x')"
 
 
+@pytest.mark.usefixtures("programs")
 def test_what_is_marked():
     Path("helper.py").write_text("VALUE = 1")
     Path("old").mkdir()

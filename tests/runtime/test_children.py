@@ -156,6 +156,7 @@ def test_only_the_cells_own_computing_counts_against_its_limit():
     assert (played.answer, "TimeoutError" in played.cells()[0].error) == ([1, None], True)
 
 
+@pytest.mark.usefixtures("programs")
 def test_the_full_prompt_and_the_last_turn():
     Path("data").mkdir()
     Path("notes.txt").touch()

@@ -16,16 +16,20 @@ from tests.workspace.support import solved, write
 SECRET = "made9up7" + "Value3Xy"
 
 
+def agree(question):
+    """To start programs, where the system has no sandbox."""
+    return "yes"
+
+
 def everything_in(home):
     return b"".join(path.read_bytes() for path in home.rglob("*") if path.is_file()).decode(errors="replace")
 
 
-@pytest.mark.usefixtures("programs")
 def test_a_file_of_credentials_is_not_read_and_what_a_program_prints_of_it_is_masked(home):
     Path(".env").write_text(f"SHOP={SECRET}\nDB_PASSWORD=plain words here\nMODE=production\n")
     Path("notes.txt").symlink_to(".env")
     reads = ["open('.env').read()", "open('notes.txt').read()", "import shutil; shutil.move('.env', 'x')"]
-    played = play(*reads, "!cat .env; cut -d= -f2 .env", "answer(1)", pool=home / "pool.sqlite")
+    played = play(*reads, "!cat .env; cut -d= -f2 .env", "answer(1)", pool=home / "pool.sqlite", on_question=agree)
     assert all("holds credentials" in each.error for each in played.cells()[:3])
     assert "--allow-read" in played.result.warnings[0] and "MODE=production" in played.cells()[3].output
     assert SECRET not in everything_in(home) and "plain words" not in everything_in(home)
@@ -151,13 +155,12 @@ def test_the_names_of_files_of_credentials():
     assert list(filter(holds_credentials, closed + ordinary)) == closed
 
 
-@pytest.mark.usefixtures("programs")
 def test_known_secrets_stay_masked_in_a_follow_up_and_ordinary_values_do_not(home, tmp_path):
     Path(".env").write_text(f"SHOP={SECRET}\nDB_PASSWORD=postgres # ours\nBUCKET=sales-data-2024\n")
     (outside := tmp_path / "data").mkdir()
     (outside / "prod.env").write_text(f"SHOP={SECRET[::-1]}\n")
     code = f"import subprocess\ntext = subprocess.getoutput('cut -d= -f2 .env')\n!grep -r . {outside}\nanswer(1)"
-    first = play(code, inputs={"data": outside})
+    first = play(code, inputs={"data": outside}, on_question=agree)
     seen, model = [], ScriptModel(replies(["print(text, 'import postgres', sep='\\n')\nanswer(1)"]))
     with repl_plan.Session(after=first.result.run, model=model, on_event=seen.append) as session:
         session.solve("Show it.")
