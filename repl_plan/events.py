@@ -193,8 +193,6 @@ class CellStarted:
     """Why the cell was not run, if it was not."""
     prose: str = ""
     """What the model said beside the code."""
-    rules: int = 1
-    """The version of the language that the cell runs under."""
     output_limit: int = 8_000
     """The most characters of output that it keeps."""
 

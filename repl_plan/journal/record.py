@@ -49,7 +49,7 @@ class RunRecord:
             case events.CellFinished() | events.CallFinished() if (event.repl, event.call) not in self._calls:
                 pass
             case events.CellStarted():
-                cell = Cell(code=event.code, prose=event.prose, origin=event.origin, step=event.step, rules=event.rules)
+                cell = Cell(code=event.code, prose=event.prose, origin=event.origin, step=event.step)
                 self.repls[event.repl].cells[event.step] = cell
                 self.call(event.repl, event.call).cells.append(cell)
             case events.Remarked() if call_of_main := self._calls.get((MAIN, event.call)):

@@ -10,8 +10,6 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
 MAIN = "main"
-RULES = 2
-"""The language's version. Under 1, no child can be declared, and fewer names count as mistakes."""
 PRIMITIVES = ("get_args", "answer", "fail", "act", "get_obs", "parallel")
 ASK_USER = "ask_user"
 """A tool, where a person is there to answer."""
@@ -58,7 +56,6 @@ class RunCell:
     ticket: int
     code: str
     step: int
-    rules: int = RULES
     is_fresh: bool = False
     """The cell begins a call of a function, which has no memory."""
     returns: str | None = None

@@ -32,7 +32,7 @@ _MIGRATIONS = [
     CREATE TABLE samples (domain TEXT, name TEXT, caller TEXT, recording TEXT, body TEXT);
     CREATE INDEX samples_by_name ON samples (domain, name, caller)
     """,
-    # Version 1 marked a baseline only by its domain's suffix, and its cells ran under the first rules.
+    # Version 1 marked a baseline only by its domain's suffix.
     """
     UPDATE recordings SET header = json_set(
         header,
@@ -40,9 +40,6 @@ _MIGRATIONS = [
         '$.children', json(CASE WHEN domain GLOB '*.no-children' THEN 'false' ELSE 'true' END),
         '$.method', CASE WHEN domain GLOB '*.react' THEN 'react' ELSE 'repl-plan' END
     ) WHERE json_valid(header);
-    UPDATE calls SET body = json_set(
-        body, '$.cells', json((SELECT json_group_array(json_set(value, '$.rules', 1)) FROM json_each(body, '$.cells')))
-    ) WHERE json_valid(body);
     CREATE TABLE functions (
         domain TEXT, contract TEXT, name TEXT, recording TEXT, body TEXT, PRIMARY KEY (domain, contract));
     CREATE TABLE answers (

@@ -253,5 +253,7 @@ def _dumps(value: object) -> str:
 def _call(fields: dict[str, Any]) -> Call:
     for cell in fields["cells"]:
         cell["actions"] = [Action(**action) for action in cell["actions"]]
+    for cell in fields["cells"]:
+        cell.pop("rules", None)  # Version 2 kept the version of the language.
     fields["cells"] = [Cell(**cell) for cell in fields["cells"]]
     return Call(**fields)

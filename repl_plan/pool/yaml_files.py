@@ -4,6 +4,7 @@ import dataclasses
 import json
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -101,6 +102,7 @@ def _recording(document: Any, index: int) -> Recording:
     if version > FORMAT_VERSION:
         problem = f"pool format {version} is newer than this repl-plan reads ({FORMAT_VERSION}): upgrade repl-plan"
         raise _Invalid(problem, index, "version")
+    _drop_rules(document)
     try:
         recording = _validator().validate_python([document if version > 1 else _from_version_1(document)])[0]
     except ValidationError as error:
@@ -117,8 +119,6 @@ def _recording(document: Any, index: int) -> Recording:
             json.dumps(call.answer)
         except (TypeError, ValueError, RecursionError):
             raise _Invalid("answer: must be plain data, as in JSON", index, "calls", number, "answer") from None
-        for cell in call.cells if version == 1 else ():
-            cell.rules = 1
     return recording
 
 
@@ -127,6 +127,14 @@ def _from_version_1(document: dict[str, Any]) -> dict[str, Any]:
     domain = str(document.get("domain"))
     method = "react" if domain.endswith(".react") else "repl-plan"
     return {"children": not domain.endswith(".no-children"), "method": method} | document | {"version": 2}
+
+
+def _drop_rules(document: dict[str, Any]) -> None:
+    """A cell could once name the version of the language that it ran under."""
+    with suppress(TypeError, AttributeError):  # Validation says what is wrong with the shape.
+        for call in document.get("calls", ()):
+            for cell in call.get("cells", ()):
+                cell.pop("rules", None)
 
 
 @cache

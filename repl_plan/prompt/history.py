@@ -39,8 +39,6 @@ class Cell:
     step: int = 0
     """Counts from 1, across all the calls of its REPL."""
     actions: list[Action] = field(default_factory=list)
-    rules: int = 2
-    """The version of the language that it ran under. Stored cells rely on this default."""
 
 
 @dataclass(kw_only=True)

@@ -158,7 +158,6 @@ def events_of(recording: Recording) -> Iterator[events.Recorded]:
                 origin=cell.origin,
                 refusal=refusal,
                 prose=cell.prose,
-                rules=cell.rules,
             )
             yield from (events.Acted(repl=repl, call=number, step=step, action=action) for action in cell.actions)
             yield events.CellFinished(

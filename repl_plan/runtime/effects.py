@@ -61,7 +61,7 @@ class RunningCell:
             command, repl.suspended = Resume(repl.suspended, call.ticket), None
         else:
             command = protocol.RunCell(f"{call.repl}:{cell.step}", call.repl, call.ticket, cell.code, cell.step)
-            command.rules, command.returns = self._draft.rules, call.returns
+            command.returns = call.returns
             command.is_fresh = bool(call.returns) and sum(each.error != REFUSED for each in call.cells) == 1
         fiber = Fiber(command.fiber, repl.family, self._draft.output_limit)
         try:

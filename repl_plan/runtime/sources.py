@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from repl_plan.events import CellStarted, Origin
-from repl_plan.kernel.protocol import RULES, Answered, Failed
+from repl_plan.kernel.protocol import Answered, Failed
 from repl_plan.prompt.history import Description
 from repl_plan.prompt.sizes import SMALLEST_OUTPUT_LIMIT
 from repl_plan.runtime.repls import OpenCall
@@ -22,7 +22,6 @@ class Draft:
     """Record the cell with this as its error, and do not run it."""
     replayed: bool = False
     prose: str = ""
-    rules: int = RULES
     output_limit: int = SMALLEST_OUTPUT_LIMIT
 
     @classmethod
@@ -32,7 +31,7 @@ class Draft:
 
     @classmethod
     def recorded(cls, cell: CellStarted) -> "Draft":
-        return cls(cell.code, cell.origin, cell.refusal, True, cell.prose, cell.rules, cell.output_limit)
+        return cls(cell.code, cell.origin, cell.refusal, True, cell.prose, cell.output_limit)
 
 
 class Source:

@@ -211,8 +211,7 @@ class Tree:
         call.is_in_cell = True
         shared: dict[str, Any] = {"code": draft.code, "prose": draft.prose, "origin": draft.origin}
         call.cells.append(cell := Cell(**shared, step=call.owner.steps))
-        limits: dict[str, Any] = {"rules": draft.rules, "output_limit": draft.output_limit}
-        self.emit(events.CellStarted(**call.place, **shared | limits, refusal=draft.refusal))
+        self.emit(events.CellStarted(**call.place, **shared, refusal=draft.refusal, output_limit=draft.output_limit))
         return cell
 
     def finish_cell(

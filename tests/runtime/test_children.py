@@ -200,7 +200,9 @@ def test_long_instructions_are_cut_last_and_never_in_silence():
     assert [run(500), run(5_000)] == [(True, 0), (False, 1)]
 
 
-def test_a_stub_in_a_run_of_format_1_stays_ordinary():
-    played = play(DECLARED.replace("...", "return") + "answer(judge('x'))")
-    journal(played).write_text(journal(played).read_text().replace("return\\n", "...\\n").replace(' "rules": 2,', ""))
-    assert assert_replays(played).result.repls == 1
+def test_a_journal_that_names_the_first_rules_replays_under_todays_language():
+    played = play(DECLARED + "answer(judge.__name__)")
+    text = journal(played).read_text()
+    journal(played).write_text(text.replace('"type": "CellStarted",', '"type": "CellStarted", "rules": 1,'))
+    assert journal(played).read_text() != text
+    assert assert_replays(played).answer == "judge"

@@ -14,8 +14,6 @@ import pytest
 from pydantic import BaseModel, Field
 
 import repl_plan
-from repl_plan.kernel.guest.cells import Namespace
-from repl_plan.kernel.guest.constructors import constructor
 from repl_plan.tools.annotations import arrives_as
 from tests.replay.support import script
 from tests.support import cli, play
@@ -98,11 +96,6 @@ def test_types_reach_the_tool_and_the_answer_and_the_run_replays_without_its_too
         result = session.solve("And the parcel?")
     assert result.answer == [True, "fast", {"city": "Graz"}, "<built-in function print>"]
     assert "only its repr" in result.warnings[-1]
-
-
-def test_a_cell_under_the_first_rules_has_no_constructors():
-    namespace = Namespace("main", {"Parcel": constructor("Parcel", ["to"])})
-    assert [namespace.run("'Parcel' in {*vars()}", 1, rules, lambda: False) for rules in (1, 2)] == [False, True]
 
 
 @pytest.mark.parametrize(

@@ -13,9 +13,7 @@ from types import ModuleType
 from typing import Any
 
 from repl_plan.kernel.guest import ipython
-from repl_plan.kernel.guest.constructors import is_constructor
 from repl_plan.kernel.guest.rewrite import rewrite
-from repl_plan.kernel.guest.sql import Sql
 from repl_plan.kernel.guest.tracebacks import CELL_PREFIX
 
 
@@ -28,27 +26,24 @@ class Namespace:
         self._given_names = given_names
         self._flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
 
-    def run(self, code: str, step: int, rules: int, stopped: Callable[[], bool]) -> Any:
+    def run(self, code: str, step: int, stopped: Callable[[], bool]) -> Any:
         """Run a cell, and return the value of its last statement if that is an expression."""
         filename = f"{CELL_PREFIX}{self.name}:{step}>"
         linecache.cache[filename] = (len(code), None, code.splitlines(keepends=True), filename)
         value = None
         # One statement at a time, so that the rewriter sees what the earlier ones defined.
         for statement in self._parse(code, filename).body:
-            self._restore_given_names(rules)
-            value = self._run_statement(rewrite(statement, vars(self.module), rules), filename)
+            self._restore_given_names()
+            value = self._run_statement(rewrite(statement, vars(self.module)), filename)
             if stopped():
                 return None
         return value
 
-    def _restore_given_names(self, rules: int) -> None:
+    def _restore_given_names(self) -> None:
         """A REPL that ran `del answer` or `%reset` must still be able to answer."""
         variables = vars(self.module)
         for name, value in self._given_names.items():
-            if rules > 1 or not (
-                is_constructor(value) or isinstance(value, Sql)
-            ):  # Under rules 1, such a name opened a child.
-                variables.setdefault(name, value)
+            variables.setdefault(name, value)
 
     def _parse(self, code: str, filename: str) -> ast.Module:
         try:

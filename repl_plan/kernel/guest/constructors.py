@@ -27,7 +27,3 @@ def constructor(name: str, members: Members) -> Any:
     if isinstance(members, dict):
         return Choice(name, members, module="__main__")  # type: ignore[call-arg]
     return type(name, (Record,), {"__match_args__": tuple(members), "__module__": "__main__"})
-
-
-def is_constructor(value: Any) -> bool:
-    return isinstance(value, type) and issubclass(value, Record | Choice)

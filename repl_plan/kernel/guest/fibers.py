@@ -36,9 +36,8 @@ class Call:
 
 class Fiber:
     def __init__(
-        self, work: Callable[[], Ending], module: ModuleType, context: Context, call: Call, rules: int, *, is_item: bool
+        self, work: Callable[[], Ending], module: ModuleType, context: Context, call: Call, *, is_item: bool
     ) -> None:
-        self.rules = rules
         self.own_seconds = 0.0
         """How long the cell's own code ran in the latest step."""
         self._own_since: float | None = None

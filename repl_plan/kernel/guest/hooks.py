@@ -14,7 +14,6 @@ from repl_plan.kernel.guest.declared import Declared, allow_typed_dicts
 from repl_plan.kernel.guest.fibers import Call, current_fiber, running_fiber
 from repl_plan.kernel.guest.mistakes import mistake_in
 from repl_plan.kernel.guest.primitives import Primitives, Unwind
-from repl_plan.kernel.protocol import RULES
 
 _primitives: Primitives
 
@@ -53,7 +52,7 @@ def _child(name: str) -> Callable[..., Any]:
     frame, fiber = sys._getframe(1), running_fiber()
     caller = frame.f_code.co_qualname.partition(".")[0]
     with fiber.off_the_clock() if fiber else nullcontext():
-        if advice := mistake_in(name, frame.f_globals, caller, fiber.rules if fiber else RULES):
+        if advice := mistake_in(name, frame.f_globals, caller):
             raise NameError(f"name {name!r} is not defined; {advice}")
     return Child(name)
 

@@ -10,6 +10,6 @@ _told: WeakSet[Fiber] = WeakSet()
 def tell_denied(folder: str) -> None:
     """Once in a cell."""
     fiber = running_fiber()
-    if fiber and fiber.rules > 1 and fiber not in _told:
+    if fiber and fiber not in _told:
         _told.add(fiber)
         print(f"Permission denied: {folder!r}, so a search finds nothing in it.")

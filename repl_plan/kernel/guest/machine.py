@@ -60,7 +60,7 @@ class Machine:
                 return Finished()
             case protocol.Bind(is_trial):
                 return self._namespaces.bind(buffers[0], is_trial)
-            case protocol.RunCell(fiber, repl, ticket, code, step, rules):
+            case protocol.RunCell(fiber, repl, ticket, code, step):
                 call = self._primitives.calls[ticket]
                 if command.is_fresh:
                     self._namespaces.pop(repl, None)
@@ -72,14 +72,12 @@ class Machine:
                 if call.function and (tree := parse(code)):
                     call.has_read |= not names_in(tree, ast.Load).isdisjoint(call.kwargs)
                 work = partial(self._run_cell, namespace, code, step)
-                self._fibers[fiber] = Fiber(work, namespace.module, namespace.context, call, rules, is_item=False)
+                self._fibers[fiber] = Fiber(work, namespace.module, namespace.context, call, is_item=False)
                 return self._advance(fiber)
             case protocol.RunItem(fiber, ticket, index):
                 batch = self._primitives.batches[ticket]
                 owner, item = batch.owner, partial(batch.run_item, index)
-                self._fibers[fiber] = Fiber(
-                    item, owner.module, owner.context.copy(), owner.call, owner.rules, is_item=True
-                )
+                self._fibers[fiber] = Fiber(item, owner.module, owner.context.copy(), owner.call, is_item=True)
                 return self._advance(fiber)
             case protocol.Resume(fiber, value):
                 return self._advance(fiber, value)
@@ -155,7 +153,7 @@ class Machine:
         observation = self._primitives.observation
         try:
             try:
-                value = namespace.run(code, step, fiber.rules, stopped=lambda: fiber.verdict is not None)
+                value = namespace.run(code, step, stopped=lambda: fiber.verdict is not None)
             finally:
                 figures.send_changed()
             act_showed_it = value is self._primitives.observation is not observation
@@ -165,7 +163,7 @@ class Machine:
             pass
         except BaseException as error:
             if fiber.verdict is None:
-                return Finished(format_error(error) + (_keep_results(error, namespace) if fiber.rules > 1 else ""))
+                return Finished(format_error(error) + _keep_results(error, namespace))
         return fiber.verdict or Finished()
 
 

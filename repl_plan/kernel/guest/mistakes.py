@@ -12,44 +12,38 @@ def _modules_by_name(libraries: dict[str, str]) -> dict[str, str]:
 
 
 # Plain verbs make good subtasks: keep them out.
-_UNDER_RULES_1 = _modules_by_name(
-    {
-        "collections": "Counter OrderedDict defaultdict deque namedtuple",
-        "copy": "deepcopy",
-        "dataclasses": "dataclass",
-        "datetime": "datetime timedelta",
-        "decimal": "Decimal",
-        "fractions": "Fraction",
-        "functools": "lru_cache partial reduce",
-        "io": "BytesIO StringIO",
-        "itertools": "combinations groupby islice permutations",
-        "math": "ceil cos floor gcd isqrt log10 log2 sin sqrt",
-        "operator": "itemgetter",
-        "pathlib": "Path",
-        "pprint": "pprint",
-        "random": "randint",
-        "statistics": "mean median stdev",
-    }
-)
-_MODULE_OF = _UNDER_RULES_1 | _modules_by_name(
+_MODULE_OF = _modules_by_name(
     {
         "bs4": "BeautifulSoup",
+        "collections": "Counter OrderedDict defaultdict deque namedtuple",
         "concurrent.futures": "ProcessPoolExecutor ThreadPoolExecutor as_completed",
+        "copy": "deepcopy",
         "csv": "DictReader DictWriter",
-        "dataclasses": "asdict",
+        "dataclasses": "asdict dataclass",
+        "datetime": "datetime timedelta",
+        "decimal": "Decimal",
         "difflib": "SequenceMatcher get_close_matches",
         "docx": "Document",
+        "fractions": "Fraction",
+        "functools": "lru_cache partial reduce",
         "glob": "glob",
         "heapq": "heappop heappush nlargest nsmallest",
-        "itertools": "zip_longest",
+        "io": "BytesIO StringIO",
+        "itertools": "combinations groupby islice permutations zip_longest",
         "json": "dumps loads",
+        "math": "ceil cos floor gcd isqrt log10 log2 sin sqrt",
         "numpy": "arange linspace",
         "openpyxl": "Workbook load_workbook",
+        "operator": "itemgetter",
         "os": "getcwd listdir makedirs",
         "pandas": "DataFrame Series Timestamp read_csv read_excel read_parquet read_sql to_datetime to_numeric",
+        "pathlib": "Path",
+        "pprint": "pprint",
         "pydantic": "Field",
         "pypdf": "PdfReader PdfWriter",
+        "random": "randint",
         "re": "findall finditer",
+        "statistics": "mean median stdev",
         "tabulate": "tabulate",
         "textwrap": "dedent",
         "tqdm": "tqdm",
@@ -62,11 +56,11 @@ _MODULE_OF = _UNDER_RULES_1 | _modules_by_name(
 _SHORTEST_TYPO = 5
 
 
-def mistake_in(name: str, variables: Mapping[str, Any], caller: str, rules: int) -> str | None:
+def mistake_in(name: str, variables: Mapping[str, Any], caller: str) -> str | None:
     """What to write in its place. `caller` is the function in which the name stands."""
-    if module := (_MODULE_OF if rules > 1 else _UNDER_RULES_1).get(name):
+    if module := _MODULE_OF.get(name):
         return f"import it: from {module} import {name}"
-    for known, value in list(variables.items()) if rules > 1 else ():
+    for known, value in list(variables.items()):
         if isinstance(value, ModuleType):
             if ("_" in name or name[0].isupper()) and callable(vars(value).get(name)):
                 return f"did you mean {known}.{name}?"

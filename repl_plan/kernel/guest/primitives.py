@@ -109,7 +109,8 @@ class Primitives:
             value, suspend = returns.convert(value), False
         fiber.call.answer = value
         if fiber.call is self.calls[MAIN_TICKET]:
-            fiber.verdict = _answer_of_main(value, fiber.rules)
+            encoded = encode_answer(value)
+            fiber.verdict = Answered(encoded.data, unknown=encoded.unknown)
             raise Unwind
         shown = values.to_bounded_json(value)
         answered = Answered(shown, suspend, values.is_exact(value, shown), fiber.call.has_read)
@@ -180,8 +181,8 @@ class Primitives:
     def tool(self, name: str) -> Callable[..., Any]:
         def call_tool(*args: Any, **kwargs: Any) -> Any:
             fiber = current_fiber(f"{name}()")
-            encode = encode_typed if fiber.rules > 1 else values.to_json_of_rules_1
-            need = NeedsTool(name, list(map(encode, args)), {key: encode(value) for key, value in kwargs.items()})
+            keywords = {key: encode_typed(value) for key, value in kwargs.items()}
+            need = NeedsTool(name, list(map(encode_typed, args)), keywords)
             result = decode(fiber.ask(need))
             for picture in images.images_in([result]):
                 figures.send_picture(picture)
@@ -189,13 +190,6 @@ class Primitives:
 
         call_tool.__name__ = call_tool.__qualname__ = name
         return call_tool
-
-
-def _answer_of_main(value: Any, rules: int) -> Answered:
-    if rules == 1:
-        return Answered(values.to_json_of_rules_1(value))
-    encoded = encode_answer(value)
-    return Answered(encoded.data, unknown=encoded.unknown)
 
 
 def _packed(call: Call) -> Any:

@@ -21,7 +21,7 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from repl_plan.kernel.guest import scopes
-from repl_plan.kernel.protocol import PRIMITIVES, RULES
+from repl_plan.kernel.protocol import PRIMITIVES
 
 _TAKES_FUNCTION = {"map", "filter", "parallel", "partial"}
 _METHOD_TAKES_FUNCTION = {"apply", "map", "partial"}
@@ -32,19 +32,18 @@ _DEEPEST_VISIT = 10_000  # A sum of 600 terms is 600 nodes deep, and each node c
 Node = TypeVar("Node", bound=ast.AST)
 
 
-def rewrite(tree: Node, namespace: Container[str], rules: int = RULES) -> Node:
+def rewrite(tree: Node, namespace: Container[str]) -> Node:
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(max(limit, _DEEPEST_VISIT))
     try:
-        rewritten: Node = _Rewriter(namespace, rules).visit(tree)
+        rewritten: Node = _Rewriter(namespace).visit(tree)
         return ast.fix_missing_locations(rewritten)
     finally:
         sys.setrecursionlimit(limit)
 
 
 class _Rewriter(ast.NodeTransformer):
-    def __init__(self, namespace: Container[str], rules: int) -> None:
-        self._rules = rules
+    def __init__(self, namespace: Container[str]) -> None:
         self._namespace = namespace
         self._locals: set[str] = set()
         self._class_locals: set[str] = set()  # Functions and comprehensions in a class do not see these.
@@ -108,7 +107,7 @@ class _Rewriter(ast.NodeTransformer):
         if not isinstance(node, ast.Lambda) and not self._class_locals:
             own.add(node.name)  # It is defined before it can run, so recursion needs no guard.
         self._visit_header(node)
-        if self._rules > 1 and not self._class_locals and not isinstance(node, ast.Lambda):
+        if not self._class_locals and not isinstance(node, ast.Lambda):
             self._declare_if_a_stub(node)
         with self._scope((self._locals | own) - scopes.declared_global(statements)):
             node.body = [self.visit(s) for s in body] if isinstance(body, list) else self.visit(body)

@@ -4,7 +4,6 @@ import dataclasses
 import itertools
 import math
 import reprlib
-import sys
 from collections.abc import Mapping, MappingView, Set
 from enum import Enum
 from typing import Any
@@ -23,11 +22,6 @@ _MAX_DEPTH = 100
 
 class QueryResult(list[Any]):
     """What `sql` gives. When it has one item and is the answer, that item is."""
-
-
-def to_json_of_rules_1(value: Any) -> Any:
-    """What answers and tools got then. A date, a table or a pydantic model becomes its `repr`."""
-    return _Converter(sys.maxsize, sys.maxsize).convert(value)
 
 
 def to_bounded_json(value: Any) -> Any:
@@ -105,7 +99,9 @@ class _Preview(reprlib.Repr):
         """Unlike the base class, keep the order of the keys."""
         shown = itertools.islice(x.items(), self.maxdict if level > 0 else 0)
         pairs = [f"{self.repr1(key, level - 1)}: {self.repr1(item, level - 1)}" for key, item in shown]
-        return "{" + ", ".join(pairs + ["..."] * (len(pairs) < len(x))) + "}"
+        if len(pairs) < len(x):
+            pairs.append("...")
+        return "{" + ", ".join(pairs) + "}"
 
 
 def preview_arguments(args: tuple[Any, ...], kwargs: dict[str, Any]) -> str:
@@ -140,5 +136,8 @@ def preview_input(value: Any) -> str:
     is_wide_table = max(map(header.count, ",;\t|")) * 30 > len(header) > INPUT_PREVIEW // 2 and "\n" in value
     length = len(header) + INPUT_PREVIEW if is_wide_table else INPUT_PREVIEW
     lines = counted(value.count("\n") + (not value.endswith("\n")), "line")
-    rest = f"... ({len(value):,} characters in all)" if len(value) > _LONGEST_HEADER else "..." * (len(value) > length)
+    if len(value) > _LONGEST_HEADER:
+        rest = f"... ({len(value):,} characters in all)"
+    else:
+        rest = "..." if len(value) > length else ""
     return well_formed(f"{value[:length]!r}{rest}  # {type(value).__name__}, {lines}")
