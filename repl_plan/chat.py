@@ -44,6 +44,8 @@ class Request:
     """For the purpose `answer`: those of each call of the function that the request is about, as text."""
     schema: Schema | None = None
     """The JSON schema that the reply should follow. A model that cannot be held to one ignores it."""
+    standing_cell: str | None = None
+    """If the runtime has sent an answer back for a second look: code that gives that answer again."""
 
 
 @dataclass(frozen=True)

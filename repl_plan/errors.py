@@ -21,5 +21,9 @@ class EndlessReasoning(ReplPlanError):
     """The model spends even the longest reply on reasoning."""
 
 
+class OutOfReplies(ModelError):
+    """A script has no reply for the request."""
+
+
 class ContextOverflow(ModelError):
     """The prompt is too long for the model. A shorter one may work."""

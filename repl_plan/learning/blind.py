@@ -27,8 +27,8 @@ from repl_plan.runtime.asking import Asker, Question
 from repl_plan.runtime.repls import OpenCall
 from repl_plan.runtime.tree import Tree
 
-_NOMINEE = Reply("same")
-"""A script's reply. It also stands in for a model that may not be asked."""
+_NOMINEE_STANDS = "same"
+"""The reply of a script, which cannot write code."""
 _MOST_RETRIED = 60
 
 
@@ -56,10 +56,10 @@ class BlindWriter:
         if sign := hidden_verdict(skill.code, samples, tree.toolbox.names):
             return sign
         try:
-            reply = await self._ask(tree, call, samples) if call.is_declared or main.is_built_in else _NOMINEE
+            reply = await self._ask(tree, call, samples)
         except (Refusal, ContextOverflow, EndlessReasoning) as error:
             return f"it could not be written blind ({one_line(str(error))})"
-        is_blind = main.is_built_in or reply.text != _NOMINEE.text
+        is_blind = reply.text != _NOMINEE_STANDS
         code = _code_in(reply) if is_blind else skill.code
         if code is None:
             return "the model says that it takes judgement, or gave no code"
@@ -72,7 +72,8 @@ class BlindWriter:
         for sample in tried:
             ending = await unrecorded.trial_on(tree, call, preview_of(sample), code, sample.tools)
             if not (isinstance(ending, Answered) and is_same(ending.value, sample.result)):
-                return f"{'written blind, ' * is_blind}it does not reproduce a recorded answer"
+                objection = "it does not reproduce a recorded answer"
+                return f"written blind, {objection}" if is_blind else objection
         checks_due = max(CALLS_NEEDED - len(tried), 0) if is_new else 0
         if checks_due and not skill.pure:
             return "the code that was written blind cannot be tried without repeating an effect"

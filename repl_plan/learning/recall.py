@@ -42,10 +42,12 @@ def unchecked_warning(name: str, answers: int, reason: str) -> events.Notice:
 
 
 def recall_warning(checks: SpotChecks) -> events.Notice:
-    here = counted(checks.answers, "answer") + " that it gave in this run"
-    earlier = "its answers in earlier runs"
-    doubted = " and ".join([here] * bool(checks.answers) + [earlier] * bool(checks.earlier_calls))
-    text = f"the learned skill {checks.skill.name} disagreed with the model, so {doubted} may be wrong"
+    doubted = []
+    if checks.answers:
+        doubted.append(counted(checks.answers, "answer") + " that it gave in this run")
+    if checks.earlier_calls:
+        doubted.append("its answers in earlier runs")
+    text = f"the learned skill {checks.skill.name} disagreed with the model, so {' and '.join(doubted)} may be wrong"
     return events.Notice(text=text, is_warning=True)
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from repl_plan import events
-from repl_plan.errors import ModelError
+from repl_plan.errors import OutOfReplies
 from repl_plan.kernel.protocol import MAIN, Answered, Failed
 from repl_plan.learning import recall
 from repl_plan.learning.blind import BlindWriter
@@ -36,7 +36,6 @@ class PoolSource(Source):
         """`unanswered` is all that happened since `main` last answered, in invocations that were stopped."""
         self._retrieval = retrieval
         self._book = book
-        self._router = asker.router
         self._writer = BlindWriter(book, asker, briefing) if book else None
         self._emit = emit
         cells = (event for event in unanswered if isinstance(event, events.CellStarted))
@@ -53,11 +52,11 @@ class PoolSource(Source):
         skill = self._book.find(name, caller.name) if self._book else None
         return Description(skill.description or name) if skill and not skill.is_watched else None
 
-    def earlier_description(self, caller: OpenCall, name: str) -> tuple[Description, str] | None:
-        """With the task that it was for, since it may not hold for this one."""
+    def earlier_description(self, caller: OpenCall, name: str) -> tuple[Description, str | None] | None:
+        """With the task that it was for, if that is known, since it may not hold for this one."""
         earlier = self._retrieval.earlier_call(name)
         if self._book and (skill := self._book.find(name, caller.name)):
-            return Description(skill.description), earlier[1] if earlier else ""
+            return Description(skill.description), earlier[1] if earlier else None
         return (Description(earlier[0].description, earlier[0].returns), earlier[1]) if earlier else None
 
     async def next_cell(self, tree: Tree, call: OpenCall) -> Draft | None:
@@ -94,14 +93,12 @@ class PoolSource(Source):
         return self._serve(skill, call)
 
     async def _ask_model(self, tree: Tree, call: OpenCall) -> Draft | None:
-        """A script, or a user's own `Model`, may have no reply for a check. The result warns of those anyway."""
+        """A script may have no reply for a check. The result warns of a script's skills anyway."""
         call.needs_code = True
         try:
             return await tree.next_cell(call, after=self)
-        except ModelError:
-            if self._router.choose(call).is_built_in:
-                raise
-        return None
+        except OutOfReplies:
+            return None
 
     def _serve(self, skill: Skill, call: OpenCall) -> Draft:
         self._served[call.repl, call.number] = skill, call
@@ -117,8 +114,10 @@ class PoolSource(Source):
         for name, answers in self._served_before_stop.items():
             if name != MAIN and not self._book.find(name, ""):
                 self._emit(recall.unchecked_warning(name, answers, "they are from before the run was stopped"))
-        may_ask = self._router.main.is_built_in and call.turns < tree.settings.max_turns
-        return self._take_notes() if self._notes and may_ask else None
+        if not self._notes or call.turns >= tree.settings.max_turns:
+            return None
+        call.doubt(ending)
+        return self._take_notes()
 
     async def _close(self, tree: Tree, checks: SpotChecks) -> None:
         """No answer of a learned skill ends a run without a later check or a warning."""
@@ -127,9 +126,7 @@ class PoolSource(Source):
             return
         if skill.proof != "blind":
             reason = "its code was written with arguments in view, so read it"
-        elif (
-            not self._router.child.is_built_in or (holds := await recall.last_answer_holds(tree, checks, self)) is None
-        ):
+        elif (holds := await recall.last_answer_holds(tree, checks, self)) is None:
             reason = "the last of them could not be checked"
         else:
             checks.unchecked = None

@@ -38,6 +38,7 @@ class LangChainModel(RemoteModel):
         super().__init__(
             source.name,
             url=source.url,
+            owner=source.owner,
             secrets=[source.key],
             key_source=source.key_source,
             context=context,
@@ -46,8 +47,7 @@ class LangChainModel(RemoteModel):
         self._source = source
 
     def cost_of(self, reply: Reply) -> float | None:
-        owner = self._source.owner
-        return prices.listed_cost(owner, self._source.model, reply) if owner else None
+        return prices.listed_cost(self._owner, self._source.model, reply) if self._owner else None
 
     def _open(self) -> None:
         from pydantic import SecretStr

@@ -9,15 +9,13 @@ from repl_plan.chat import Reply, Request
 from repl_plan.errors import ModelError
 from repl_plan.models import built_in
 from repl_plan.models.engine import Engine
+from repl_plan.profile import Profile
 
 _SECONDS_BEFORE_RETRY = 10
 
 
 class LocalModel:
     """`source` is a Hugging Face ID or a folder of safetensors. The context is exact only after `start`."""
-
-    is_built_in = True
-    sees_images = False
 
     def __init__(self, source: str, *, context: int | None, notify: Callable[[str], None]) -> None:
         folder = absolute(source)
@@ -30,6 +28,10 @@ class LocalModel:
         self._starting = asyncio.Lock()
         self._failure: ModelError | None = None
         self._retry_at = 0.0
+
+    @property
+    def profile(self) -> Profile:
+        return Profile(context=self.context, cost_of=self.cost_of)
 
     async def start(self) -> None:
         """A run starts the model early and again at its first request. One failed preparation answers both."""

@@ -38,6 +38,7 @@ class OpenAIModel(RemoteModel):
         super().__init__(
             f"{endpoint.kind}:{model}",
             url=endpoint.url,
+            owner=owner_of(endpoint.url),
             secrets=[endpoint.key],
             key_source=endpoint.key_source,
             context=context,
@@ -45,7 +46,6 @@ class OpenAIModel(RemoteModel):
         )
         self._model = model
         self._endpoint = endpoint
-        self._owner = owner_of(endpoint.url)
         self._is_openrouter = "openrouter" in (endpoint.kind, self._owner)
         self._uses_responses = self._was_reached = False
         self._headers: dict[str, Any] = {}

@@ -16,33 +16,37 @@ from repl_plan.models.restrictions import CANNOT_SEE, Restrictions, stand_in_for
 from repl_plan.models.retry import FEW_ATTEMPTS, TransientError, with_retries
 from repl_plan.models.schemas import unwrapped
 from repl_plan.models.stops import stopped
+from repl_plan.profile import Profile, is_large
 
 UNKNOWN_CONTEXT = 4096
 HOSTED_CONTEXT = 128_000
 """For a model of OpenAI, Anthropic or Google that is newer than the tables."""
-_CONTEXT_FOR_BATCHES = 16_000
 _BATCH, _SMALL_BATCH = 25, 5
+"""A small model loses track of a long list."""
+_MAKERS = ("openai", "anthropic", "gemini")
+"""On their own hosts they serve only capable models. OpenRouter serves small ones too."""
 
 
 class RemoteModel(ABC):
     """`context` and `sees_images` are exact only after `start`."""
-
-    is_built_in = True
 
     def __init__(
         self,
         name: str,
         *,
         url: str | None,
+        owner: str | None,
         secrets: Iterable[str],
         key_source: str,
         context: int | None,
         notify: Callable[[str], None],
     ) -> None:
+        """`owner` is the hosted provider at whose own address the model is."""
         self.name = name
-        self.server = urlsplit(url).netloc.rpartition("@")[2] if url else None
+        self._server = urlsplit(url).netloc.rpartition("@")[2] if url else None
         self.context = context or UNKNOWN_CONTEXT
         self.sees_images = True
+        self._owner = owner
         self._stated_context = context
         self._notify = notify
         self._secrets = [*secrets, *url_secrets(url or "")]
@@ -52,6 +56,18 @@ class RemoteModel(ABC):
         self._setting_up = LockPerLoop()
         self._is_open = self._is_known = self._told_of_reasoning = False
         self._in_flight = 0
+
+    @property
+    def profile(self) -> Profile:
+        is_capable = self._owner in _MAKERS
+        return Profile(
+            context=self.context,
+            is_capable=is_capable,
+            sees_images=self.sees_images,
+            batch=_BATCH if is_capable or is_large(self.context) else _SMALL_BATCH,
+            server=self._server,
+            cost_of=self.cost_of,
+        )
 
     async def start(self) -> None:
         await self._ensure_open()
@@ -69,10 +85,6 @@ class RemoteModel(ABC):
             return unwrapped(stopped(reply, request.stop), request)
         finally:
             self._in_flight -= 1
-
-    def batch_size(self, name: str, stated: int | None) -> int:
-        """A small context suggests a small model, which loses track of a long list."""
-        return stated or (_BATCH if self.context >= _CONTEXT_FOR_BATCHES else _SMALL_BATCH)
 
     async def close(self) -> None:
         # Of the runs that share a model, the last to finish closes it.

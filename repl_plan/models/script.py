@@ -11,17 +11,21 @@ from repl_plan._util.folders import absolute
 from repl_plan._util.json_lines import load_json
 from repl_plan._util.text import one_line
 from repl_plan.chat import Reply, Request
-from repl_plan.errors import ModelError, UsageError
+from repl_plan.errors import OutOfReplies, UsageError
+from repl_plan.profile import Profile
 
 Entry = str | Sequence[str] | Mapping[str, Any]
 
 _BATCH = 25
+_OFFER_TO_KEEP = "reply with the one word: same"
+"""How a prompt offers an earlier description."""
 
 
 class ScriptModel:
     """Gives each REPL, by name, its list of replies in order, or its one string every time.
 
     A function's name may instead map to its answers, by the text of their argument.
+    The runtime's own questions use no reply.
     """
 
     sees_images = False
@@ -51,26 +55,37 @@ class ScriptModel:
         # An absolute path lets a run be resumed from another folder.
         return cls(replies, name=f"script:{absolute(path)}", context=context)
 
+    @property
+    def profile(self) -> Profile:
+        return Profile(
+            context=self.context,
+            is_capable=True,  # No help would change its replies.
+            sees_images=self.sees_images,
+            batch=_BATCH,
+            asked_alone=frozenset(name for name, entry in self._replies.items() if not isinstance(entry, Mapping)),
+        )
+
     async def start(self) -> None:
         """A script needs no setup."""
 
     async def complete(self, request: Request) -> Reply:
         if request.purpose == "skill":
             return Reply("same")  # The nominee stands.
-        name = "main" if request.purpose == "method" and request.subject not in self._replies else request.subject
-        text = name if request.purpose == "description" else self._next_reply(name, request.arguments)
+        text = self._text_for(request)
         if request.on_text:
             request.on_text(text)
         return Reply(text)
 
-    def batch_size(self, name: str, stated: int | None) -> int:
-        return (stated or _BATCH) if isinstance(self._replies.get(name), Mapping) else 1
-
-    def cost_of(self, reply: Reply) -> float | None:
-        return None
-
     async def close(self) -> None:
         """A script holds no connection."""
+
+    def _text_for(self, request: Request) -> str:
+        if request.purpose == "description":
+            return "same" if _OFFER_TO_KEEP in request.messages[-1].content else request.subject
+        if request.standing_cell:
+            return f"```python\n{request.standing_cell}\n```"
+        name = "main" if request.purpose == "method" and request.subject not in self._replies else request.subject
+        return self._next_reply(name, request.arguments)
 
     def _next_reply(self, repl: str, arguments: Sequence[str]) -> str:
         entry = self._replies.get(repl, ())
@@ -80,18 +95,18 @@ class ScriptModel:
             return _answers(repl, entry, arguments)
         used = self._used[repl]
         if used == len(entry):
-            raise ModelError(f"the script ran out of replies for {repl!r} after {used}")
+            raise OutOfReplies(f"the script ran out of replies for {repl!r} after {used}")
         self._used[repl] += 1
         return entry[used]
 
 
 def _answers(name: str, answers: Mapping[str, Any], arguments: Sequence[str]) -> str:
     if not arguments:
-        raise ModelError(
+        raise OutOfReplies(
             f"the script has only answers for {name!r}, and it is asked for a cell: "
             "it must be a declared function with short, plain arguments, and the answers must fit its type"
         )
     if unknown := [argument for argument in arguments if argument not in answers]:
-        raise ModelError(f"the script has no answer of {name!r} for {one_line(unknown[0])!r}")
+        raise OutOfReplies(f"the script has no answer of {name!r} for {one_line(unknown[0])!r}")
     numbered = {number: answers[argument] for number, argument in enumerate(arguments, start=1)}
     return json.dumps(numbered if len(numbered) > 1 else numbered[1])

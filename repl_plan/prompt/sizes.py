@@ -11,7 +11,6 @@ ARGUMENTS_SHARE = 0.7
 _CONTEXT_PER_REPLY = {"cell": 8, "answer": 8, "skill": 8, "method": 4, "description": 64}
 _SHORTEST_REPLY = 128
 _LONGEST_REPLY = 8_192
-_SMALLEST_CONTEXT_FOR_FULL = 16_000
 _CHARACTERS_PER_TOKEN = 2.5
 """Prose has about 3.5, so this leaves room for text with figures and markup."""
 
@@ -29,10 +28,6 @@ def longest_reply(context: int) -> int:
 def most_images(prompt_tokens: int) -> int:
     """Of a call's arguments, and as many again of a cell's figures."""
     return max(1, min(prompt_tokens // 4 // TOKENS_PER_IMAGE, 10))
-
-
-def suits_full_prompt(context: int) -> bool:
-    return context >= _SMALLEST_CONTEXT_FOR_FULL
 
 
 def reading_limit(prompt_tokens: int) -> int:

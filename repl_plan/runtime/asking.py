@@ -40,6 +40,7 @@ class Question:
     """The key and the argument text of each call whose answer it asks for."""
     schema: Schema | None = None
     least_temperature: float = 0.0
+    standing_cell: str | None = None
 
     @classmethod
     def of_method(cls, method: str, role: str, call: OpenCall, values: Mapping[str, object]) -> "Question":
@@ -100,7 +101,7 @@ class Asker:
             except ContextOverflow:
                 route.most_that_fits = int(prompt.tokens * _SHRINK)
                 continue
-            if not (route.is_built_in and _is_all_reasoning(reply)):
+            if not _is_all_reasoning(reply):
                 call.turns += question.purpose == "cell"
                 return reply
             self._allow_longer_replies(route, max_tokens)
@@ -127,7 +128,7 @@ class Asker:
         async with self._ledger.request(prompt.tokens + max_tokens, most_cost):
             started = time.monotonic()
             reply = await route.model.complete(self._request(question, prompt, max_tokens))
-            if reply.completion_tokens is None and route.is_built_in and _is_all_reasoning(reply):
+            if reply.completion_tokens is None and _is_all_reasoning(reply):
                 reply = replace(reply, prompt_tokens=None, completion_tokens=max_tokens)  # Unseen, and paid for.
             return self._record(route, question, prompt, reply, time.monotonic() - started)
 
@@ -146,6 +147,7 @@ class Asker:
             images=prompt.images,
             arguments=[text for _, text in question.items],
             schema=question.schema,
+            standing_cell=question.standing_cell,
             reasoning=self._settings.reasoning,
             seconds=self._settings.request_timeout or max(Request.seconds, max_tokens / _SLOWEST_TOKENS_A_SECOND),
         )

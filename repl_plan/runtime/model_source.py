@@ -29,8 +29,8 @@ class Retrieve(Protocol):
     def __call__(self, call: Call, *, full: bool, task: str, provider: str) -> Sequence[Demonstration]: ...
 
 
-FindEarlier = Callable[[OpenCall, str], tuple[Description, str] | None]
-"""How an earlier run described a caller's child of that name, and that run's task."""
+FindEarlier = Callable[[OpenCall, str], tuple[Description, str | None] | None]
+"""How an earlier run described a caller's child of that name, and that run's task if it is known."""
 
 _SAME_ERROR_LIMIT = 3
 _LONG_INPUTS = 2_000
@@ -50,10 +50,6 @@ class ModelSource(Source):
         found = tree.repls.earlier_descriptions.get((*lineage(caller.repl), name)) or self._find_earlier(caller, name)
         earlier, its_task = found if found and not found[0].mistake else (None, None)
         if earlier and (tree.episode or its_task == tree.repls.tasks[-1]):
-            return earlier
-        if earlier and not self._asker.router.choose(caller).is_built_in:
-            if earlier.text != name:
-                self._warn(tree, f"{name} kept its description from another task: {one_line(earlier.text)}")
             return earlier
         is_full = await self._is_full(tree, caller)
         prompt = partial(
@@ -80,7 +76,7 @@ class ModelSource(Source):
     async def _situation(self, tree: Tree, call: OpenCall) -> Situation:
         is_full, route = await self._is_full(tree, call), self._asker.router.choose(call)
         views, images = await read_arguments(tree, call, await self._asker.budget(route))
-        if images and not route.sees_images:
+        if images and not route.profile.sees_images:
             self._warn(tree, f"{call.name} was given an image, which {route.model.name} cannot see")
         has_long_inputs = tree.kernel.input_bytes > _LONG_INPUTS
         demonstrations, has_tables = self._examples(tree, call, is_full), False
@@ -95,7 +91,7 @@ class ModelSource(Source):
             views=views,
             argument_images=images,
             figures=[Image("image/png", figure) for figure in call.figures],
-            sees_images=route.sees_images,
+            sees_images=route.profile.sees_images,
             child_budget=await self._asker.budget(self._asker.router.child) if is_full or has_long_inputs else 0,
             has_tables=has_tables,
             conversation=await conversation_so_far(tree, call) if tree.is_chat and call.is_main else None,
@@ -120,6 +116,8 @@ class ModelSource(Source):
             return built
 
         question = Question(call=call, step=call.next_step, subject=call.name, prompt=prompt, stop=STOP_SEQUENCES)
+        question = replace(question, standing_cell=call.standing_cell)
+        call.standing_cell = None
         while call.turns < max_turns:
             try:
                 reply = await self._asker.ask(question)
@@ -131,7 +129,7 @@ class ModelSource(Source):
                 if route is self._asker.router.main:
                     raise
                 raise GiveUp(str(error)) from None
-            if reply.left_images_out or (route.sees_images and None in situation.argument_images):
+            if reply.left_images_out or (route.profile.sees_images and None in situation.argument_images):
                 self._warn(tree, f"{call.name} did not see all its images: some were refused, unreadable or too many")
             code = read_code(reply)
             fault = small_models.fault_in(code, call) if code and is_helped else None
@@ -149,10 +147,7 @@ class ModelSource(Source):
             rejected.append(reply)
             if is_helped and reply.cut_off:  # It has most often repeated one phrase up to the limit.
                 question = replace(question, least_temperature=small_models.WARM)
-            if (
-                route.is_built_in
-                and sum(each.cut_off and not (each.stop_reason or each.refusal) for each in rejected[-2:]) == 2
-            ):
+            if sum(each.cut_off and not (each.stop_reason or each.refusal) for each in rejected[-2:]) == 2:
                 self._asker.allow_longer_replies(route)
             if sum(each.refusal is not None for each in rejected[-_SAME_ERROR_LIMIT:]) == _SAME_ERROR_LIMIT:
                 raise GiveUp(f"{route.model.name} refused: {one_line(reply.refusal or reply.text, 500)}")
@@ -174,9 +169,9 @@ class ModelSource(Source):
             call.was_sent_back = True
             return small_models.EMPTY
         if call.has_hidden_arguments and not ending.has_read:
-            may_ask = call.is_declared or self._asker.router.choose(call).is_built_in
-            if may_ask and not (call.was_sent_back or ending.suspended):
+            if not (call.was_sent_back or ending.suspended):
                 call.was_sent_back = True
+                call.doubt(ending)
                 return _UNREAD
             self._warn(
                 tree, f"{call.name} answered without reading all of its arguments, which did not fit its context"

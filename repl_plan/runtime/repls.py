@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TypedDict
 
 from repl_plan.chat import Image
-from repl_plan.kernel.protocol import MAIN
+from repl_plan.kernel.protocol import MAIN, Answered
 from repl_plan.prompt.history import Call, Description
 
 CALLS_REMEMBERED = 6
@@ -87,6 +87,8 @@ class OpenCall(Call):
     figures: Sequence[str] = ()
     """Of its latest cell."""
     was_sent_back: bool = False
+    standing_cell: str | None = None
+    """Code that gives a doubted answer again, until the next request takes it."""
     is_in_cell: bool = False
     hint: str | None = None
     """A person's advice. Even an empty one sends the call to the model, past any skill or paid reply."""
@@ -108,6 +110,11 @@ class OpenCall(Call):
     def place(self) -> Place:
         """The key of the events of its latest cell."""
         return Place(repl=self.repl, call=self.number, step=self.owner.steps)
+
+    def doubt(self, answered: Answered) -> None:
+        """The runtime sends this answer back of its own accord, so the model may stand by it."""
+        is_whole = self.is_main or answered.exact
+        self.standing_cell = f"answer({answered.value!r})" if is_whole else self.cells[-1].code
 
     @property
     def next_step(self) -> int:

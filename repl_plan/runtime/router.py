@@ -7,13 +7,14 @@ from dataclasses import dataclass
 
 from repl_plan.chat import Model, Reply
 from repl_plan.errors import ReplPlanError
+from repl_plan.profile import Profile, profile_of
 from repl_plan.runtime.repls import OpenCall
 from repl_plan.settings import provider_of
 
 
 @dataclass(eq=False)
 class Route:
-    """One model, and what a session has learned about it. A user's own `Model` may lack the optional parts."""
+    """One model, and what a session has learned about it."""
 
     model: Model
     price: tuple[float, float] | None = None
@@ -24,31 +25,22 @@ class Route:
     """Once reasoning has used up a lower one."""
 
     @property
-    def is_built_in(self) -> bool:
-        """A script, or a user's own `Model`, may have no reply for a request that earlier releases did not make."""
-        return getattr(self.model, "is_built_in", False)
+    def profile(self) -> Profile:
+        return profile_of(self.model)
 
     @property
     def provider(self) -> str:
         """Who receives its prompts: a server's host and port, else its kind, as in `local` or `script`."""
-        return getattr(self.model, "server", None) or ":".join(provider_of(self.model.name))
-
-    @property
-    def sees_images(self) -> bool:
-        return getattr(self.model, "sees_images", False)
+        return self.profile.server or ":".join(provider_of(self.model.name))
 
     @property
     def has_price(self) -> bool:
         return self.cost_of(Reply("", prompt_tokens=1, completion_tokens=1)) is not None
 
-    def batch_size(self, name: str, stated: int | None) -> int:
-        """How many calls of that function one request is for."""
-        return int(self.model.batch_size(name, stated)) if hasattr(self.model, "batch_size") else stated or 1
-
     def cost_of(self, reply: Reply) -> float | None:
         if self.price:
             return (self.price[0] * (reply.prompt_tokens or 0) + self.price[1] * (reply.completion_tokens or 0)) / 1e6
-        return self.model.cost_of(reply) if hasattr(self.model, "cost_of") else None
+        return self.profile.cost_of(reply)
 
 
 @dataclass(frozen=True)

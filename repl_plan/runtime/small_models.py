@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from repl_plan._util.syntax import parse
-from repl_plan.prompt import sizes
 from repl_plan.prompt.copying import copies_preview
 from repl_plan.prompt.history import Call, Description, rejection_in
 from repl_plan.prompt.situation import Demonstration
@@ -41,13 +40,15 @@ _LISTED = re.compile(r"""Return [^:"]*: ("[^"]+"(?:,? (?:or )?"[^"]+")+)\.?""")
 async def gets_full_prompt(tree: Tree, route: Route) -> bool:
     """The full prompt is about files and data. An environment has its own instructions."""
     await route.model.start()
-    suits_model = sizes.suits_full_prompt(route.model.context) and not tree.settings.paper
+    suits_model = route.profile.suits_full_prompt and not tree.settings.paper
     return not tree.episode and (tree.settings.prompt == "full" if tree.settings.prompt else suits_model)
 
 
 async def needs_help(tree: Tree, route: Route) -> bool:
-    """A model that gets the brief prompt is taken to be small."""
-    return route.is_built_in and not (tree.episode or tree.settings.paper or await gets_full_prompt(tree, route))
+    """A model that gets the brief prompt is taken to be small, unless it is known to be capable."""
+    if route.profile.is_capable or tree.episode or tree.settings.paper:
+        return False
+    return not await gets_full_prompt(tree, route)
 
 
 async def table_previews(tree: Tree, call: OpenCall) -> dict[str, str]:

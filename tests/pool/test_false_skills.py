@@ -12,6 +12,7 @@ from repl_plan.learning.hidden_verdicts import hidden_verdict
 from repl_plan.pool.catalogue import open_catalogue
 from repl_plan.pool.recording import Recording, Sample, Skill
 from repl_plan.pool.store import Store
+from repl_plan.profile import Profile
 from tests.pool.making import fill, states
 from tests.support import Played, cell, play, solve
 
@@ -24,9 +25,10 @@ class Clerk:
     """Right whenever it sees a row, though its code is right only for that row. Asked blind, it gives `blind`."""
 
     name, context = "clerk", 8192
+    profile = Profile(context=context, is_capable=True)
 
-    def __init__(self, main=LOOP, blind="JUDGEMENT", *, is_built_in=True):
-        self.main, self.blind, self.is_built_in, self.requests = main, blind, is_built_in, []
+    def __init__(self, main=LOOP, blind="JUDGEMENT"):
+        self.main, self.blind, self.requests = main, blind, []
 
     async def start(self):
         pass
@@ -63,8 +65,8 @@ def ledger(refunds, sales, notes=("entry", "entry")):
 
 def test_on_sorted_and_drifting_rows_the_result_is_right_or_it_warns():
     outcomes = []
-    for is_built_in in (True, False):
-        clerk = Clerk(is_built_in=is_built_in)
+    for writes_blind in (True, False):
+        clerk = Clerk()
         with Session(model=clerk, concurrency=3, max_turns=3) as session:
             for seed in range(16):
                 pick = random.Random(seed)
@@ -76,15 +78,17 @@ def test_on_sorted_and_drifting_rows_the_result_is_right_or_it_warns():
                 drift = pick.choice([0, 3])
                 rows = [row for _, row in sorted((n + pick.uniform(0, drift), row) for n, row in enumerate(rows))]
                 clerk.main, clerk.blind = pick.choice([LOOP, PARALLEL]), pick.choice(["JUDGEMENT", *[cell(RIGHT)] * 2])
-                if is_built_in and rows[-1]["amount"] >= 500 and pick.random() < 0.5:
+                if not writes_blind:
+                    clerk.blind = "same"  # As a script replies.
+                elif rows[-1]["amount"] >= 500 and pick.random() < 0.5:
                     clerk.blind = cell(REFUND)  # Even blind, a model may write wrong code.
                 result = session.solve(f"Total ledger {seed}.", inputs={"rows": rows})
                 assert result.status == "finished", result.error
-                assert result.answer == total(rows) or result.warnings, (seed, is_built_in)
+                assert result.answer == total(rows) or result.warnings, (seed, writes_blind)
                 outcomes.append(
-                    (is_built_in, result.answer == total(rows), bool(result.warnings), result.skill_calls > 0)
+                    (writes_blind, result.answer == total(rows), bool(result.warnings), result.skill_calls > 0)
                 )
-    assert {right for is_built_in, right, *_ in outcomes if is_built_in} == {True}
+    assert {right for writes_blind, right, *_ in outcomes if writes_blind} == {True}
     # Skills did serve: some rightly and with no warning, some until they were recalled, and some wrongly.
     assert {(True, True, False, True), (True, True, True, True), (False, False, True, True)} <= set(outcomes)
 

@@ -74,8 +74,6 @@ class DirectSource(Source):
             return "its answers are not plain data"
         if call.data is None or call.has_files:
             return "its arguments are long, are files, or are not plain data"
-        if not (call.is_declared or self._asker.router.child.is_built_in):
-            return "it is not declared"
         return None
 
     async def _outcome(self, call: OpenCall, requests: Requests) -> Outcome:
@@ -126,7 +124,7 @@ class DirectSource(Source):
                 tasks=() if tree.settings.paper else tree.repls.tasks,
                 tools=[name for name in tree.toolbox.names if name != ASK_USER],
             )
-            size = route.batch_size(function.name, tree.settings.batch)
+            size = route.profile.batch_size(function.name, tree.settings.batch)
             examples = Examples(contract.corrections.values())
             choices = choices_in(function.schema) or []
             is_judgement = 1 < len(choices) <= MOST_CHOICES and isinstance(json.loads(call.data or "null"), str)
