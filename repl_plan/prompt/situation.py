@@ -29,6 +29,8 @@ class Briefing:
     turns: int = 0
     seconds: float = 0
     max_calls: int = 0
+    hides_read_file: bool = False
+    """A tool has that name, so ours must be imported."""
     is_chat: bool = False
     can_ask_user: bool = False
 

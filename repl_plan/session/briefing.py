@@ -41,6 +41,7 @@ def brief(resources: Resources, job: Job, skills: Mapping[str, str]) -> Briefing
         seconds=settings.cell_timeout,
         max_calls=settings.max_calls,
         news="\n".join([*_undone_work(job), *filter(None, [job.news])]),
+        hides_read_file=any(tool.name == "read_file" for tool in resources.tools),
         is_chat=job.is_chat,
         can_ask_user=bool(offered and offered.on_question),
     )
@@ -56,8 +57,11 @@ def _undone_work(job: Job) -> Iterator[str]:
 def _listing(folder: Path) -> str:
     try:
         entries = sorted((each for each in os.scandir(folder) if each.name[0] != "."), key=lambda each: each.name)
-        names = [well_formed(one_line(each.name)) + "/" * each.is_dir() for each in entries[:_ENTRIES_LISTED]]
+        names = [
+            well_formed(one_line(each.name)) + ("/" if each.is_dir() else "") for each in entries[:_ENTRIES_LISTED]
+        ]
     except OSError:
         return ""
-    more = [f"and {len(entries) - len(names):,} more"] * (len(entries) > len(names))
-    return ", ".join([*names, *more]) or "nothing"
+    if len(entries) > len(names):
+        names.append(f"and {len(entries) - len(names):,} more")
+    return ", ".join(names) or "nothing"

@@ -1,5 +1,6 @@
 """Loading a task's inputs, and what the model first sees of them."""
 
+import os
 import pickle
 from dataclasses import dataclass
 from pathlib import Path
@@ -37,6 +38,13 @@ def load_inputs(pickled: memoryview) -> Inputs | Failed:
     return inputs
 
 
+def read_file(path: str | os.PathLike[str], encoding: str | None = None) -> Any:
+    """A file as `--input` gives it. What was assumed about it is printed."""
+    from repl_plan.kernel.guest import readers  # Most runs read no file, so a kernel starts without them.
+
+    return readers.read_file(path, encoding)
+
+
 def _load(name: str, given: Any) -> tuple[Any, list[str], list[str]]:
     """The value, the lines of its preview, and the warnings."""
     if not isinstance(given, InputFile):
@@ -65,4 +73,5 @@ def _preview(name: str, value: Any) -> list[str]:
 
 
 def _preview_document(text: str) -> str:
-    return f"{text[:_DOCUMENT_PREVIEW]!r}{'...' * (len(text) > _DOCUMENT_PREVIEW)}  # {values.size_of(text)}"
+    more = "..." if len(text) > _DOCUMENT_PREVIEW else ""
+    return f"{text[:_DOCUMENT_PREVIEW]!r}{more}  # {values.size_of(text)}"

@@ -21,6 +21,7 @@ from repl_plan.kernel.guest.cells import Namespace
 from repl_plan.kernel.guest.constructors import constructor
 from repl_plan.kernel.guest.declared import return_type_from
 from repl_plan.kernel.guest.fibers import Fiber, current_fiber, running_fiber
+from repl_plan.kernel.guest.inputs import read_file
 from repl_plan.kernel.guest.marks import Marks
 from repl_plan.kernel.guest.namespaces import Namespaces
 from repl_plan.kernel.guest.primitives import Interrupted, Primitives, SubtaskError, ToolError, Unwind
@@ -129,6 +130,7 @@ class Machine:
             **hooks.install(primitives),
             **{name: getattr(primitives, name) for name in PRIMITIVES},
             "sql": Sql(),
+            "read_file": read_file,
             **{name: constructor(name, members) for name, members in setup.constructors.items()},
             **{name: primitives.tool(name) for name in setup.tools},
             "SubtaskError": SubtaskError,

@@ -23,8 +23,8 @@ _TABLES_WITH_ROWS = 12
 _SECONDS_FOR_ROWS = 2
 _WAL_MODE_AT = 18
 _READER = (
-    "`from repl_plan.kernel.guest.readers import read_file`: read_file(path) gives the text of a PDF, .docx or text "
-    "file, or a workbook's DataFrame (a dict of them if it has several sheets)"
+    "read_file(path) gives the text of a PDF, .docx or text file, "
+    "or a workbook's DataFrame (a dict of them if it has several sheets)"
 )
 
 
@@ -37,7 +37,8 @@ def preview_path(name: str, path: Path) -> list[str]:
 
 
 def preview_paths(paths: Sequence[Path]) -> list[str]:
-    first = f"[Path({str(paths[0])!r}){', ...' * (len(paths) > 1)}]"
+    more = ", ..." if len(paths) > 1 else ""
+    first = f"[Path({str(paths[0])!r}){more}]"
     root = Path(os.path.commonpath([path.absolute().parent for path in paths]))
     listing = _listing([path.absolute() for path in paths], root)
     return [f"{first}  # {type(paths).__name__} of {counted(len(paths), 'Path')}, under {root}", *listing]
@@ -74,7 +75,9 @@ def _listing(files: Sequence[Path], root: Path) -> list[str]:
     with suppress(OSError):
         if not format_by_name(files[0].name) and b"\0" not in (start := _start(files[0])) and start:
             lines.append(f"{files[0].name!r} begins {start[:_START_BYTES].decode(errors='replace')!r}")
-    return lines + [_READER] * any(format_by_name(file.name) not in (None, Format.IMAGE) for file in files)
+    if any(format_by_name(file.name) not in (None, Format.IMAGE) for file in files):
+        lines.append(_READER)
+    return lines
 
 
 def _names(shown: list[str], count: int) -> str:
@@ -99,7 +102,8 @@ def _file(name: str, path: Path) -> list[str]:
     start, size = _start(path), counted(path.stat().st_size, "byte")
     found, named = format_by_content(start), format_by_name(path.name)
     if named:
-        return [f"{named.value}, {size}", *[_READER] * (named is not Format.IMAGE)]
+        kind = f"{named.value}, {size}"
+        return [kind] if named is Format.IMAGE else [kind, _READER]
     try:
         if found is Format.SQLITE:
             return [f"{found.value}, {size}", *_database(name, path, start)]
