@@ -41,11 +41,11 @@ def _with_default(help: str, default: object) -> str:
     return help if default is None else f"{help}  [default: {str(default).removesuffix('.0')}]"
 
 
-def _option(setting: Field[Any], *, hidden: bool = False) -> Decorator:
+def _option(setting: Field[Any]) -> Decorator:
     """Its value is None unless the user gives one, so that a resumed run can tell."""
     name, about = flag(setting.name), setting.metadata
     kinds = {setting.type, get_origin(setting.type), *get_args(setting.type)}
-    option = partial(click.option, cls=GroupedOption, group=about["group"], help=about["help"], hidden=hidden)
+    option = partial(click.option, cls=GroupedOption, group=about["group"], help=about["help"])
     if bool in kinds:
         return option(f"{name}/--no-{setting.name}" if setting.default else name, is_flag=True, default=None)
     if number := kinds & {int, float}:
@@ -55,10 +55,10 @@ def _option(setting: Field[Any], *, hidden: bool = False) -> Decorator:
     return option(name, setting.name, multiple=tuple in kinds, metavar=about["metavar"])
 
 
-def run_options_hiding(*ignored: str) -> Decorator:
-    """Help leaves out these settings, or groups of them. They are still accepted."""
-    hidden = {name for name, each in _SETTINGS.items() if name in ignored or each.metadata["group"] in ignored}
-    return all_of(_model, *(_option(each, hidden=name in hidden) for name, each in _SETTINGS.items()))
+def run_options_without(*unused: str) -> Decorator:
+    """The flags of a run, less these settings or groups of them."""
+    kept = (name for name, each in _SETTINGS.items() if name not in unused and each.metadata["group"] not in unused)
+    return all_of(_model, _options_for(*kept))
 
 
 def _options_for(*names: str) -> Decorator:
@@ -72,8 +72,8 @@ _MODEL_SETTINGS = {
     *("child_model", "child_base_url", "child_context", "child_price", "reasoning", "price"),
     *("batch", "fresh", "agreement"),
 }
-IGNORED_BY_METHODS = (
-    *("max_turns", "max_depth", "max_actions", "tools", "mcp"),
+UNUSED_BY_METHODS = (
+    *("max_turns", "max_depth", "max_actions", "tools", "mcp", "ask_before", "allow_tool"),
     *("paper", "method", "plan", "children", "withhold", "plant_bugs", "instructions", "prompt"),
     *("child_model", "child_base_url", "child_context", "child_price", "batch", "fresh", "agreement"),
 )
@@ -89,7 +89,7 @@ _model = click.option(
 pool_option = _options_for("pool")
 options_without_model = _options_for(*(name for name in _SETTINGS if name not in _MODEL_SETTINGS))
 model_options = all_of(_model, _options_for("base_url"))
-run_options = run_options_hiding()
+run_options = run_options_without()
 env_options = all_of(
     click.option("--data", metavar="PATH", help="The environment's data."),
     click.option("--env-option", multiple=True, metavar="KEY=VALUE", help="A setting of the environment."),

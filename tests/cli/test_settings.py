@@ -58,7 +58,7 @@ def test_help_lists_the_flags_in_groups(words):
 
 
 @pytest.mark.parametrize(
-    ("words", "hidden", "shown"),
+    ("words", "unused", "shown"),
     [
         ("resume", "--seed", "--max-turns"),
         ("fork", "--domain", "--pool"),
@@ -67,11 +67,11 @@ def test_help_lists_the_flags_in_groups(words):
         ("plans annotate", "--pool", "--concurrency"),
     ],
 )
-def test_a_flag_that_a_command_ignores_is_hidden_and_still_accepted(words, hidden, shown):
+def test_a_flag_that_a_command_has_no_use_for_is_refused(words, unused, shown):
     listed = [flag for flags in flags_by_heading(words).values() for flag in flags]
-    assert (hidden in listed, shown in listed) == (False, True)
-    parsed = command_named(words).make_context(words, [hidden, "3"], resilient_parsing=True)
-    assert parsed.params[hidden[2:].replace("-", "_")] in (3, "3")
+    assert (unused in listed, shown in listed) == (False, True)
+    refused = cli(*words.split(), unused, "3")
+    assert (refused.returncode, "No such option" in refused.stderr) == (2, True)
 
 
 def test_help_does_not_load_pydantic():

@@ -16,7 +16,7 @@ _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 @click.command(cls=GroupedCommand)
 @click.argument("run", required=False)
 @options.repeat_option
-@options.run_options_hiding("Experiments")
+@options.run_options
 def chat(run: str | None, **flags: Any) -> int:
     """Work with the model in a conversation. With RUN, go on from that run, with its variables.
 

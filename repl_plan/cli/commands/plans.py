@@ -36,8 +36,8 @@ def plans() -> None:
 @options.output_option("The rows go here. The same command continues after a stop.", required=True)
 @options.count("--limit", None, "Only the first so many pairs.")
 @options.json_option
-@options.run_options_hiding(
-    *options.IGNORED_BY_METHODS, "Pool", "Tools", "Sandbox", "seed", "cell_timeout", "max_memory"
+@options.run_options_without(
+    *options.UNUSED_BY_METHODS, "Pool", "Tools", "Sandbox", "seed", "cell_timeout", "max_memory"
 )
 def annotate(pairs: str, output: Path, limit: int | None, as_json: bool, **flags: Any) -> int:
     """Add a plan to each prompt and response in a JSONL file."""

@@ -42,7 +42,7 @@ if TYPE_CHECKING:
 @options.results_option
 @options.tui_option
 @options.json_option
-@options.run_options_hiding(*options.IGNORED_BY_METHODS, "concurrency")
+@options.run_options_without(*options.UNUSED_BY_METHODS, "concurrency")
 def program(problem: str, tests: tuple[str, ...], output: Path | None, as_json: bool, **flags: Any) -> int:
     """Write a function by way of a verified plan. PROBLEM is a description, a FILE.py or a benchmark's FILE.jsonl.
 

@@ -42,7 +42,7 @@ _BAR = 20
 @options.env_options
 @options.tui_option
 @options.json_option
-@options.run_options_hiding(*options.IGNORED_BY_METHODS, "concurrency")
+@options.run_options_without(*options.UNUSED_BY_METHODS, "concurrency")
 def refine(start: str | None, output: Path | None, as_json: bool, **flags: Any) -> int:
     """Have the model write one program that plays every episode, and improve it on its worst games.
 
@@ -85,7 +85,7 @@ def _described(result: Result, domain: str) -> str:
     rows = [("version", "held-out score", "wins", "errors", "")]
     for point in answer["curve"]:
         bar = "#" * round(_BAR * point["score"] / top)
-        label = point["label"] + " (best in training)" * (point["label"] == answer["best"])
+        label = f"{point['label']} (best in training)" if point["label"] == answer["best"] else point["label"]
         score = f"{point['score']:.2f} +- {point['margin']:.2f}"
         rows.append((label, score, f"{point['wins']}/{answer['held_out']}", str(point["errors"]), bar.ljust(_BAR)))
     tokens, each = result.prompt_tokens + result.completion_tokens, answer["tokens_per_episode"]

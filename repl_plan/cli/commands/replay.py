@@ -59,7 +59,7 @@ def _only_last_line() -> Iterator[None]:
 @click.argument("run")
 @options.repeat_option
 @options.json_option
-@options.run_options_hiding("seed", "domain")
+@options.run_options_without("seed", "domain")
 def resume(run: str, as_json: bool, **flags: Any) -> int:
     """Go on with a run that stopped. No reply is paid for twice, and limits start afresh."""
     from repl_plan.journal.runs import find_run
@@ -80,7 +80,7 @@ def resume(run: str, as_json: bool, **flags: Any) -> int:
 @click.option("--hint", default="", metavar="TEXT", help="Ask the model again, with this advice.")
 @options.repeat_option
 @options.json_option
-@options.run_options_hiding("seed", "domain")
+@options.run_options_without("seed", "domain")
 def fork(run: str, cell: str, code: str | None, hint: str, as_json: bool, **flags: Any) -> int:
     """Start a new run that is the same up to a cell, and from there has new code, a hint or another model."""
     from repl_plan.journal.runs import find_run
