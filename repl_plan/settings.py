@@ -36,34 +36,19 @@ _model, _limit, _pool, _tool, _sandbox, _experiment = map(_declarer, GROUPS)
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """Keep the order of the fields: the name of an evaluation's file is a hash of them."""
-
     base_url: str | None = _model(None, "Address of an OpenAI-compatible server.", "URL")
     temperature: float = _model(0.0, "Sampling temperature.", ge=0)
     max_reply_tokens: int | None = _model(None, "Longest reply.  [default: an eighth of the context]", ge=1)
     context: int | None = _model(None, "The model's context length, in tokens.", ge=256)
-
-    domain: str | None = _pool(None, "The family of tasks whose demonstrations and skills apply.", "NAME")
-    seed: int | None = _experiment(None, "Seed for the environment and for `random`.", ge=0)
-    paper: bool = _experiment(False, "Behave as published: `answer` always suspends, and no skills.")
-    pool: str | None = _pool(None, "The pool's file.  [default: pool.sqlite in REPL_PLAN_HOME]", "PATH")
-    learn: bool = _pool(True, "Add the run to the pool, and learn skills.  [default: on; off in eval]")
-    method: Literal["repl-plan", "react"] = _experiment(
-        "repl-plan", "repl-plan, or react for a plain act-and-observe baseline.", "NAME"
-    )
-    plan: bool = _experiment(False, "Write a code-form plan first, which stays in the prompt.")
-    children: bool = _experiment(True, "Let undefined functions open child REPLs.  [default: on]")
-    withhold: tuple[str, ...] = _experiment((), "Hide this REPL name or demonstration from the run.", "NAME")
-    plant_bugs: bool = _experiment(False, "Show the demonstrations with bugs planted in them.")
-
-    tools: tuple[str, ...] = _tool((), "A Python file whose public functions are tools.", "FILE.py")
-    mcp: str | None = _tool(None, "A JSON file of `mcpServers`, whose tools are added.", "CONFIG")
-    packages: tuple[str, ...] = _tool((), "Install a package for the kernel.", "PACKAGE")
-    sandbox: Literal["auto", "require", "off"] = _sandbox("auto", "auto, require or off.  [default: auto]", "MODE")
-    allow_read: tuple[str, ...] = _sandbox((), "Let cells read this file or folder too.", "PATH")
-    allow_write: tuple[str, ...] = _sandbox((), "Let cells write this file or folder too.", "PATH")
-    allow_net: bool = _sandbox(False, "Let cells use the network.")
-    confirm: bool = _sandbox(False, "Ask before each cell and tool call.")
+    instructions: str | None = _model(None, "Standing instructions for every REPL. @FILE reads a file.", "TEXT")
+    prompt: Literal["brief", "full"] | None = _model(None, "brief or full.  [default: by the model's context]", "SIZE")
+    child_model: str | None = _model(None, "A model for children. What it cannot finish goes to --model.", "SPEC")
+    child_base_url: str | None = _model(None, "The address of the children's model.", "URL")
+    child_context: int | None = _model(None, "The context length of the children's model.", ge=256)
+    reasoning: str | None = _model(None, "How hard to reason, such as low or high, where the model can.", "EFFORT")
+    price: str | None = _model(None, "Dollars for a million tokens, in and out.", "IN,OUT")
+    child_price: str | None = _model(None, "The same, for the children's model.", "IN,OUT")
+    batch: int | None = _model(None, "Calls of a function in one request.  [default: by the model]", ge=1, le=1_000)
 
     max_calls: int = _limit(1_000, "Most model calls.", ge=0)
     max_tokens: int | None = _limit(None, "Most tokens, prompts and replies together.", ge=0)
@@ -74,24 +59,38 @@ class Settings:
     cell_timeout: float = _limit(120.0, "Seconds that a cell may compute.", ge=0.01)
     timeout: float | None = _limit(None, "Seconds for the whole run.", ge=0.01)
     concurrency: int = _limit(8, "Most model requests at once.", ge=1)
-
-    instructions: str | None = _model(None, "Standing instructions for every REPL. @FILE reads a file.", "TEXT")
-    prompt: Literal["brief", "full"] | None = _model(None, "brief or full.  [default: by the model's context]", "SIZE")
-    child_model: str | None = _model(None, "A model for children. What it cannot finish goes to --model.", "SPEC")
-    child_base_url: str | None = _model(None, "The address of the children's model.", "URL")
-    child_context: int | None = _model(None, "The context length of the children's model.", ge=256)
-    reasoning: str | None = _model(None, "How hard to reason, such as low or high, where the model can.", "EFFORT")
-    price: str | None = _model(None, "Dollars for a million tokens, in and out.", "IN,OUT")
-    child_price: str | None = _model(None, "The same, for the children's model.", "IN,OUT")
     max_cost: float | None = _limit(None, "Most dollars.", "USD", ge=0)
     request_timeout: float | None = _limit(None, "Seconds for one request.  [default: 600 or more]", ge=0.01)
-    batch: int | None = _model(None, "Calls of a function in one request.  [default: by the model]", ge=1, le=1_000)
+
+    domain: str | None = _pool(None, "The family of tasks whose demonstrations and skills apply.", "NAME")
+    pool: str | None = _pool(None, "The pool's file.  [default: pool.sqlite in REPL_PLAN_HOME]", "PATH")
+    learn: bool = _pool(True, "Add the run to the pool, and learn skills.  [default: on; off in eval]")
     fresh: bool | None = _pool(None, "Ask again what a function has answered before. Corrections still stand.")
     agreement: float | None = _pool(
         None, "Let a classifier answer, if this share of all answers then equals the model's.", "P", gt=0, lt=1
     )
+
+    tools: tuple[str, ...] = _tool((), "A Python file whose public functions are tools.", "FILE.py")
+    mcp: str | None = _tool(None, "A JSON file of `mcpServers`, whose tools are added.", "CONFIG")
+    packages: tuple[str, ...] = _tool((), "Install a package for the kernel.", "PACKAGE")
     ask_before: tuple[str, ...] = _tool((), "Ask before each call of this tool.", "TOOL")
     allow_tool: tuple[str, ...] = _tool((), "Call this tool unasked, though it is destructive.", "TOOL")
+
+    sandbox: Literal["auto", "require", "off"] = _sandbox("auto", "auto, require or off.  [default: auto]", "MODE")
+    allow_read: tuple[str, ...] = _sandbox((), "Let cells read this file or folder too.", "PATH")
+    allow_write: tuple[str, ...] = _sandbox((), "Let cells write this file or folder too.", "PATH")
+    allow_net: bool = _sandbox(False, "Let cells use the network.")
+    confirm: bool = _sandbox(False, "Ask before each cell and tool call.")
+
+    seed: int | None = _experiment(None, "Seed for the environment and for `random`.", ge=0)
+    paper: bool = _experiment(False, "Behave as published: `answer` always suspends, and no skills.")
+    method: Literal["repl-plan", "react"] = _experiment(
+        "repl-plan", "repl-plan, or react for a plain act-and-observe baseline.", "NAME"
+    )
+    plan: bool = _experiment(False, "Write a code-form plan first, which stays in the prompt.")
+    children: bool = _experiment(True, "Let undefined functions open child REPLs.  [default: on]")
+    withhold: tuple[str, ...] = _experiment((), "Hide this REPL name or demonstration from the run.", "NAME")
+    plant_bugs: bool = _experiment(False, "Show the demonstrations with bugs planted in them.")
 
     def __post_init__(self) -> None:
         from pydantic import ValidationError  # Not for `--help`.
@@ -119,10 +118,8 @@ class Settings:
         }
 
     def for_evaluation(self) -> dict[str, Any]:
-        """Without the seed, and the later settings that are not in use, so that an older evaluation still matches."""
-        values = self.without_secrets() | {"seed": None}
-        released = list(values)[: list(values).index("concurrency") + 1]
-        return {name: value for name, value in values.items() if value not in (None, ()) or name in released}
+        """Without the seed, since each episode has its own."""
+        return self.without_secrets() | {"seed": None}
 
     @classmethod
     def from_keywords(cls, keywords: dict[str, Any], relative_to: Path = Path()) -> "Settings":

@@ -1,6 +1,5 @@
 """Many runs that add up to a score: their file, their progress, and going on after a stop."""
 
-import hashlib
 import sys
 from collections.abc import Sequence
 from contextlib import ExitStack, redirect_stdout, suppress
@@ -22,9 +21,10 @@ class Scoring:
     """Plays the seeds that the results file lacks, and shows the progress."""
 
     def __init__(self, job: "Job", setup: dict[str, Any], seeds: range, out: Path | None) -> None:
+        from repl_plan.evaluate.results import results_path
+
         self.setup = {**setup, "model": job.model, **job.settings.for_evaluation()}
-        name = hashlib.sha256(repr((self.setup, seeds)).encode()).hexdigest()[:10]
-        self.path = out or folders.home() / "evals" / f"{name}.jsonl"
+        self.path = out or results_path(folders.home() / "evals", self.setup, seeds)
         self._is_named = out is not None
         self._seeds = seeds
 
@@ -34,8 +34,7 @@ class Scoring:
 
         asked = self.setup["model"]
         self.setup["model"] = (asked == "local" and built_in_model_of(self.path)) or _named_in_full(asked)
-        if "child_model" in self.setup:
-            self.setup["child_model"] = _named_in_full(self.setup["child_model"])
+        self.setup["child_model"] = _named_in_full(self.setup["child_model"])
         with ExitStack() as stack:
             self._results = stack.enter_context(ResultsFile(self.path, self.setup))
             if not self._is_named and len(self.outcomes) == len(self._seeds):
@@ -58,7 +57,7 @@ class Scoring:
 
     def with_its_model(self, job: "Job") -> "Job":
         """What `local` means can change, but one score is of one model."""
-        settings = replace(job.settings, child_model=self.setup.get("child_model"))
+        settings = replace(job.settings, child_model=self.setup["child_model"])
         return replace(job, model=self.setup["model"], settings=settings)
 
     def play(self, players: Sequence["Player"]) -> None:

@@ -1,5 +1,6 @@
 """An evaluation's file: a line that says what was run, then a line for each episode as it ends."""
 
+import hashlib
 import json
 import re
 from contextlib import suppress
@@ -11,8 +12,10 @@ from repl_plan._util.json_lines import AppendedLines
 from repl_plan.errors import UsageError
 from repl_plan.models import built_in
 from repl_plan.result import Result
+from repl_plan.settings import Settings
 
 FORMAT_VERSION = 3
+_UNREADABLE = (OSError, ValueError, LookupError, TypeError, RecursionError)
 
 
 @dataclass(frozen=True)
@@ -37,10 +40,49 @@ class Outcome:
         return cls(fields["seed"], fields["kind"], fields["task"], result)
 
 
+def results_path(folder: Path, setup: dict[str, Any], seeds: range) -> Path:
+    """Where an evaluation goes if the user names no file. The order of settings, and new ones, do not matter."""
+    chosen = dict(sorted(_without_defaults(setup).items()))
+    path = folder / _file_name(chosen, seeds)
+    if not path.exists() and (earlier := _file_of_version_2(folder, setup, seeds)):
+        with suppress(FileNotFoundError):  # The same command, run twice at once.
+            earlier.rename(path)
+    return path
+
+
+def _file_of_version_2(folder: Path, setup: dict[str, Any], seeds: range) -> Path | None:
+    """Up to that version, a file was named for all that its header lists, in that order."""
+    chosen = _without_defaults(setup).keys()
+    for path in folder.glob("*.jsonl"):
+        with suppress(*_UNREADABLE):
+            listed = {key: setup[key] for key in _header_of(path) if key != "version"}
+            if chosen <= listed.keys() and path.name == _file_name(listed, seeds):
+                return path
+    return None
+
+
+def _file_name(setup: dict[str, Any], seeds: range) -> str:
+    return hashlib.sha256(repr((setup, seeds)).encode()).hexdigest()[:10] + ".jsonl"
+
+
+def _without_defaults(setup: dict[str, Any]) -> dict[str, Any]:
+    defaults = _default_settings()
+    return {key: value for key, value in setup.items() if key not in defaults or value != defaults[key]}
+
+
+def _default_settings() -> dict[str, Any]:
+    return Settings().for_evaluation()
+
+
+def _header_of(path: Path) -> Any:
+    with path.open("rb") as file:
+        return json.loads(file.readline())
+
+
 def built_in_model_of(path: Path) -> str | None:
     """The spec of the model in a results file, if `local` can mean it."""
-    with suppress(OSError, ValueError, LookupError, TypeError, RecursionError), path.open("rb") as file:
-        spec = _model_in(json.loads(file.readline()))
+    with suppress(*_UNREADABLE):
+        spec = _model_in(_header_of(path))
         return spec if spec in (f"local:{built_in.USUAL}", f"local:{built_in.SMALLER}") else None
     return None
 
@@ -103,10 +145,10 @@ class ResultsFile:
             raise UsageError(f"{self.path} has format {header['version']}, which is newer: upgrade repl-plan")
         if not header.keys() & self._setup.keys():
             raise ValueError("some other JSON")
-        header = header | {"model": _model_in(header)}
-        if differing := [
-            key for key in header | self._setup if key != "version" and self._setup.get(key) != header.get(key)
-        ]:
+        defaults = _as_stored(_default_settings())  # For the settings that are newer than the file.
+        stored, wanted = defaults | header | {"model": _model_in(header)}, defaults | self._setup
+        keys = header | self._setup
+        if differing := [key for key in keys if key != "version" and wanted.get(key) != stored.get(key)]:
             raise UsageError(f"{self.path} holds an evaluation with another {differing[0]}; choose another --out")
 
 

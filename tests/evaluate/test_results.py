@@ -1,14 +1,18 @@
+import hashlib
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import pytest
 
 from repl_plan import Result, UsageError
+from repl_plan._util import folders
 from repl_plan.cli.scoring import Scoring
 from repl_plan.evaluate.results import Outcome, ResultsFile
 from repl_plan.evaluate.summary import summarise, table, wilson_interval
 from repl_plan.session.job import Job
+from repl_plan.settings import Settings
+from tests.support import ROOT
 
 PATH = Path("results.jsonl")
 JOB = Job(task="Play.", model="local")
@@ -77,6 +81,25 @@ def test_an_evaluation_that_starts_again_takes_todays_model_and_records_it(usual
     with released_scoring(1, is_named=False) as scoring:
         assert (scoring.with_its_model(JOB).model, scoring.outcomes) == ("local:HuggingFaceTB/SmolLM3-3B", [])
     assert json.loads(scoring.path.read_text())["model"] == "local:HuggingFaceTB/SmolLM3-3B"
+
+
+@pytest.mark.parametrize(("version", "later"), [(1, {}), (2, {}), (2, {"reasoning": "low", "batch": 5})])
+def test_an_evaluation_that_a_release_named_is_found_and_no_other(version, later):
+    header = json.loads((ROOT / f"tests/fixtures/results/{version}.jsonl").read_text().splitlines()[0])
+    setup = {key: tuple(value) if value == [] else value for key, value in header.items() if key != "version"} | later
+    name = hashlib.sha256(repr((setup, range(2))).encode()).hexdigest()[:10]
+    path = folders.home() / "evals" / f"{name}.jsonl"
+    path.parent.mkdir(parents=True)
+    path.write_text(f"{json.dumps(header | later)}\n{json.dumps(asdict(won(0)))}\n")
+
+    def outcomes(seeds, **changed):
+        settings = replace(Settings(pool="/no/pool", learn=False, **later), **changed)
+        job = Job(task="Play.", model=header["model"], settings=settings)
+        with Scoring(job, {"env": header["env"]}, range(seeds), None) as scoring:
+            return scoring.outcomes
+
+    assert [outcomes(3), outcomes(2, max_turns=5), outcomes(2, fresh=True)] == [[], [], []]
+    assert [outcomes(2), outcomes(2)] == [[won(0)], [won(0)]]
 
 
 def released_scoring(seeds, is_named):

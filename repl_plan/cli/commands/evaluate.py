@@ -96,5 +96,5 @@ def _facts(env: EnvSpec, setup: dict[str, Any], outcomes: "Sequence[Outcome]") -
         **env.options,
         "model": next(filter(None, map(model_of, runs)), setup["model"]),
         "pinned skills": "off" if setup["paper"] or setup["method"] == "react" or not setup["children"] else "on",
-        **{name.replace("_", " "): setup[name] for name in usual if setup.get(name, usual[name]) != usual[name]},
+        **{name.replace("_", " "): setup[name] for name in usual if setup[name] != usual[name]},
     }
