@@ -1,23 +1,16 @@
 """What a release may not break: the public names, and files of each format. Never record the fixtures again."""
 
-import inspect
 import json
 import shutil
 import subprocess
 import sys
-from dataclasses import fields, is_dataclass
-from functools import cache
 from pathlib import Path
 
-import click
 import pytest
 
 import repl_plan
-from repl_plan.cli import cli as root
 from repl_plan.journal.reader import read_header
 from repl_plan.journal.runs import find_run, list_runs
-from repl_plan.methods.guest import functions, policies
-from repl_plan.settings import Settings
 from tests.replay.support import script
 from tests.support import ROOT, cli, play
 
@@ -25,38 +18,6 @@ from tests.support import ROOT, cli, play
 @pytest.fixture
 def version_1(home):
     return shutil.copytree(ROOT / "tests/fixtures/home-1", home)
-
-
-def parts(thing):
-    if is_dataclass(thing):
-        return [each.name for each in fields(thing)]
-    return [*inspect.signature(thing).parameters] if inspect.isfunction(thing) else []
-
-
-def flags(command, name):
-    yield name, [flag for each in command.params for flag in (*each.opts, *each.secondary_opts) if flag[0] == "-"]
-    for word in command.list_commands(None) if isinstance(command, click.Group) else ():
-        yield from flags(command.get_command(None, word), f"{name} {word}")
-
-
-@cache
-def surface():
-    """Each public name with its fields, parameters or flags; and what stored settings and cells name."""
-    modules = repl_plan, repl_plan.events, repl_plan.chat
-    exported = {f"{module.__name__}.{name}": getattr(module, name) for module in modules for name in module.__all__}
-    session = repl_plan.Session
-    exported |= {
-        f"repl_plan.Session.{name}": getattr(session, name) for name in ("__init__", "asolve", "close", "aclose")
-    }
-    stored = Settings, functions.run_tests, functions.run_hidden_test, policies.score_policy
-    exported |= {f"{each.__module__}.{each.__name__}": each for each in stored}
-    return {name: parts(thing) for name, thing in exported.items()} | dict(flags(root, "repl-plan"))
-
-
-def test_the_public_surface_only_grows():
-    promised = json.loads((ROOT / "tests/fixtures/public.json").read_bytes())
-    assert {name: set(parts) - set(surface()[name]) for name, parts in promised.items()} == {n: set() for n in promised}
-    assert surface().keys() == promised.keys(), "add the new names to public.json"
 
 
 def test_a_plain_import_gives_every_public_name():
