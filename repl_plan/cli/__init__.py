@@ -20,30 +20,18 @@ from repl_plan.cli.commands.solve import solve
 from repl_plan.cli.commands.teach import teach
 from repl_plan.cli.commands.tui import tui
 from repl_plan.cli.display.terminal import exit_code_of, say
+from repl_plan.cli.help import SectionedGroup
 from repl_plan.errors import ReplPlanError
 
 
 @click.group(
-    commands=[
-        solve,
-        chat,
-        tui,
-        runs,
-        show,
-        diff,
-        undo,
-        replay,
-        resume,
-        fork,
-        export,
-        pool,
-        teach,
-        evaluate,
-        refine,
-        program,
-        plans,
-        doctor,
-    ],
+    cls=SectionedGroup,
+    sections={
+        "Everyday work": [solve, chat, tui, diff, undo, doctor],
+        "Past runs": [runs, show, resume, fork, replay, export],
+        "The pool": [pool, teach],
+        "Research": [evaluate, refine, program, plans],
+    },
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(package_name="repl-plan")
