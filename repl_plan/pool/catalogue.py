@@ -31,14 +31,28 @@ class Catalogue:
         self._domains = [domain] if domain else sorted({*starter_domains(), *store.domains()})
 
     def listings(self) -> list[Listing]:
-        starter = [Listing(r.id, r.domain, r.verified, r.failed, r.task) for r in self._starter() if r.calls]
-        own = [listing for listing in self.store.listings() if listing.domain in self._domains]
-        return list({listing.id: listing for listing in starter + own}.values())
+        """The user's own first."""
+        return [*self.own_listings(), *self.shipped_listings()]
+
+    def own_listings(self) -> list[Listing]:
+        return [listing for listing in self.store.listings() if listing.domain in self._domains]
+
+    def shipped_listings(self) -> list[Listing]:
+        """Less those that the user has replaced."""
+        replaced = {listing.id for listing in self.own_listings()}
+        shipped = (each for each in self._starter() if each.calls and each.id not in replaced)
+        return [Listing(each.id, each.domain, each.verified, each.failed, each.task) for each in shipped]
 
     def skills(self, name: str | None = None) -> list[tuple[str, Skill]]:
-        """Each with its domain."""
+        """Each with its domain, the user's own first."""
         every = [(domain, skill) for domain in self._domains for skill in domain_skills(self.store, domain).values()]
-        return [(domain, skill) for domain, skill in every if name in (None, skill.name)]
+        named = [(domain, skill) for domain, skill in every if name in (None, skill.name)]
+        own = [(domain, skill) for domain, skill in named if not is_starter(skill, domain)]
+        shipped = [(domain, skill) for domain, skill in named if is_starter(skill, domain)]
+        return [*own, *shipped]
+
+    def domains_of_function(self, name: str) -> list[str]:
+        return sorted({domain for domain, _ in self.store.answers.functions(self._domain, name)})
 
     def calls_named(self, name: str) -> list[tuple[str, Entry]]:
         """The newest of each domain first."""
@@ -133,9 +147,8 @@ class Catalogue:
 
     def export(self) -> Iterator[Recording]:
         """What the user's own file holds."""
-        for listing in self.store.listings():
-            if listing.domain in self._domains:
-                yield self.recording(listing.id)
+        for listing in self.own_listings():
+            yield self.recording(listing.id)
         for domain in self._domains:
             if skills := self.store.skills(domain):
                 yield Recording(id=f"{domain}-skills", domain=domain, skills=skills)

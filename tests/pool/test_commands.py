@@ -7,6 +7,7 @@ import pytest
 
 from repl_plan.pool.recording import Skill
 from repl_plan.pool.store import Store
+from tests.learning.labelling import Labeller, tickets
 from tests.pool.making import fill, ids, recording, states
 from tests.support import play, script_file
 
@@ -31,6 +32,25 @@ def test_list_and_show(ships, command):
     assert "Count the ships." in command("pool", "show", "ab1")
     assert DOUBLE in command("pool", "show", "double")
     assert "ab34" in command("pool", "show", "ab", code=2)
+
+
+def test_list_puts_the_users_own_first(ships, command):
+    command("pool", "pin", "double", "--domain", "shop")
+    names = [line.split()[0] for line in command("pool", "list").splitlines()]
+    assert names[:3] == ["ab12", "ab34", "double"] and "spam" in names[3:]
+    listed = json.loads(command("pool", "list", "--json"))
+    assert (listed["demonstrations"][0]["id"], listed["skills"][0]["name"]) == ("ab12", "double")
+
+
+def test_show_describes_a_function_with_too_many_calls_to_keep(command, pool):
+    with Labeller() as server:
+        server.solve(tickets(1_000), domain="support", pool=pool)
+    command("pool", "correct", "topic", "parcel 3", "billing")
+    assert command("pool", "show", "topic").splitlines()[:3] == [
+        "# function topic -> Literal['billing', 'other'], in support",
+        "#     The ticket's topic.",
+        "# 1,000 answers, 999 by model, 1 by person",
+    ]
 
 
 @pytest.mark.parametrize("action", ["show", "pin", "unpin", "accept", "remove", "export"])

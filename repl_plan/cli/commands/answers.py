@@ -1,5 +1,6 @@
 """`repl-plan pool answers` and `repl-plan pool correct`."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -32,6 +33,18 @@ def _review(name: str, pool: str | None, domain: str | None) -> Iterator["Review
 
     with Store(folders.absolute(pool) if pool else folders.default_pool(), create=False) as store:
         yield Review(store, name, domain)
+
+
+def describe_function(review: "Review") -> Iterator[str]:
+    """Its contract and a count of its answers, line by line."""
+    function, standing = review.function, review.answers()
+    yield f"function {function.name} -> {one_line(function.returns, 200)}, in {review.domain}"
+    for line in function.description.splitlines():
+        yield f"    {line}"
+    givers = Counter(answer.giver for answer in standing)
+    shares = [f"{count:,} by {giver}" for giver, count in givers.most_common()]
+    yield ", ".join([counted(len(standing), "answer"), *shares])
+    yield f"`repl-plan pool answers {function.name} --domain {review.domain}` lists them."
 
 
 @click.command(epilog="Example: repl-plan pool answers topic --domain support -o topic.csv")

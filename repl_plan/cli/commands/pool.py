@@ -9,14 +9,15 @@ import click
 
 from repl_plan._util.text import counted, one_line, printable
 from repl_plan.cli import options
-from repl_plan.cli.commands.answers import answers, correct
+from repl_plan.cli.commands.answers import answers, correct, describe_function
 from repl_plan.cli.display.terminal import put, put_json, say
 from repl_plan.errors import UsageError
 from repl_plan.outputs.exports import write_export
 
 if TYPE_CHECKING:
     from repl_plan.pool.catalogue import Catalogue
-    from repl_plan.pool.recording import Recording
+    from repl_plan.pool.recording import Recording, Skill
+    from repl_plan.pool.store import Listing
 
 _where = options.all_of(
     click.option("--domain", metavar="NAME", help="Only this domain."),
@@ -58,23 +59,35 @@ pool.add_command(correct)
 @_where
 @options.json_option
 def list_entries(as_json: bool, **where: Any) -> None:
-    """List the demonstrations, then the skills."""
-    from repl_plan.pool.skills import origin_of
+    """List your own demonstrations and skills, then those that ship with repl-plan."""
+    from repl_plan.pool.skills import is_starter, origin_of
 
     with open_catalogue(**where) as catalogue:
-        listings, skills = catalogue.listings(), catalogue.skills()
+        own, shipped, skills = catalogue.own_listings(), catalogue.shipped_listings(), catalogue.skills()
     if as_json:
         described = [
             {"domain": domain, "name": skill.name, "state": skill.state, "origin": origin_of(skill, domain)}
             for domain, skill in skills
         ]
-        put_json({"demonstrations": [asdict(listing) for listing in listings], "skills": described})
+        put_json({"demonstrations": [asdict(listing) for listing in [*own, *shipped]], "skills": described})
         return
-    rows = [(e.id, e.domain, e.state, one_line(e.task, 70)) for e in listings]
+    own_skills = [(domain, skill) for domain, skill in skills if not is_starter(skill, domain)]
+    shipped_skills = [(domain, skill) for domain, skill in skills if is_starter(skill, domain)]
+    _put_entries("Your own:", own, own_skills)
+    _put_entries("Shipped with repl-plan:", shipped, shipped_skills)
+
+
+def _put_entries(heading: str, listings: list["Listing"], skills: list[tuple[str, "Skill"]]) -> None:
+    from repl_plan.pool.skills import origin_of
+
+    rows = [(each.id, each.domain, each.state, one_line(each.task, 70)) for each in listings]
     for domain, skill in skills:
         about = f"{one_line(skill.description, 70)} [{one_line(origin_of(skill, domain), 200)}]"
         rows.append((skill.name, domain, f"{skill.state} skill", about.lstrip()))
-    widths = [max((len(row[column]) for row in rows), default=0) for column in range(3)]
+    if not rows:
+        return
+    say(heading)  # Not on stdout, where each line is an entry.
+    widths = [max(len(row[column]) for row in rows) for column in range(3)]
     for *labels, text in rows:
         put(printable("  ".join([*map(str.ljust, labels, widths), text])))
 
@@ -83,12 +96,17 @@ def list_entries(as_json: bool, **where: Any) -> None:
 @click.argument("entry")
 @_where
 def show(entry: str, **where: Any) -> None:
-    """Show a demonstration by its id, or a REPL's skill and calls by its name."""
+    """Show a demonstration by its id, or a function, a skill and its calls by their name."""
+    from repl_plan.learning.functions.corrections import Review
     from repl_plan.pool.recording import Recording
     from repl_plan.pool.skills import origin_of
     from repl_plan.pool.yaml_files import dump_recordings
 
     with open_catalogue(**where) as catalogue:
+        function_domains = catalogue.domains_of_function(entry)
+        for domain in function_domains:
+            for line in describe_function(Review(catalogue.store, entry, domain)):
+                put(printable(f"# {line}"))
         for domain, skill in catalogue.skills(entry):
             put(printable(f"# {skill.state} skill: {one_line(origin_of(skill, domain), 200)}"))
         shown = [Recording(id=entry, domain=domain, skills=[skill]) for domain, skill in catalogue.skills(entry)]
@@ -96,7 +114,8 @@ def show(entry: str, **where: Any) -> None:
             Recording(id=each.id, domain=domain, verified=each.verified, calls=[each.call])
             for domain, each in catalogue.calls_named(entry)[:3]
         ]
-        put(dump_recordings(shown or [catalogue.recording(entry)]).removesuffix("\n"))
+        if shown or not function_domains:
+            put(dump_recordings(shown or [catalogue.recording(entry)]).removesuffix("\n"))
 
 
 @pool.command(
