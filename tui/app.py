@@ -22,9 +22,9 @@ from repl_plan.session.overrides import Overrides
 
 from . import look
 from .chat.feed import Chat
+from .chat.screen import ChatScreen
 from .feeds import DemonstrationFeed, Feed, JournalFeed, LiveFeed
 from .pasting import keep_pastes_whole
-from .screens.chat import ChatScreen
 
 if TYPE_CHECKING:
     from repl_plan.pool.catalogue import Catalogue

@@ -24,6 +24,9 @@ _READING_SLICE = 0.03
 
 
 class Feed:
+    is_chat = False
+    """A chat goes on from its own prompt, and not as a stored run does."""
+
     def __init__(self, story: Story) -> None:
         self.story = story
         self.folder: Path | None = None

@@ -10,9 +10,9 @@ from PIL import Image
 from repl_plan.inputs.noted import without_notices
 from repl_plan_tui.chat import mentions
 from repl_plan_tui.chat.opening import with_inputs
-from repl_plan_tui.markdown import markdown_lines
-from repl_plan_tui.pictures import picture_lines
 from repl_plan_tui.tables import Table
+from repl_plan_tui.widgets.markdown import markdown_lines
+from repl_plan_tui.widgets.pictures import picture_lines
 
 
 def rendered(text, width=60):

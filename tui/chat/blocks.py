@@ -109,7 +109,7 @@ class Prose(Block):
         return len(self.text) > _LONGEST_TEXT
 
     def draw(self, width: int) -> list[Strip]:
-        from ..markdown import markdown_lines
+        from ..widgets.markdown import markdown_lines
 
         rest = [Text(f"… {len(self.text) - _LONGEST_TEXT:,} more characters · /open shows them", MUTED)]
         return markdown_lines(self.text[:_LONGEST_TEXT], width) + wrapped(rest * self.can_open, width)
@@ -164,7 +164,7 @@ class Figure(Block):
         return True
 
     def draw(self, width: int) -> list[Strip]:
-        from ..pictures import picture_lines
+        from ..widgets.pictures import picture_lines
 
         picture = picture_lines(self.png, min(width, _FIGURE_SIZE[0]), _FIGURE_SIZE[1])
         return [*picture, strip_of(Text("/open enlarges it", MUTED))]

@@ -23,7 +23,7 @@ from ..look import MUTED, model_name, plain
 from .blocks import CellBlock, DiffBlock, Note, served_text
 
 if TYPE_CHECKING:
-    from ..screens.chat import ChatScreen
+    from .screen import ChatScreen
 
 _TYPED = re.compile(r"/([a-z]+)(?:\s+(.*))?", re.S)
 

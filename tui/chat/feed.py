@@ -34,6 +34,8 @@ _EVENTS_PER_SLICE = 500
 class Chat(LiveFeed):
     """The runtime takes a second to import, so nothing here needs it before `open`."""
 
+    is_chat = True
+
     def __init__(self, after: Path | None = None, flags: Overrides | None = None) -> None:
         super().__init__()
         self.folder = after

@@ -16,8 +16,8 @@ from repl_plan.models.specs import DEFAULT_OPENAI_MODEL
 from repl_plan.session.conversation import ChatSession
 from repl_plan.session.overrides import Overrides
 
-from .. import markdown  # noqa: F401 - or the first answer would wait for it.
 from ..look import MUTED, plain
+from ..widgets import markdown  # noqa: F401 - or the first answer would wait for it.
 from .mentions import attached
 
 _RUNS_FOR_HISTORY = 300

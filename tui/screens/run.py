@@ -8,7 +8,6 @@ from textual.binding import Binding, BindingType
 from repl_plan.errors import UsageError
 from repl_plan.runtime.control import Control
 
-from ..chat.feed import Chat
 from ..feeds import LiveFeed
 from .dialogs import Field, Filled, Form
 from .reading import VariablesDialog
@@ -56,7 +55,7 @@ class RunScreen(WatchScreen):
         feed, control, playhead = self.feed, self._control, self.playhead
         steers = control is not None and playhead.is_at_end
         is_paused = control is not None and control.paused
-        is_stored = feed.folder is not None and not (feed.is_growing or isinstance(feed, Chat))
+        is_stored = feed.folder is not None and not (feed.is_growing or feed.is_chat)
         return super()._enabled_actions() | {
             "pause": steers and not is_paused,
             "go_on": steers and is_paused,

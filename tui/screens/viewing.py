@@ -16,11 +16,11 @@ from repl_plan.errors import UsageError
 from repl_plan.outputs.tables import cell_text
 
 from ..look import line, plain
-from ..pictures import picture_lines, sharp_picture
 from ..tables import Table
 from ..widgets.bars import Bar
 from ..widgets.page import Page
 from ..widgets.pane import fitted
+from ..widgets.pictures import picture_lines, sharp_picture
 from ..widgets.rows import Rows
 from .dialogs import Dialog, Field, Filled, Form
 from .reading import TextDialog

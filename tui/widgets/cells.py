@@ -21,12 +21,12 @@ from repl_plan.outputs.tables import as_table
 from ..event_text import event_text, result_text
 from ..feeds import Feed
 from ..look import MUTED, plain, reply
-from ..markdown import markdown_lines
-from ..pictures import picture_lines
 from ..story import Node
 from ..tables import Table
+from .markdown import markdown_lines
 from .page import Page, wrapped
 from .pane import strip_of
+from .pictures import picture_lines
 
 _CELLS_AROUND = 12
 _STEPS_SHOWN = 12

@@ -14,8 +14,8 @@ from textual.strip import Strip
 
 from repl_plan._util.text import printable
 
-from .look import MUTED, plain, python
-from .widgets.page import wrapped
+from ..look import MUTED, plain, python
+from .page import wrapped
 
 _STYLES = {
     **dict.fromkeys(("h1", "h2"), "bold blue"),

@@ -15,18 +15,18 @@ from repl_plan.errors import ReplPlanError
 from repl_plan.kernel.protocol import MAIN
 from repl_plan.prompt.history import name_of
 
-from ..chat import mentions
-from ..chat.blocks import QUESTION, Block, CellBlock, Data, DiffBlock, Figure, Note, Prose, Said, TableBlock
-from ..chat.commands import Command, find_command
-from ..chat.feed import Chat
-from ..chat.pane import Conversation
-from ..chat.prompt import Prompt
 from ..frames import FRAME, FramePacer
 from ..look import MUTED, compact, line, model_name, plain, reply
+from ..screens.base import AppScreen
 from ..widgets.bars import Bar
 from ..widgets.rows import Rows
 from ..widgets.tree import ReplTree
-from .base import AppScreen
+from . import mentions
+from .blocks import QUESTION, Block, CellBlock, Data, DiffBlock, Figure, Note, Prose, Said, TableBlock
+from .commands import Command, find_command
+from .feed import Chat
+from .pane import Conversation
+from .prompt import Prompt
 
 _LONGEST_DELAY = 1.0
 _ALWAYS_ROOM_FOR_TREE = 110
@@ -218,7 +218,7 @@ class ChatScreen(AppScreen):
         if not self.chat.story.nodes:
             self.repl_plan_app.notify_plain("Nothing has run yet.")
             return
-        from .run import RunScreen
+        from ..screens.run import RunScreen
 
         block, node = self.conversation.current, self.repls.current
         place = (MAIN, block.started.step) if isinstance(block, CellBlock) else None
@@ -229,8 +229,8 @@ class ChatScreen(AppScreen):
         self.open_block(chosen.block)
 
     def open_block(self, block: Block) -> None:
-        from .reading import TextDialog
-        from .viewing import FigureDialog, TableDialog
+        from ..screens.reading import TextDialog
+        from ..screens.viewing import FigureDialog, TableDialog
 
         match block:
             case CellBlock() | DiffBlock():

@@ -19,7 +19,7 @@ from textual.app import App
 from textual.strip import Strip
 from textual.widget import Widget
 
-from .widgets.pane import strip_of
+from .pane import strip_of
 
 Pixel = tuple[int, int, int]
 
