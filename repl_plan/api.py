@@ -14,6 +14,7 @@ from repl_plan.errors import UsageError
 from repl_plan.events import Listener
 from repl_plan.journal.reader import read_header
 from repl_plan.journal.runs import find_run
+from repl_plan.methods.given_program import GivenProgram
 from repl_plan.result import Result
 from repl_plan.runtime.acceptance import Acceptance
 from repl_plan.runtime.episode import TextEnv
@@ -129,7 +130,7 @@ class Session:
 
     def _run_program(self, task: str, code: str, inputs: Mapping[str, Any]) -> Result:
         """For `repl_plan.function`."""
-        self._job = replace(self._job, program=code)
+        self._job = replace(self._job, program=GivenProgram(code))
         return self.solve(task, inputs=inputs)
 
     async def aclose(self) -> None:

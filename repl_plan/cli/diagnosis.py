@@ -13,12 +13,12 @@ from typing import Literal
 from repl_plan._util import folders
 from repl_plan._util.text import counted
 from repl_plan.chat import Message, Model, Request
-from repl_plan.envs import make_env
 from repl_plan.errors import ReplPlanError
 from repl_plan.kernel.sandbox import landlock_abi
 from repl_plan.models import weights
 from repl_plan.models.script import ScriptModel
 from repl_plan.models.specs import load_model
+from repl_plan.plugins.environments import make_env
 from repl_plan.pool.store import Store
 from repl_plan.session.job import Job
 from repl_plan.session.runner import run_job

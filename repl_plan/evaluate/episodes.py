@@ -7,9 +7,9 @@ from typing import Protocol
 
 from repl_plan import events
 from repl_plan._util.concurrency import together
-from repl_plan.envs import make_env
 from repl_plan.errors import UsageError
 from repl_plan.evaluate.results import Outcome
+from repl_plan.plugins.environments import make_env
 from repl_plan.pool.database import PoolError
 from repl_plan.result import Result
 from repl_plan.session.job import Job

@@ -7,7 +7,6 @@ from dataclasses import replace
 from typing import Any
 
 from repl_plan import events
-from repl_plan.envs import make_env
 from repl_plan.errors import ReplPlanError
 from repl_plan.kernel.client import Kernel
 from repl_plan.kernel.process import Launch
@@ -15,6 +14,7 @@ from repl_plan.kernel.protocol import MAIN
 from repl_plan.learning.skillbook import SkillBook
 from repl_plan.learning.variation import is_same
 from repl_plan.learning.won_calls import WonCall
+from repl_plan.plugins.environments import make_env
 from repl_plan.pool.recording import Recording
 from repl_plan.runtime.checkpoints import Checkpoints
 from repl_plan.runtime.episode import Episode

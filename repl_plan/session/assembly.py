@@ -13,10 +13,8 @@ from repl_plan.learning.functions.memory import Memory
 from repl_plan.learning.learner import Learner
 from repl_plan.learning.skill_source import PoolSource
 from repl_plan.learning.skillbook import SkillBook
-from repl_plan.methods.given_program import GivenProgram
-from repl_plan.methods.plans.planner import Planner
-from repl_plan.methods.procedure import ProcedureSource
-from repl_plan.methods.react import ReactSource
+from repl_plan.plugins.methods import planner, react_source
+from repl_plan.plugins.procedure import ProcedureSource
 from repl_plan.pool.recording import Skill
 from repl_plan.pool.retrieval import Retrieval
 from repl_plan.pool.scopes import is_general
@@ -97,7 +95,7 @@ class Assembly:
         yield RecalledCells.like(job.like) if job.like else None
         yield self._paid_calls
         yield job.person
-        yield GivenProgram(job.program) if job.program else None
+        yield job.program
         if resources.router is None:
             return
         paid = PaidReplies(job.rerun.past.every(events.Replied) if job.rerun else ())
@@ -105,7 +103,7 @@ class Assembly:
         if job.procedure:
             yield ProcedureSource(job.procedure, asker, self._pool_skill)
         elif settings.method == "react" and resources.episode:
-            yield ReactSource(asker, self._retrieval, resources.episode, settings.instructions)
+            yield react_source(asker, self._retrieval, resources.episode, settings.instructions)
         else:
             briefing = brief(resources, job, self._book.ready_functions() if self._book else {})
             pool = PoolSource(self._retrieval, self._book, asker, briefing, self.emit, self._unanswered)
@@ -114,7 +112,7 @@ class Assembly:
             yield pool
             unused = UnusedAnswers(self._unanswered)
             yield DirectSource(asker, self._memory, unused, self._agreement(asker), resources.invented)
-            yield Planner(asker) if settings.plan else None
+            yield planner(asker) if settings.plan else None
             yield ModelSource(asker, Prompter(briefing), self._retrieval.demonstrations, pool.earlier_description)
 
     def _open_memory(self) -> Memory:

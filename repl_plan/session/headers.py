@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from repl_plan import events
 from repl_plan._util.text import well_formed
-from repl_plan.methods.stored import dump_procedure
+from repl_plan.plugins.methods import dump_procedure
 from repl_plan.runtime.toolbox import Toolbox
 from repl_plan.session.job import Job
 from repl_plan.session.resources import Resources

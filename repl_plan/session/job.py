@@ -10,14 +10,14 @@ from typing import Any
 import cloudpickle
 
 from repl_plan._util.pickling import keep_sentinels
-from repl_plan.envs import domain_of
 from repl_plan.errors import UsageError
 from repl_plan.events import Listener, Notice, RunStarted
 from repl_plan.inputs.noted import source_files, without_notices
 from repl_plan.inputs.paths import paths_among
 from repl_plan.journal.reader import JournalEnd
 from repl_plan.journal.writer import JournalWriter
-from repl_plan.methods.procedure import Procedure
+from repl_plan.plugins.environments import domain_of
+from repl_plan.plugins.procedure import Procedure
 from repl_plan.replay.past import PastRun
 from repl_plan.replay.rebuild import Rerun
 from repl_plan.runtime.acceptance import Acceptance
@@ -56,8 +56,8 @@ class Job:
     """In a chat, what the user has done since the last task."""
     person: Source | None = None
     """Gives every cell, in place of a model."""
-    program: str | None = None
-    """The one cell of `main`, which then needs no model."""
+    program: Source | None = None
+    """Gives the one cell of `main`, which then needs no model."""
     control: Control | None = None
     like: PastRun | None = None
     rerun: Rerun | None = None

@@ -10,7 +10,6 @@ from pathlib import Path
 from repl_plan import events
 from repl_plan._util.folders import POOL_FILE
 from repl_plan.chat import Model
-from repl_plan.envs import make_env
 from repl_plan.errors import UsageError
 from repl_plan.inputs.paths import able_to_read
 from repl_plan.kernel import packages
@@ -21,6 +20,7 @@ from repl_plan.kernel.sandbox import Sandbox, plan_sandbox
 from repl_plan.learning.functions.invention import SessionExamples
 from repl_plan.learning.functions.memory import SessionAnswers
 from repl_plan.learning.skillbook import SkillBook
+from repl_plan.plugins.environments import make_env
 from repl_plan.pool.store import Store
 from repl_plan.prompt.history import name_of
 from repl_plan.runtime.episode import Episode

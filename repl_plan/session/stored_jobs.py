@@ -14,7 +14,7 @@ from repl_plan.errors import UsageError
 from repl_plan.journal.files import RunFiles
 from repl_plan.journal.reader import JournalEnd, JournalReader
 from repl_plan.journal.writer import JournalWriter
-from repl_plan.methods.stored import load_procedure
+from repl_plan.plugins.methods import load_procedure
 from repl_plan.pool.recording import Recording
 from repl_plan.replay import consent
 from repl_plan.replay.forking import Change, find_cell, shared_history, warnings_for

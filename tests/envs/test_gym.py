@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from repl_plan import UsageError
-from repl_plan.envs import make_env
+from repl_plan.plugins.environments import make_env
 from repl_plan.settings import EnvSpec
 from tests.support import play
 

@@ -13,7 +13,7 @@ from repl_plan._util.json_lines import read_json_lines
 from repl_plan.chat import Reply
 from repl_plan.errors import UsageError
 from repl_plan.methods.plans.rows import FORMAT_VERSION, RowFile
-from repl_plan.methods.procedure import ProcedureContext
+from repl_plan.plugins.procedure import ProcedureContext
 from repl_plan.prompt.replies import read_blocks
 
 MOST_WORDS = 200

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Literal
 
 from repl_plan.methods.definitions import definitions
-from repl_plan.methods.procedure import CellFailed, ProcedureContext, literal
 from repl_plan.methods.program.problems import Problem
 from repl_plan.methods.program.verification import Verification, says_right
+from repl_plan.plugins.procedure import CellFailed, ProcedureContext, literal
 from repl_plan.pool.recording import Skill
 from repl_plan.prompt.replies import read_prose
 

@@ -7,8 +7,8 @@ from typing import Any, ClassVar, Literal
 
 from repl_plan.methods.definitions import definitions, standalone
 from repl_plan.methods.guest.policies import MOST_ACTIONS
-from repl_plan.methods.procedure import CellFailed, ProcedureContext, literal
 from repl_plan.methods.refine.worlds import World
+from repl_plan.plugins.procedure import CellFailed, ProcedureContext, literal
 from repl_plan.pool.recording import Skill
 from repl_plan.prompt.tokens import estimate_tokens
 from repl_plan.settings import EnvSpec

@@ -8,8 +8,8 @@ from typing import Any
 import yaml
 
 from repl_plan._util.text import clip
-from repl_plan.envs import make_env
 from repl_plan.errors import UsageError
+from repl_plan.plugins.environments import make_env
 from repl_plan.runtime.episode import is_won
 from repl_plan.settings import EnvSpec
 
