@@ -11,7 +11,6 @@ from repl_plan.kernel.client import Kernel, KernelLost
 from repl_plan.kernel.protocol import MAIN
 from repl_plan.prompt.history import Call, name_of
 from repl_plan.replay.comparison import ArgumentsChanged
-from repl_plan.replay.forking import Change
 from repl_plan.replay.past import PastRun
 from repl_plan.replay.plan import Plan, Skip, plan_going_on, plan_replay
 from repl_plan.replay.playback import Manner, Playback, ReachedSkip
@@ -30,7 +29,6 @@ class Rerun:
     """By the call of `main` that got them."""
     files: RunFiles
     manner: Manner
-    change: Change | None = None
     warnings: tuple[str, ...] = ()
 
     @property

@@ -36,6 +36,7 @@ from repl_plan.session.briefing import brief
 from repl_plan.session.confirming import TerminalGate
 from repl_plan.session.job import Job
 from repl_plan.session.resources import Resources
+from repl_plan.session.starts import Fork
 from repl_plan.settings import GENERAL
 
 
@@ -89,7 +90,7 @@ class Assembly:
         yield self.rebuild.playback if self.rebuild else None
         yield job.acceptance
         yield self._checkpoints
-        yield job.rerun.change if job.rerun else None
+        yield job.start.change if isinstance(job.start, Fork) else None
         yield job.control
         yield self.rebuild.recalled if self.rebuild else None
         yield RecalledCells.like(job.like) if job.like else None

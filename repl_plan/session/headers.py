@@ -9,6 +9,7 @@ from repl_plan.runtime.toolbox import Toolbox
 from repl_plan.session.job import Job
 from repl_plan.session.resources import Resources
 from repl_plan.session.routing import settings_to_record
+from repl_plan.session.starts import FollowUp
 from repl_plan.settings import EnvSpec
 
 
@@ -38,9 +39,9 @@ def new_header(run: str, call: int, job: Job, resources: Resources) -> events.Ru
         input_files=job.input_files,
         requires=job.acceptance.names if job.acceptance else (),
     )
-    if job.after is None:
+    if not isinstance(job.start, FollowUp):
         return header
-    parent = job.after.header
+    parent = job.start.after.header
     return replace(
         header,
         input_names=tuple(dict.fromkeys([*parent.input_names, *job.inputs])),
@@ -49,5 +50,5 @@ def new_header(run: str, call: int, job: Job, resources: Resources) -> events.Ru
         constructors=parent.constructors | header.constructors,
         observation=parent.observation,
         parent=parent.run,
-        parent_bytes=job.after.size,
+        parent_bytes=job.start.after.size,
     )

@@ -14,8 +14,6 @@ from repl_plan.errors import UsageError
 from repl_plan.events import Listener, Notice, RunStarted
 from repl_plan.inputs.noted import source_files, without_notices
 from repl_plan.inputs.paths import paths_among
-from repl_plan.journal.reader import JournalEnd
-from repl_plan.journal.writer import JournalWriter
 from repl_plan.plugins.environments import domain_of
 from repl_plan.plugins.procedure import Procedure
 from repl_plan.replay.past import PastRun
@@ -24,6 +22,7 @@ from repl_plan.runtime.acceptance import Acceptance
 from repl_plan.runtime.control import Control
 from repl_plan.runtime.episode import TextEnv
 from repl_plan.runtime.sources import Gate, Source
+from repl_plan.session.starts import FollowUp, New, Replay, Start
 from repl_plan.settings import GENERAL, EnvSpec, Settings
 from repl_plan.tools.ask_user import AskUser
 
@@ -59,20 +58,12 @@ class Job:
     program: Source | None = None
     """Gives the one cell of `main`, which then needs no model."""
     control: Control | None = None
-    like: PastRun | None = None
-    rerun: Rerun | None = None
-    """What comes before the new work, if the kernel has not been through it."""
-    journal: JournalWriter | None = None
-    """The run's, if it has begun already."""
-    after: JournalEnd | None = None
-    """The run that this one follows up."""
-    files: Mapping[str, str] = field(default_factory=dict)
-    """With any, the run works in a temporary folder that holds these texts."""
+    start: Start = field(default_factory=New)
     home: Path | None = None
     """A folder with a pool, which gets the journal too. It stands in for the user's, as on another machine."""
 
     def __post_init__(self) -> None:
-        if not (self.task or "").strip() and self.after:
+        if not (self.task or "").strip() and isinstance(self.start, FollowUp):
             raise UsageError("the task is empty: say what to do next")
         if not (self.task or "").strip() and self.env is None:
             raise UsageError("the task is empty: say what to do, or give an environment")
@@ -94,12 +85,24 @@ class Job:
 
     @property
     def is_replay(self) -> bool:
-        return bool(self.rerun and not self.rerun.manner.goes_on)
+        return isinstance(self.start, Replay)
+
+    @property
+    def rerun(self) -> Rerun | None:
+        """The record that the kernel goes through before any new work."""
+        return None if isinstance(self.start, New) else self.start.rerun
+
+    @property
+    def like(self) -> PastRun | None:
+        """The run whose cells of `main` come before the model's."""
+        return self.start.like if isinstance(self.start, New | FollowUp) else None
 
     @property
     def run_folders(self) -> Sequence[Path]:
         """Of the runs that it goes on from, the latest first."""
-        return self.rerun.files.folders if self.rerun else self.after.files.folders if self.after else ()
+        if isinstance(self.start, FollowUp):
+            return self.start.after.files.folders
+        return self.rerun.files.folders if self.rerun else ()
 
     @property
     def input_paths(self) -> tuple[str, ...]:
@@ -116,7 +119,9 @@ class Job:
 
     @property
     def _earlier_header(self) -> RunStarted | None:
-        return self.rerun.past.header if self.rerun else self.after.header if self.after else None
+        if isinstance(self.start, FollowUp):
+            return self.start.after.header
+        return self.rerun.past.header if self.rerun else None
 
     @property
     def input_notices(self) -> list[Notice]:

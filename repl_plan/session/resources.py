@@ -29,6 +29,7 @@ from repl_plan.runtime.repls import Repls
 from repl_plan.runtime.toolbox import Tool
 from repl_plan.session.job import Job
 from repl_plan.session.routing import open_router
+from repl_plan.session.starts import Replay
 from repl_plan.settings import EnvSpec
 from repl_plan.tools.ask_user import AskUser
 from repl_plan.tools.loading import files_of_tools, guarded_tools, load_tools
@@ -67,8 +68,8 @@ class Resources:
         self.seed = secrets.randbelow(2**31) if job.settings.seed is None else job.settings.seed
         recorded = Path(job.rerun.past.header.folder) if job.rerun else None
         self.folder = recorded.absolute() if recorded and recorded.is_dir() else Path.cwd()
-        if job.files:
-            self.folder = _filled(self.scratch_folder(), job.files)
+        if isinstance(job.start, Replay) and job.start.files:
+            self.folder = _filled(self.scratch_folder(), job.start.files)
         self.store = cleanup.enter_context(open_store(job))
         self.router = None if job.person or job.is_replay else open_router(job, cleanup, notify)
         self.sandbox = plan_sandbox(job.settings, self.folder, notify)

@@ -25,6 +25,7 @@ from repl_plan.session.headers import new_header
 from repl_plan.session.job import Job
 from repl_plan.session.resources import Resources, open_skills
 from repl_plan.session.routing import require_prices, settings_to_record
+from repl_plan.session.starts import FollowUp, Fork, New, Replay, Resume
 from repl_plan.session.stored_jobs import rerun_of
 from repl_plan.workspace.settling import settle_after_kill
 from repl_plan.workspace.tracker import Tracker
@@ -69,7 +70,7 @@ class Runner:
     async def run(self, job: Job) -> Result:
         self._listeners = list(job.listeners)
         job = await self._as_follow_up(job) if self._last_run else job
-        inputs = job.pickled_inputs() if job.inputs or not (job.rerun or job.after) else None
+        inputs = job.pickled_inputs() if job.inputs or isinstance(job.start, New) else None
         try:
             resources, book = await self._open(job)
             with ExitStack() as cleanup:
@@ -85,12 +86,13 @@ class Runner:
         if self._resources and self._resources.episode and self._resources.episode.is_over:
             raise UsageError("the episode is over, so the session cannot take another task")
         if self._end and self._resources and self._resources.kernel.is_idle:
-            if self._resources.lets_cells_read(replace(job, rerun=None, after=None)):
-                return replace(job, rerun=None, after=self._end)
+            if self._resources.lets_cells_read(replace(job, start=New())):
+                return replace(job, start=FollowUp(self._end, rerun=None, like=job.like))
             self._notify("a running sandbox cannot be widened, so a new kernel takes over to read the new inputs")
         await self.aclose()  # The kernel was lost between tasks, or has to go, so the journal has to serve.
         rerun, end = rerun_of(self._last_run)
-        return replace(job, rerun=rerun, after=end, settings=replace(job.settings, seed=end.header.seed))
+        settings = replace(job.settings, seed=end.header.seed)
+        return replace(job, start=FollowUp(end, rerun, like=job.like), settings=settings)
 
     async def _open(self, job: Job) -> tuple[Resources, SkillBook | None]:
         if self._resources:
@@ -109,8 +111,10 @@ class Runner:
     ) -> Result:
         _refuse_if_unfit(job, resources)
         past, tasks = (job.rerun.past, job.rerun.tasks) if job.rerun else (None, {})
-        resumed = past if job.after is None else None
-        call = max(len(tasks), resumed.header.call) if resumed else len(tasks) + resources.repls.main.calls + 1
+        if isinstance(job.start, New | FollowUp):
+            call = len(tasks) + resources.repls.main.calls + 1
+        else:
+            call = max(len(tasks), job.start.rerun.past.header.call)
         if past:
             self._unanswered = past.unanswered
         if episode := resources.episode:
@@ -127,12 +131,17 @@ class Runner:
         elif inputs is not None:  # They are bound after the record, which is too late to refuse them.
             await tree.kernel.bind(inputs, is_trial=True)
         self._end = None
-        if resumed:
-            header = _resume(resumed, job, resources, assembly)
-        else:
-            journal = JournalWriter.create({} if inputs is None else {call: inputs}, job.home, job.after)
-            assembly.journal, self._last_run = cleanup.enter_context(closing(journal)), journal.folder
-            assembly.begin(header := new_header(journal.run, call, job, resources))
+        match job.start:
+            case New() | FollowUp():
+                after = job.start.after if isinstance(job.start, FollowUp) else None
+                journal = JournalWriter.create({} if inputs is None else {call: inputs}, job.home, after)
+                assembly.journal, self._last_run = cleanup.enter_context(closing(journal)), journal.folder
+                assembly.begin(header := new_header(journal.run, call, job, resources))
+            case Resume(rerun, journal) | Fork(rerun, journal):
+                assembly.journal = journal
+                header = _resume(rerun.past, job, resources, assembly)
+            case Replay(rerun):
+                header = _resume(rerun.past, job, resources, assembly)
         run_folder = assembly.journal.folder if assembly.journal else _folder_of_replay(job, resources)
         resources.workspace.begin_run(run_folder, [*header.input_files, *header.input_paths], tree.emit)
         resources.permissions.ask = job.ask_user.ask if job.ask_user and job.ask_user.on_question else None
@@ -185,7 +194,6 @@ class Runner:
 
 
 def _resume(past: PastRun, job: Job, resources: Resources, assembly: Assembly) -> events.RunStarted:
-    assembly.journal = job.journal
     assembly.begin(past.header, past.own_events)
     model = resources.router.main.model.name if resources.router else None
     settings, constructors = settings_to_record(job, resources.router), assembly.tree.toolbox.constructors
@@ -205,7 +213,9 @@ def _folder_of_replay(job: Job, resources: Resources) -> Path:
 def _refuse_if_unfit(job: Job, resources: Resources) -> None:
     if resources.router and job.settings.max_cost is not None:
         require_prices(resources.router)
-    for use in job.like.every(events.ToolStarted) if job.like else ():
+    if job.like is None:
+        return
+    for use in job.like.every(events.ToolStarted):
         if all(tool.name != use.tool for tool in resources.tools):  # Or the name would open a child.
             raise UsageError(f"the run used the tool {use.tool}: give it again with --tools or --mcp")
 

@@ -25,6 +25,7 @@ from repl_plan.replay.recorded_env import RecordedEnv
 from repl_plan.result import Result
 from repl_plan.session.job import Job
 from repl_plan.session.overrides import FIXED, Overrides
+from repl_plan.session.starts import FollowUp, Fork, New, Replay, Resume, Start
 from repl_plan.settings import OF_THE_CHILD_MODEL, Settings, for_another_model
 
 _BUDGETS = ("max_calls", "max_tokens", "max_turns", "max_actions", "max_cost", "timeout")
@@ -38,7 +39,8 @@ class AlreadyOver(UsageError):
 
 
 def replay_run(folder: Path, overrides: Overrides) -> Job:
-    return _replay(rerun_of(folder, Manner(False, overrides.repeat_effects))[0], overrides)
+    rerun, _ = rerun_of(folder, Manner(False, overrides.repeat_effects))
+    return _replay(Replay(rerun), overrides)
 
 
 def replay_demonstration(recording: Recording, overrides: Overrides) -> Job:
@@ -47,7 +49,7 @@ def replay_demonstration(recording: Recording, overrides: Overrides) -> Job:
         raise UsageError(f"{recording.id} cannot be replayed: {problem}")
     past, manner = PastRun(events_of(recording)), Manner(False, overrides.repeat_effects)
     rerun = replace(_rerun(past, RunFiles(), manner), inputs={1: pickle.dumps(recording.inputs)})
-    return replace(_replay(rerun, overrides), files=recording.files)
+    return _replay(Replay(rerun, recording.files), overrides)
 
 
 @contextmanager
@@ -56,9 +58,8 @@ def resume(folder: Path, overrides: Overrides) -> Iterator[Job]:
         past = PastRun(journal.take_up())
         if result := past.final_result:
             raise AlreadyOver(result)
-        yield replace(
-            _go_on(_rerun(past, journal.files, Manner(True, overrides.repeat_effects)), overrides), journal=journal
-        )
+        rerun = _rerun(past, journal.files, Manner(True, overrides.repeat_effects))
+        yield _go_on(Resume(rerun, journal), past, overrides)
 
 
 @contextmanager
@@ -73,9 +74,8 @@ def fork(folder: Path, at: str, overrides: Overrides, *, code: str | None = None
             journal.copy(shared.history, reader.end.files, len(shared.tasks))
             rerun = _rerun(shared, journal.files, Manner(True, overrides.repeat_effects))
             change = Change.at(cell, shared, code and well_formed(code), well_formed(hint))
-            yield replace(
-                _go_on(replace(rerun, change=change, warnings=warnings_for(parent, cell)), overrides), journal=journal
-            )
+            rerun = replace(rerun, warnings=warnings_for(parent, cell))
+            yield _go_on(Fork(rerun, journal, change), shared, overrides)
         finally:
             if not journal.has_news:
                 journal.discard()
@@ -84,7 +84,7 @@ def fork(folder: Path, at: str, overrides: Overrides, *, code: str | None = None
 def follow_up(folder: Path, task: str, overrides: Overrides, *, may_be_stopped: bool = False) -> Job:
     """A new run in which `main` gets one more task, and keeps its variables."""
     rerun, end = rerun_of(folder, Manner(True, overrides.repeat_effects))
-    job = replace(_go_on(rerun, overrides), task=task, after=end)
+    job = replace(_go_on(FollowUp(end, rerun), rerun.past, overrides), task=task)
     if rerun.past.header.procedure:
         raise UsageError(f"run {folder.name} is a method's, so it cannot take another task")
     if not (rerun.past.is_over or may_be_stopped):
@@ -103,7 +103,8 @@ def like(folder: Path, job: Job, known_inputs: Container[str] = ()) -> Job:
         raise UsageError(f"run {folder.name} holds {len(past.tasks)} tasks, and --like repeats a run of one")
     if past.header.observation is not None and job.env is None:
         raise UsageError(f"run {folder.name} had an environment: name one with --env")
-    return replace(job, like=past)
+    assert isinstance(job.start, New | FollowUp)
+    return replace(job, start=replace(job.start, like=past))
 
 
 def rerun_of(folder: Path, manner: Manner | None = None) -> tuple[Rerun, JournalEnd]:
@@ -119,7 +120,8 @@ def _rerun(past: PastRun, files: RunFiles, manner: Manner) -> Rerun:
     return Rerun(past=past, inputs={call: files.read_inputs(call) for call in calls}, files=files, manner=manner)
 
 
-def _replay(rerun: Rerun, overrides: Overrides) -> Job:
+def _replay(start: Replay, overrides: Overrides) -> Job:
+    rerun = start.rerun
     offline: dict[str, Any] = {"learn": False, "pool": None, "tools": (), "mcp": None, "confirm": False}
     offline["ask_before"] = ()
     offline["max_actions"] = int(rerun.past.is_over)  # One action more than the record has lets the comparison name it.
@@ -128,23 +130,23 @@ def _replay(rerun: Rerun, overrides: Overrides) -> Job:
         task=header.task,
         env=header.env or (None if header.observation is None else RecordedEnv(rerun.past)),
         settings=_settings(rerun.past, replace(overrides, settings={**overrides.settings, **offline})),
-        rerun=rerun,
+        start=start,
     )
 
 
-def _go_on(rerun: Rerun, overrides: Overrides) -> Job:
-    header = rerun.past.header
+def _go_on(start: Start, past: PastRun, overrides: Overrides) -> Job:
+    header = past.header
     if header.observation is not None and not (header.env or overrides.env):
         raise UsageError("the run's environment was a Python object, so it goes on only from Python, given that again")
-    if not (model := overrides.model or rerun.past.latest.model):
+    if not (model := overrides.model or past.latest.model):
         raise UsageError("the run had no model: name one with --model")
     return Job(
         task=header.task,
         model=model,
         env=header.env or (None if header.observation is None else overrides.env),
-        settings=_settings(rerun.past, overrides),
+        settings=_settings(past, overrides),
         procedure=load_procedure(header.procedure) if header.procedure else None,
-        rerun=rerun,
+        start=start,
     )
 
 
@@ -155,9 +157,11 @@ def _settings(past: PastRun, overrides: Overrides) -> Settings:
     )
     recorded = latest.settings if is_same_kind else for_another_model(latest.settings, latest.model)
     dropped = [*_BUDGETS]
-    dropped += ["price"] if overrides.model not in (None, latest.model) else []
+    if overrides.model not in (None, latest.model):
+        dropped.append("price")
     usual_child = latest.settings.get("child_model")
-    dropped += OF_THE_CHILD_MODEL if overrides.settings.get("child_model", usual_child) != usual_child else ()
+    if overrides.settings.get("child_model", usual_child) != usual_child:
+        dropped += OF_THE_CHILD_MODEL
     kept = {name: value for name, value in recorded.items() if name not in dropped}
     kept |= {name: value for name, value in read_config().items() if name in _BUDGETS}
     fixed = {name: getattr(header, name) for name in FIXED}

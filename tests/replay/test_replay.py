@@ -10,6 +10,7 @@ from repl_plan.pool.recording import Recording
 from repl_plan.runtime.control import Control
 from repl_plan.session import stored_jobs
 from repl_plan.session.job import Job
+from repl_plan.session.starts import Replay
 from tests.replay.support import (
     COUNTING,
     arun,
@@ -207,7 +208,7 @@ def test_a_difference_fails_it_and_names_the_cell(sensitive, change, cell, how):
     played, place = sensitive
     job = stored_jobs.replay_run(place, overrides())
     inputs = pickle.dumps(played.record.header.inputs | change)
-    result = run(replace(job, rerun=replace(job.rerun, inputs={1: inputs}))).result
+    result = run(replace(job, start=Replay(replace(job.rerun, inputs={1: inputs})))).result
     assert result.status == "failed"
     assert f"cell {cell} differs" in result.error
     assert how in result.error
