@@ -21,7 +21,7 @@ from repl_plan import ScriptModel
 from repl_plan.journal.runs import find_run
 from repl_plan.result import Result
 from repl_plan.session.job import Job
-from repl_plan.session.runner import run_job
+from repl_plan.session.sessions import run_job
 from repl_plan.settings import Settings
 from repl_plan_tui.app import ReplPlanApp
 from repl_plan_tui.feeds import JournalFeed

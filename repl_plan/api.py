@@ -9,19 +9,18 @@ from pathlib import Path
 from typing import Any, ParamSpec, Self, TypeVar
 
 from repl_plan._util.blocking import BlockingLoop, run_blocking
-from repl_plan.config import with_defaults
 from repl_plan.errors import UsageError
 from repl_plan.events import Listener
-from repl_plan.journal.reader import read_header
 from repl_plan.journal.runs import find_run
 from repl_plan.methods.given_program import GivenProgram
 from repl_plan.result import Result
 from repl_plan.runtime.acceptance import Acceptance
 from repl_plan.runtime.episode import TextEnv
-from repl_plan.session import stored_jobs
-from repl_plan.session.job import Job
+from repl_plan.session import new_jobs, stored_jobs
+from repl_plan.session.front_end import FrontEnd
+from repl_plan.session.job import PythonObjects
 from repl_plan.session.overrides import Overrides
-from repl_plan.session.runner import Runner, run_job
+from repl_plan.session.sessions import OpenSession, run_job
 from repl_plan.settings import EnvSpec, Settings
 from repl_plan.tools.ask_user import AskUser
 from repl_plan.tools.langchain import is_langchain_tool
@@ -62,14 +61,14 @@ class Session:
             raise UsageError("data and env_options need env, as a name")
         objects, settings = _sort_objects(tools, settings)
         if after is None:
-            model, settings = with_defaults(model, settings)
             spec = _env_spec(env, data, env_options) if isinstance(env, str) else env
-            job = Job(task="...", model=model, env=spec, settings=Settings.from_keywords(settings))
+            job = new_jobs.for_program(Overrides(model=model, settings=settings), spec)
         else:
-            job = stored_jobs.follow_up(_folder(after), "...", _overrides(model, env, settings, repeat_effects))
-        self._job = replace(job, **objects, listeners=[on_event] if on_event else [], ask_user=_ask_user(on_question))
+            job = stored_jobs.follow_up(_folder(after), None, _overrides(model, env, settings, repeat_effects))
+        self._session = OpenSession(replace(job, objects=objects))
+        self._on_event = on_event
+        self._ask_user = _ask_user(on_question)
         self._first_inputs = _checked_inputs(inputs)
-        self._runner = Runner()
         self._blocking: BlockingLoop | None = None
         self._loop: asyncio.AbstractEventLoop | None = None
         self._is_busy = self._is_closed = False
@@ -94,28 +93,16 @@ class Session:
             raise UsageError(f"the task is a text, not {type(task).__name__}; data goes in inputs")
         if fixed := sorted(limits.keys() - _PER_TASK):
             raise UsageError(f"{fixed[0]} is not a task's limit: what holds for a whole session goes to Session")
-        job, settings = self._job, replace(self._job.settings, **limits)
-        if like is not None:
-            header = read_header(_folder(like))
-            task = task or (None if job.env else header.task)
-            if not (settings.domain or self._runner.has_run):
-                self._job = job = replace(job, settings=replace(job.settings, domain=header.domain))
-                settings = replace(settings, domain=header.domain)
-        listeners = [*job.listeners, *filter(None, [on_event])]
-        job = replace(
-            job,
-            task=task,
-            inputs={**({} if self._runner.has_run else self._first_inputs), **_checked_inputs(inputs)},
-            acceptance=Acceptance(output_type, check),
-            settings=settings,
-            listeners=listeners,
-            stream=bool(listeners),
-        )
-        if like is not None:
-            job = stored_jobs.like(_folder(like), job, self._runner.input_names)
+        inputs = _checked_inputs(inputs)
+        if not self._session.has_run:
+            inputs = {**self._first_inputs, **inputs}
+        acceptance = Acceptance(output_type, check)
+        job = self._session.job_for(task, inputs, like=None if like is None else _folder(like))
+        job = replace(job, acceptance=acceptance, settings=replace(job.settings, **limits))
+        front = _front_end([self._on_event, on_event], self._ask_user)
         self._is_busy = True
         try:
-            return _converted(await self._runner.run(job), job)
+            return _converted(await self._session.run(job, front), acceptance, has_env=job.env is not None)
         finally:
             self._is_busy = False
 
@@ -130,14 +117,14 @@ class Session:
 
     def _run_program(self, task: str, code: str, inputs: Mapping[str, Any]) -> Result:
         """For `repl_plan.function`."""
-        self._job = replace(self._job, program=GivenProgram(code))
+        self._session.job = replace(self._session.job, program=GivenProgram(code))
         return self.solve(task, inputs=inputs)
 
     async def aclose(self) -> None:
         if self._blocking:
             return self.close()
         self._is_closed = True
-        return await self._runner.aclose()
+        return await self._session.aclose()
 
     def close(self) -> None:
         """Ends the kernel. The runs stay, so `Session(after=...)` can go on from the last."""
@@ -146,7 +133,7 @@ class Session:
         blocking, self._blocking, self._is_closed = self._blocking, None, True
         if blocking:
             try:
-                blocking.run(self._runner.aclose())
+                blocking.run(self._session.aclose())
             finally:
                 blocking.close()
 
@@ -216,13 +203,13 @@ async def aresume(
 ) -> Result:
     """Go on with a run that stopped. It takes again the Python objects that the run had, which no journal holds."""
     objects, settings = _sort_objects(tools, settings)
-    acceptance, listeners = Acceptance(output_type, check), [on_event] if on_event else []
+    acceptance, front = Acceptance(output_type, check), _front_end([on_event], _ask_user(on_question))
     try:
         with stored_jobs.resume(_folder(run), _overrides(model, env, settings, repeat_effects)) as job:
-            job = replace(job, **objects, acceptance=acceptance, listeners=listeners, stream=bool(listeners))
-            return _converted(await run_job(replace(job, ask_user=_ask_user(on_question))), job)
+            result = await run_job(replace(job, objects=objects, acceptance=acceptance), front)
+            return _converted(result, acceptance, has_env=job.env is not None)
     except stored_jobs.AlreadyOver as over:
-        return _converted(over.result, Job(task=run, acceptance=acceptance))
+        return _converted(over.result, acceptance, has_env=False)
 
 
 @_with_parameters_of(aresume)
@@ -247,6 +234,11 @@ def _folder(run: object) -> Path:
     return find_run(run)
 
 
+def _front_end(listeners: Iterable[Listener | None], ask_user: AskUser | None) -> FrontEnd:
+    given = [listener for listener in listeners if listener]
+    return FrontEnd(listeners=given, stream=bool(given), ask_user=ask_user)
+
+
 def _ask_user(on_question: Callable[[str], Any] | None) -> AskUser | None:
     if on_question is not None and not callable(on_question):
         raise UsageError(f"on_question takes a function, not {type(on_question).__name__}")
@@ -269,8 +261,8 @@ def _checked_inputs(inputs: object) -> Mapping[str, Any]:
     return inputs or {}
 
 
-def _sort_objects(tools: object, keywords: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
-    """Into the fields of a job, which no journal keeps, and the settings, which it does."""
+def _sort_objects(tools: object, keywords: dict[str, Any]) -> tuple[PythonObjects, dict[str, Any]]:
+    """Into what no journal keeps, and the settings, which it does."""
     settings = dict(keywords)
     objects = {name: settings.pop(name, None) for name in ("api_key", "child_api_key")}
     if not all(isinstance(key, str | None) for key in objects.values()):
@@ -285,13 +277,13 @@ def _sort_objects(tools: object, keywords: dict[str, Any]) -> tuple[dict[str, An
         every = list(tools)
     files = [each for each in every if isinstance(each, str | os.PathLike)]
     objects["tools"] = [each for each in every if not isinstance(each, str | os.PathLike)]
-    return objects, settings | {"tools": files} if files else settings
+    return PythonObjects(**objects), settings | {"tools": files} if files else settings
 
 
-def _converted(result: Result, job: Job) -> Result:
-    if result.status != "finished" or not job.acceptance or (result.answer is None and (job.env or result.actions)):
+def _converted(result: Result, acceptance: Acceptance, *, has_env: bool) -> Result:
+    if result.status != "finished" or (result.answer is None and (has_env or result.actions)):
         return result
     try:
-        return replace(result, answer=job.acceptance.convert(result.answer))
+        return replace(result, answer=acceptance.convert(result.answer))
     except ValueError:
         raise UsageError(f"run {result.run} had answered already, and not with that output_type") from None

@@ -14,7 +14,7 @@ import socket
 import sys
 
 PRELOADED = (
-    *("repl_plan.cli", "repl_plan.models.specs", "repl_plan.session.runner", "repl_plan.session.stored_jobs"),
+    *("repl_plan.cli", "repl_plan.models.specs", "repl_plan.session.sessions", "repl_plan.session.new_jobs"),
     *("charset_normalizer", "gymnasium", "nbformat", "openai", "openai.resources.chat", "pydantic.type_adapter"),
 )
 

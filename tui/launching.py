@@ -9,16 +9,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from repl_plan import events
-from repl_plan._util import folders
 from repl_plan._util.text import printable
-from repl_plan.config import with_defaults
 from repl_plan.errors import UsageError
 from repl_plan.inputs.bindings import read_inputs
 from repl_plan.replay.consent import NeedsConsent
-from repl_plan.session import stored_jobs
+from repl_plan.session import new_jobs, stored_jobs
 from repl_plan.session.job import Job
 from repl_plan.session.overrides import Overrides
-from repl_plan.settings import EnvSpec, Settings
+from repl_plan.settings import EnvSpec
 
 from .live import LiveRun
 from .look import plain
@@ -98,15 +96,9 @@ class Launcher:
 
 def _new_job(filled: Filled, flags: Overrides) -> AbstractContextManager[Job]:
     values = filled.values
-    model, settings = with_defaults(flags.model, flags.settings)
-    job = Job(
-        task=values["task"],
-        model=model,
-        inputs=_read_inputs(values["inputs"]),
-        env=EnvSpec(values["env"]) if values["env"] else None,
-        settings=Settings.from_keywords({"pool": folders.default_pool(), **settings}),
-    )
-    return nullcontext(job)
+    inputs = _read_inputs(values["inputs"])
+    env = EnvSpec(values["env"]) if values["env"] else None
+    return nullcontext(new_jobs.for_person(flags, task=values["task"], inputs=inputs, env=env))
 
 
 def _read_inputs(bindings: str) -> dict[str, object]:

@@ -3,7 +3,7 @@
 import asyncio
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import chdir, closing
+from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from importlib.util import find_spec
@@ -21,7 +21,7 @@ from repl_plan.models.specs import load_model
 from repl_plan.plugins.environments import make_env
 from repl_plan.pool.store import Store
 from repl_plan.session.job import Job
-from repl_plan.session.runner import run_job
+from repl_plan.session.sessions import run_job
 from repl_plan.settings import EnvSpec
 
 EXTRAS = {
@@ -105,8 +105,9 @@ async def _ask(model: Model) -> None:
 
 
 def _kernel() -> Iterator[Finding]:
-    with tempfile.TemporaryDirectory() as home, tempfile.TemporaryDirectory() as work, chdir(work):
-        job = Job(task="Check.", model=ScriptModel({"main": _TRY_TO_READ}), inputs={"outside": home}, home=Path(home))
+    with tempfile.TemporaryDirectory() as home, tempfile.TemporaryDirectory() as work:
+        model = ScriptModel({"main": _TRY_TO_READ})
+        job = Job(task="Check.", model=model, inputs={"outside": home}, folder=Path(work), home=Path(home))
         result = asyncio.run(run_job(job))
     if result.error:
         raise ReplPlanError(result.error)

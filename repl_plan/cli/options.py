@@ -142,19 +142,11 @@ def output_option(help: str, *, required: bool = False, folder: bool = False) ->
 
 
 def job(flags: dict[str, Any], **defaults: Any) -> "Job":
-    """The command line, unlike the Python API, uses the user's pool unless told otherwise."""
-    from repl_plan.config import with_defaults
-    from repl_plan.models.specs import default_spec
-    from repl_plan.session.job import Job
+    from repl_plan.session import new_jobs
+    from repl_plan.session.overrides import Overrides
 
-    model, settings = with_defaults(flags.get("model"), defaults | given_settings(flags))
-    return Job(
-        task=flags.get("task"),
-        model=model or default_spec(settings.get("base_url")),  # Now, so that an evaluation keeps to it.
-        inputs=inputs(flags),
-        env=_env_spec(flags),
-        settings=Settings.from_keywords({"pool": folders.default_pool(), **settings}),
-    )
+    given = Overrides(model=flags.get("model"), settings=defaults | given_settings(flags))
+    return new_jobs.for_person(given, task=flags.get("task"), inputs=inputs(flags), env=_env_spec(flags))
 
 
 def inputs(flags: dict[str, Any]) -> dict[str, object]:

@@ -19,6 +19,7 @@ from repl_plan.result import Result
 from repl_plan.workspace.wording import summary
 
 if TYPE_CHECKING:
+    from repl_plan.runtime.sources import Source
     from repl_plan.session.job import Job
 
 T = TypeVar("T")
@@ -49,21 +50,23 @@ def _failure_as_json(wanted: bool) -> Iterator[None]:
         raise
 
 
-def run_shown(job: "Job") -> Result:
+def run_shown(job: "Job", teacher: "Source | None" = None) -> Result:
     from repl_plan.cli.display.progress import Progress
     from repl_plan.session.confirming import ask_at_terminal
-    from repl_plan.session.runner import run_job
+    from repl_plan.session.front_end import FrontEnd
+    from repl_plan.session.sessions import run_job
     from repl_plan.tools.ask_user import AskUser
 
     async def ask(question: str) -> str | None:
         progress.clear_status()
         return await ask_at_terminal(question)
 
-    if sys.stdin and sys.stdin.isatty() and sys.stderr.isatty() and not (job.person or job.procedure):
-        job = replace(job, ask_user=AskUser(ask))
+    is_at_terminal = sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()
+    ask_user = AskUser(ask) if is_at_terminal and not (teacher or job.procedure) else None
     # What a tool or an environment prints must not mix with the answer.
     with Progress(plain=job.settings.confirm) as progress, redirect_stdout(sys.stderr), suppress(KeyboardInterrupt):
-        interruptibly(run_job(replace(job, listeners=[*job.listeners, progress], stream=progress.is_live)))
+        front = FrontEnd(listeners=[progress], stream=progress.is_live, ask_user=ask_user, teacher=teacher)
+        interruptibly(run_job(job, front))
     if progress.result is None:
         raise KeyboardInterrupt
     return progress.result

@@ -12,8 +12,9 @@ from repl_plan.evaluate.results import Outcome
 from repl_plan.plugins.environments import make_env
 from repl_plan.pool.database import PoolError
 from repl_plan.result import Result
+from repl_plan.session.front_end import FrontEnd
 from repl_plan.session.job import Job
-from repl_plan.session.runner import run_job
+from repl_plan.session.sessions import run_job
 from repl_plan.settings import EnvSpec
 
 ENDLESS_DEFAULT = 20
@@ -91,7 +92,8 @@ class InProcessPlayer:
                 result = event.result
 
         try:
-            await run_job(replace(job, settings=replace(job.settings, seed=seed), listeners=[self._emit, listen]))
+            job = replace(job, settings=replace(job.settings, seed=seed))
+            await run_job(job, FrontEnd(listeners=[self._emit, listen]))
         except (UsageError, PoolError):
             raise
         except Exception as error:

@@ -34,6 +34,7 @@ from repl_plan.runtime.toolbox import Toolbox
 from repl_plan.runtime.tree import Tree
 from repl_plan.session.briefing import brief
 from repl_plan.session.confirming import TerminalGate
+from repl_plan.session.front_end import FrontEnd
 from repl_plan.session.job import Job
 from repl_plan.session.resources import Resources
 from repl_plan.session.starts import Fork
@@ -44,10 +45,17 @@ class Assembly:
     """One run's tree, with its chain of sources and its listeners."""
 
     def __init__(
-        self, job: Job, resources: Resources, book: SkillBook | None, call: int, unanswered: Sequence[events.Recorded]
+        self,
+        job: Job,
+        front: FrontEnd,
+        resources: Resources,
+        book: SkillBook | None,
+        call: int,
+        unanswered: Sequence[events.Recorded],
     ) -> None:
         """`call` is the run's call of `main`, and `unanswered` all that happened since `main` last answered."""
         self._job = job
+        self._front = front
         self._resources = resources
         self._book = book
         self._unanswered = unanswered
@@ -62,7 +70,7 @@ class Assembly:
         self._retrieval = Retrieval(resources.store, job.domain, job.settings, resources.folder)
         self._memory = self._open_memory()
         self._learner = Learner(resources.store, book, job.pool_domain, self._seen_by(), self.emit)
-        self._listeners: list[events.Listener] = [self.ledger, self._write, *job.listeners]
+        self._listeners: list[events.Listener] = [self.ledger, self._write, *front.listeners]
         self._listeners += [self._checkpoints, self._paid_calls, self._memory]
         self._listeners.append(Denials(resources.sandbox_with_inputs, resources.folder, self.emit))
         playback = self.rebuild.playback if self.rebuild else None
@@ -72,14 +80,14 @@ class Assembly:
             episode=resources.episode,
             sources=[source for source in self._chain() if source],
             toolbox=RecordedTools(resources.tools, playback) if playback else Toolbox(resources.tools),
-            gate=job.gate or (TerminalGate() if job.settings.confirm else None),
+            gate=(front.gate or TerminalGate()) if job.settings.confirm else None,
             checkpoints=self._checkpoints,
             emit=self.emit,
             settings=job.settings,
             seed=resources.seed,
             workspace=resources.workspace,
             permissions=resources.permissions,
-            is_chat=job.is_chat,
+            is_chat=front.is_chat,
         )
         if job.settings.learn and not job.procedure:
             self._listeners.append(self._learner)
@@ -91,22 +99,22 @@ class Assembly:
         yield job.acceptance
         yield self._checkpoints
         yield job.start.change if isinstance(job.start, Fork) else None
-        yield job.control
+        yield self._front.control
         yield self.rebuild.recalled if self.rebuild else None
         yield RecalledCells.like(job.like) if job.like else None
         yield self._paid_calls
-        yield job.person
+        yield self._front.teacher
         yield job.program
         if resources.router is None:
             return
         paid = PaidReplies(job.rerun.past.every(events.Replied) if job.rerun else ())
-        asker = Asker(resources.router, self.ledger, paid, settings, self.emit, stream=job.stream)
+        asker = Asker(resources.router, self.ledger, paid, settings, self.emit, stream=self._front.stream)
         if job.procedure:
             yield ProcedureSource(job.procedure, asker, self._pool_skill)
         elif settings.method == "react" and resources.episode:
             yield react_source(asker, self._retrieval, resources.episode, settings.instructions)
         else:
-            briefing = brief(resources, job, self._book.ready_functions() if self._book else {})
+            briefing = brief(resources, job, self._front, self._book.ready_functions() if self._book else {})
             pool = PoolSource(self._retrieval, self._book, asker, briefing, self.emit, self._unanswered)
             self._listeners.append(pool)
             yield self._memory

@@ -10,6 +10,7 @@ from repl_plan._util.text import one_line, well_formed
 from repl_plan.journal.reader import read_header
 from repl_plan.prompt.situation import Briefing
 from repl_plan.runtime.toolbox import Constructor, Tool, constructors_of
+from repl_plan.session.front_end import FrontEnd
 from repl_plan.session.job import Job
 from repl_plan.session.resources import Resources
 from repl_plan.tools.ask_user import AskUser
@@ -20,7 +21,7 @@ _WORTH_NAMING = ("pandas", "matplotlib")
 _ENTRIES_LISTED = 40
 
 
-def brief(resources: Resources, job: Job, skills: Mapping[str, str]) -> Briefing:
+def brief(resources: Resources, job: Job, front: FrontEnd, skills: Mapping[str, str]) -> Briefing:
     settings, sandbox, folder = job.settings, resources.sandbox, str(resources.folder.resolve())
     # A small model is thrown by one more line, so an `ask_user` that nobody requested is only in the full rules.
     offered = next((tool for tool in resources.tools if isinstance(tool, AskUser) and not tool.is_requested), None)
@@ -40,8 +41,8 @@ def brief(resources: Resources, job: Job, skills: Mapping[str, str]) -> Briefing
         turns=settings.max_turns,
         seconds=settings.cell_timeout,
         max_calls=settings.max_calls,
-        news="\n".join([*_undone_work(job), *filter(None, [job.news])]),
-        is_chat=job.is_chat,
+        news="\n".join([*_undone_work(job), *filter(None, [front.news])]),
+        is_chat=front.is_chat,
         can_ask_user=bool(offered and offered.on_question),
     )
 
@@ -56,8 +57,14 @@ def _undone_work(job: Job) -> Iterator[str]:
 def _listing(folder: Path) -> str:
     try:
         entries = sorted((each for each in os.scandir(folder) if each.name[0] != "."), key=lambda each: each.name)
-        names = [well_formed(one_line(each.name)) + "/" * each.is_dir() for each in entries[:_ENTRIES_LISTED]]
+        names = [_shown_name(each) for each in entries[:_ENTRIES_LISTED]]
     except OSError:
         return ""
-    more = [f"and {len(entries) - len(names):,} more"] * (len(entries) > len(names))
-    return ", ".join([*names, *more]) or "nothing"
+    if len(entries) > len(names):
+        names.append(f"and {len(entries) - len(names):,} more")
+    return ", ".join(names) or "nothing"
+
+
+def _shown_name(entry: os.DirEntry[str]) -> str:
+    name = well_formed(one_line(entry.name))
+    return f"{name}/" if entry.is_dir() else name

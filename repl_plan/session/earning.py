@@ -16,7 +16,7 @@ async def earn_skills(job: Job, resources: Resources, book: SkillBook | None, no
     """Only as a model begins an episode. Under `--confirm`, no code runs unasked."""
     settings, episode = job.settings, resources.episode
     is_new_work = resources.router and not (job.rerun or job.procedure) and job.pool_domain == job.domain
-    if not (book and episode and is_new_work and settings.learn) or settings.confirm or job.gate:
+    if not (book and episode and is_new_work and settings.learn) or settings.confirm:
         return
     can_play_again = episode.judges and not episode.is_live
     env = job.env if isinstance(job.env, EnvSpec) and can_play_again else None

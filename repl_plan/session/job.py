@@ -11,7 +11,7 @@ import cloudpickle
 
 from repl_plan._util.pickling import keep_sentinels
 from repl_plan.errors import UsageError
-from repl_plan.events import Listener, Notice, RunStarted
+from repl_plan.events import Notice, RunStarted
 from repl_plan.inputs.noted import source_files, without_notices
 from repl_plan.inputs.paths import paths_among
 from repl_plan.plugins.environments import domain_of
@@ -19,59 +19,60 @@ from repl_plan.plugins.procedure import Procedure
 from repl_plan.replay.past import PastRun
 from repl_plan.replay.rebuild import Rerun
 from repl_plan.runtime.acceptance import Acceptance
-from repl_plan.runtime.control import Control
 from repl_plan.runtime.episode import TextEnv
-from repl_plan.runtime.sources import Gate, Source
+from repl_plan.runtime.sources import Source
 from repl_plan.session.starts import FollowUp, New, Replay, Start
 from repl_plan.settings import GENERAL, EnvSpec, Settings
-from repl_plan.tools.ask_user import AskUser
 
 MAX_INPUT_BYTES = 1024**3
 _SHORT_INPUTS = 20_000
 
 
 @dataclass(frozen=True, kw_only=True)
-class Job:
-    task: str | None = None
-    """None lets the environment set it."""
-    model: object = None
+class PythonObjects:
+    """What only a program can give, and no journal keeps."""
+
+    tools: Sequence[object] = ()
     child_model: object = None
     """If it is an object. A spec is a setting."""
     api_key: str | None = field(default=None, repr=False)
     child_api_key: str | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Job:
+    task: str | None = None
+    """None lets the environment set it."""
     inputs: Mapping[str, Any] = field(default_factory=dict)
+    start: Start = field(default_factory=New)
+    settings: Settings = field(default_factory=Settings)
+    model: object = None
     env: EnvSpec | TextEnv | None = None
-    tools: Sequence[object] = ()
+    objects: PythonObjects = field(default_factory=PythonObjects)
     acceptance: Acceptance | None = None
     procedure: Procedure | None = None
-    settings: Settings = field(default_factory=Settings)
-
-    listeners: Sequence[Listener] = ()
-    gate: Gate | None = None
-    stream: bool = False
-    ask_user: AskUser | None = None
-    is_chat: bool = False
-    news: str = ""
-    """In a chat, what the user has done since the last task."""
-    person: Source | None = None
-    """Gives every cell, in place of a model."""
     program: Source | None = None
     """Gives the one cell of `main`, which then needs no model."""
-    control: Control | None = None
-    start: Start = field(default_factory=New)
+    folder: Path | None = None
+    """Where cells work, if not in the current folder. A stored run keeps its own."""
     home: Path | None = None
     """A folder with a pool, which gets the journal too. It stands in for the user's, as on another machine."""
 
     def __post_init__(self) -> None:
-        if not (self.task or "").strip() and isinstance(self.start, FollowUp):
-            raise UsageError("the task is empty: say what to do next")
-        if not (self.task or "").strip() and self.env is None:
-            raise UsageError("the task is empty: say what to do, or give an environment")
         if self.settings.method == "react" and self.env is None:
             raise UsageError("--method react needs an environment")
         for name in self.inputs:
             if not isinstance(name, str) or not name.isidentifier() or keyword.iskeyword(name):
                 raise UsageError(f"an input becomes a variable, so {name!r} cannot be its name")
+
+    def require_task(self) -> None:
+        """A session's job has none until it runs."""
+        if (self.task or "").strip():
+            return
+        if isinstance(self.start, FollowUp):
+            raise UsageError("the task is empty: say what to do next")
+        if self.env is None:
+            raise UsageError("the task is empty: say what to do, or give an environment")
 
     @property
     def domain(self) -> str:

@@ -27,6 +27,7 @@ from repl_plan.runtime.episode import Episode
 from repl_plan.runtime.permissions import Permissions
 from repl_plan.runtime.repls import Repls
 from repl_plan.runtime.toolbox import Tool
+from repl_plan.session.front_end import FrontEnd
 from repl_plan.session.job import Job
 from repl_plan.session.routing import open_router
 from repl_plan.session.starts import Replay
@@ -61,17 +62,15 @@ class Resources:
     sandbox_with_inputs: Sandbox | None
     """The model is told of `sandbox`, since the previews name the inputs."""
 
-    def __init__(self, job: Job, cleanup: AsyncExitStack, notify: Callable[[str], None]) -> None:
+    def __init__(self, job: Job, front: FrontEnd, cleanup: AsyncExitStack, notify: Callable[[str], None]) -> None:
         self._job = job
+        self._front = front
         self._cleanup = cleanup
         self._notify = notify
         self.seed = secrets.randbelow(2**31) if job.settings.seed is None else job.settings.seed
-        recorded = Path(job.rerun.past.header.folder) if job.rerun else None
-        self.folder = recorded.absolute() if recorded and recorded.is_dir() else Path.cwd()
-        if isinstance(job.start, Replay) and job.start.files:
-            self.folder = _filled(self.scratch_folder(), job.start.files)
+        self.folder = self._working_folder()
         self.store = cleanup.enter_context(open_store(job))
-        self.router = None if job.person or job.is_replay else open_router(job, cleanup, notify)
+        self.router = None if front.teacher or job.is_replay else open_router(job, cleanup, notify)
         self.sandbox = plan_sandbox(job.settings, self.folder, notify)
         if self.router and not job.settings.instructions and (self.folder / _AGENTS_FILE).is_file():
             notify(
@@ -90,13 +89,21 @@ class Resources:
         await self._launch_kernel()  # First: it boots while the rest is made.
         await self._begin_episode()
         own_tools = job.procedure.tools() if job.procedure else ()
-        self.tools = await load_tools([*job.tools, *own_tools], job.settings, self._cleanup)
-        if all(tool.name != ASK_USER for tool in self.tools):
-            self.tools = [*self.tools, *filter(None, [_ask_user(job)])]
+        self.tools = await load_tools([*job.objects.tools, *own_tools], job.settings, self._cleanup)
+        if all(tool.name != ASK_USER for tool in self.tools) and (ask_user := _ask_user(job, self._front)):
+            self.tools = [*self.tools, ask_user]
         has_no_sandbox = self.sandbox is not None and not self.sandbox.has_landlock
         self.permissions = Permissions(guarded_tools(self.tools, job.settings), guards_programs=has_no_sandbox)
         self.workspace = Tracker(Reach.of(self.launch, job.settings, _host_files(job)), self.kernel)
         self._cleanup.callback(self.workspace.close)
+
+    def _working_folder(self) -> Path:
+        job = self._job
+        if isinstance(job.start, Replay) and job.start.files:
+            return _filled(self.scratch_folder(), job.start.files)
+        if job.rerun and (recorded := Path(job.rerun.past.header.folder)).is_dir():
+            return recorded.absolute()
+        return job.folder.resolve() if job.folder else Path.cwd()
 
     def scratch_folder(self) -> Path:
         """It lasts as long as the session."""
@@ -138,13 +145,13 @@ def _host_files(job: Job) -> list[str]:
     return [*files_of_tools(job.settings), *([env] if env.endswith(".py") else [])]
 
 
-def _ask_user(job: Job) -> AskUser | None:
+def _ask_user(job: Job, front: FrontEnd) -> AskUser | None:
     """The name keeps the meaning that it had in a record: the tool, or a child."""
     if not (past := job.rerun.past if job.rerun else job.like):
-        return job.ask_user
+        return front.ask_user
     if any(name_of(call.repl) == ASK_USER for call in past.every(events.CallStarted)):
         return None
-    return job.ask_user or (AskUser(None) if ASK_USER in past.tools else None)
+    return front.ask_user or (AskUser(None) if ASK_USER in past.tools else None)
 
 
 def _filled(folder: Path, files: Mapping[str, str]) -> Path:

@@ -15,24 +15,24 @@ from repl_plan.settings import provider_of, read_price
 def open_router(job: Job, cleanup: AsyncExitStack, notify: Callable[[str], None]) -> Router:
     settings = job.settings
     model = load_model(
-        job.model, base_url=settings.base_url, context=settings.context, api_key=job.api_key, notify=notify
+        job.model, base_url=settings.base_url, context=settings.context, api_key=job.objects.api_key, notify=notify
     )
     cleanup.push_async_callback(model.close)
     notify(f"model: {model.name}")
     main = Route(model, read_price(settings.price))
-    if (spec := job.child_model or settings.child_model) is None:
+    if (spec := job.objects.child_model or settings.child_model) is None:
         return Router(main, main)
     # A model of the same provider is on the same server, unless it has an address of its own.
     is_same_kind = isinstance(spec, str) and provider_of(spec) == provider_of(model.name)
     is_same_server = is_same_kind and settings.child_base_url in (None, settings.base_url)
-    key = job.child_api_key or os.environ.get("REPL_PLAN_CHILD_API_KEY")
+    key = job.objects.child_api_key or os.environ.get("REPL_PLAN_CHILD_API_KEY")
     with naming_childs_flags():
         child = Route(
             load_model(
                 spec,
                 base_url=settings.base_url if is_same_server else settings.child_base_url,
                 context=settings.child_context or (settings.context if is_same_server else None),
-                api_key=key or (job.api_key if is_same_server else "" if settings.child_base_url else None),
+                api_key=key or (job.objects.api_key if is_same_server else "" if settings.child_base_url else None),
                 notify=lambda text: notify(with_childs_flags(text)),
             )
         )

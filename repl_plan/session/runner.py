@@ -1,7 +1,7 @@
 """Running one task after another on the same kernel."""
 
 from collections.abc import Mapping
-from contextlib import AsyncExitStack, ExitStack, aclosing, closing
+from contextlib import AsyncExitStack, ExitStack, closing
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -21,6 +21,7 @@ from repl_plan.runtime.outcome import conclude, within
 from repl_plan.runtime.tree import Task, Tree
 from repl_plan.session.assembly import Assembly
 from repl_plan.session.earning import earn_skills
+from repl_plan.session.front_end import FrontEnd
 from repl_plan.session.headers import new_header
 from repl_plan.session.job import Job
 from repl_plan.session.resources import Resources, open_skills
@@ -29,12 +30,6 @@ from repl_plan.session.starts import FollowUp, Fork, New, Replay, Resume
 from repl_plan.session.stored_jobs import rerun_of
 from repl_plan.workspace.settling import settle_after_kill
 from repl_plan.workspace.tracker import Tracker
-
-
-async def run_job(job: Job) -> Result:
-    """A session of one task."""
-    async with aclosing(Runner()) as runner:
-        return await runner.run(job)
 
 
 class Runner:
@@ -67,14 +62,15 @@ class Runner:
         self._resources = self._end = None
         await self._cleanup.aclose()
 
-    async def run(self, job: Job) -> Result:
-        self._listeners = list(job.listeners)
+    async def run(self, job: Job, front: FrontEnd) -> Result:
+        self._listeners = list(front.listeners)
         job = await self._as_follow_up(job) if self._last_run else job
+        job.require_task()
         inputs = job.pickled_inputs() if job.inputs or isinstance(job.start, New) else None
         try:
-            resources, book = await self._open(job)
+            resources, book = await self._open(job, front)
             with ExitStack() as cleanup:
-                return await self._run(job, resources, book, inputs, cleanup)
+                return await self._run(job, front, resources, book, inputs, cleanup)
         finally:
             if self._end is None:
                 await self.aclose()
@@ -94,20 +90,26 @@ class Runner:
         settings = replace(job.settings, seed=end.header.seed)
         return replace(job, start=FollowUp(end, rerun, like=job.like), settings=settings)
 
-    async def _open(self, job: Job) -> tuple[Resources, SkillBook | None]:
+    async def _open(self, job: Job, front: FrontEnd) -> tuple[Resources, SkillBook | None]:
         if self._resources:
             self._resources.use_model_of(job)
             return self._resources, open_skills(job, self._resources.store)
         for folder in job.run_folders[:1]:  # Before the tools load, which a killed cell may have changed.
             settle_after_kill(folder)
-        resources = Resources(job, self._cleanup, self._notify)
+        resources = Resources(job, front, self._cleanup, self._notify)
         await resources.start(book := open_skills(job, resources.store))
         await earn_skills(job, resources, book, self._notify)
         self._resources = resources
         return resources, book
 
     async def _run(
-        self, job: Job, resources: Resources, book: SkillBook | None, inputs: bytes | None, cleanup: ExitStack
+        self,
+        job: Job,
+        front: FrontEnd,
+        resources: Resources,
+        book: SkillBook | None,
+        inputs: bytes | None,
+        cleanup: ExitStack,
     ) -> Result:
         _refuse_if_unfit(job, resources)
         past, tasks = (job.rerun.past, job.rerun.tasks) if job.rerun else (None, {})
@@ -119,8 +121,8 @@ class Runner:
             self._unanswered = past.unanswered
         if episode := resources.episode:
             episode.allow(job.settings.max_actions, after=len(past.every(events.Acted)) if past else episode.actions)
-        job = replace(job, listeners=[*job.listeners, self._note])
-        assembly = Assembly(job, resources, book, call, self._unanswered)
+        front = replace(front, listeners=[*front.listeners, self._note])
+        assembly = Assembly(job, front, resources, book, call, self._unanswered)
         tree = assembly.tree
         if self._end is None:
             await tree.set_up()
@@ -144,7 +146,7 @@ class Runner:
                 header = _resume(rerun.past, job, resources, assembly)
         run_folder = assembly.journal.folder if assembly.journal else _folder_of_replay(job, resources)
         resources.workspace.begin_run(run_folder, [*header.input_files, *header.input_paths], tree.emit)
-        resources.permissions.ask = job.ask_user.ask if job.ask_user and job.ask_user.on_question else None
+        resources.permissions.ask = front.ask_user.ask if front.ask_user and front.ask_user.on_question else None
         text = header.task + (job.acceptance.note if job.acceptance else "")
         tasks.setdefault(call, Task(text, job.rerun.inputs.get(call, inputs) if job.rerun else None))
         try:

@@ -13,6 +13,7 @@ from repl_plan.config import read_config
 from repl_plan.errors import UsageError
 from repl_plan.journal.files import RunFiles
 from repl_plan.journal.reader import JournalEnd, JournalReader
+from repl_plan.journal.runs import is_running
 from repl_plan.journal.writer import JournalWriter
 from repl_plan.plugins.methods import load_procedure
 from repl_plan.pool.recording import Recording
@@ -81,10 +82,12 @@ def fork(folder: Path, at: str, overrides: Overrides, *, code: str | None = None
                 journal.discard()
 
 
-def follow_up(folder: Path, task: str, overrides: Overrides, *, may_be_stopped: bool = False) -> Job:
-    """A new run in which `main` gets one more task, and keeps its variables."""
+def follow_up(folder: Path, task: str | None, overrides: Overrides, *, may_be_stopped: bool = False) -> Job:
+    """A new run in which `main` gets one more task, and keeps its variables. A session gives the task later."""
     rerun, end = rerun_of(folder, Manner(True, overrides.repeat_effects))
     job = replace(_go_on(FollowUp(end, rerun), rerun.past, overrides), task=task)
+    if task is not None:
+        job.require_task()
     if rerun.past.header.procedure:
         raise UsageError(f"run {folder.name} is a method's, so it cannot take another task")
     if not (rerun.past.is_over or may_be_stopped):
@@ -92,6 +95,13 @@ def follow_up(folder: Path, task: str, overrides: Overrides, *, may_be_stopped: 
     if any(acted.action.terminated or acted.action.truncated for acted in rerun.past.every(events.Acted)):
         raise UsageError(f"the episode of run {folder.name} is over, so it cannot take another task")
     return job
+
+
+def conversation_after(folder: Path, overrides: Overrides) -> Job:
+    """With no task yet. A chat goes on from a run that was stopped, too."""
+    if is_running(folder):
+        raise UsageError(f"run {folder.name} is still running; `repl-plan tui {folder.name}` follows it")
+    return follow_up(folder, None, overrides, may_be_stopped=True)
 
 
 def like(folder: Path, job: Job, known_inputs: Container[str] = ()) -> Job:

@@ -2,13 +2,13 @@
 
 import asyncio
 import json
-from dataclasses import replace
 
 from repl_plan import ScriptModel, events
 from repl_plan.journal.reader import JournalReader
 from repl_plan.journal.runs import find_run
 from repl_plan.session import stored_jobs
-from repl_plan.session.runner import run_job
+from repl_plan.session.front_end import FrontEnd
+from repl_plan.session.sessions import run_job
 from tests.support import Played, cli, replies
 
 COUNTING = """
@@ -43,10 +43,10 @@ def recorded(played, kind):
     return [event for event in JournalReader(folder(played)).read() if isinstance(event, kind)]
 
 
-async def arun(job):
+async def arun(job, listeners=(), **front):
     """The events of a run that goes on are those of its whole journal, with the notices."""
     seen = []
-    result = await run_job(replace(job, listeners=[*job.listeners, seen.append]))
+    result = await run_job(job, FrontEnd(listeners=[*listeners, seen.append], **front))
     if job.rerun and not job.is_replay:
         notices = [event for event in seen if isinstance(event, events.Notice)]
         known = len(job.rerun.past.history)
@@ -54,8 +54,8 @@ async def arun(job):
     return Played(result, seen)
 
 
-def run(job):
-    return asyncio.run(arun(job))
+def run(job, **front):
+    return asyncio.run(arun(job, **front))
 
 
 def overrides(model=None, *, repeat_effects=False, **settings):

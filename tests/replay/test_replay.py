@@ -11,6 +11,7 @@ from repl_plan.runtime.control import Control
 from repl_plan.session import stored_jobs
 from repl_plan.session.job import Job
 from repl_plan.session.starts import Replay
+from repl_plan.settings import Settings
 from tests.replay.support import (
     COUNTING,
     arun,
@@ -73,7 +74,7 @@ class LastFirst(ScriptModel):
 def test_parallel_items_keep_their_recorded_order():
     main = "order = []\nparallel(lambda n: order.append(echo(n)), range(3))\nanswer(order)"
     model = LastFirst(replies([main], echo="answer(get_args())"))
-    played = run(Job(task="Go.", model=model, listeners=[model.hear]))
+    played = run(Job(task="Go.", model=model), listeners=[model.hear])
     assert played.answer == [2, 1, 0]
     assert_replays(played)
 
@@ -138,8 +139,8 @@ async def test_code_typed_into_another_repl_runs_again():
             control.pause()
 
     model = script("tick()", "answer(tick())", tick=["n = 0\nwhile True:\n    answer(n)"])
-    job = Job(task="Go.", model=model, control=control, listeners=[pause_after_the_first_cell])
-    running = asyncio.create_task(arun(job))
+    job = Job(task="Go.", model=model)
+    running = asyncio.create_task(arun(job, control=control, listeners=[pause_after_the_first_cell]))
     while not (control.held or running.done()):
         await asyncio.sleep(0.01)
     await control.type_cell("main/tick", "n = 7")
@@ -152,7 +153,8 @@ def test_a_refused_cell_stays_refused():
     async def gate(place, code):
         return "open" not in code
 
-    played = run(Job(task="Go.", model=script("open('made', 'w')", "answer(1)"), gate=gate))
+    model = script("open('made', 'w')", "answer(1)")
+    played = run(Job(task="Go.", model=model, settings=Settings(confirm=True)), gate=gate)
     assert_replays(played)
     assert (
         run(stored_jobs.replay_demonstration(Recording.of(played.record), overrides(repeat_effects=True))).answer == 1

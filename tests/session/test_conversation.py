@@ -8,7 +8,9 @@ from repl_plan.prompt.builder import Prompter
 from repl_plan.prompt.history import Call, Cell
 from repl_plan.prompt.situation import Briefing, Conversation, Situation
 from repl_plan.runtime.control import Control
-from repl_plan.session.conversation import ChatSession
+from repl_plan.session import new_jobs
+from repl_plan.session.front_end import FrontEnd
+from repl_plan.session.sessions import OpenSession
 from repl_plan.session.stored_jobs import replay_run
 from tests.replay.support import arun, assert_replays, differences, folder, overrides, script
 from tests.support import Played, cell, play
@@ -33,19 +35,19 @@ def test_on_question_answers_ask_user_and_the_journal_replays_it():
 
 async def test_a_remark_reaches_main_and_its_children_and_a_message_ends_the_task():
     replies = {"main": [cell("x = 1"), cell("x = 2"), cell("y = tax(x)"), "It is *7*."], "tax": cell("answer(7)")}
-    chat, control, seen = ChatSession(None, overrides(ScriptModel(replies), max_turns=2)), Control(), []
+    chat = OpenSession(new_jobs.for_person(overrides(ScriptModel(replies), max_turns=2)))
+    control, seen = Control(), []
 
     def remark_while_the_model_writes(event):
         if isinstance(event, events.Replied) and "x = 2" in event.text:
             control.remarks.append("Use 7% VAT.")
 
     try:
-        result = await chat.run(
-            "Price it.", {}, control=control, listeners=[seen.append, remark_while_the_model_writes]
-        )
+        front = FrontEnd(is_chat=True, control=control, listeners=[seen.append, remark_while_the_model_writes])
+        result = await chat.run(chat.job_for("Price it.", {}), front)
         assert await chat.variables() == {"x": "1  # int", "y": "7  # int"}
     finally:
-        await chat.runner.aclose()
+        await chat.aclose()
     played = Played(result, seen)
     assert (played.answer, played.cells()[-1].origin) == ("It is *7*.", "message")
     assert "Use 7% VAT." in played.prompts()[2].rpartition("x = 2")[2]

@@ -13,7 +13,7 @@ from textual.widgets import Input, TextArea
 from repl_plan import ScriptModel
 from repl_plan.journal.runs import find_run
 from repl_plan.session.job import Job
-from repl_plan.session.runner import run_job
+from repl_plan.session.sessions import run_job
 from repl_plan.settings import Settings
 from repl_plan_tui.app import ReplPlanApp
 from repl_plan_tui.chat.feed import Chat

@@ -24,7 +24,7 @@ from .transcript import Transcript
 if TYPE_CHECKING:
     from repl_plan.pool.answers import Answer
     from repl_plan.runtime.sources import Gate
-    from repl_plan.session.conversation import ChatSession
+    from repl_plan.session.sessions import OpenSession
 
     from .opening import Opened
 
@@ -40,7 +40,7 @@ class Chat(LiveFeed):
         super().__init__()
         self.folder = after
         self.transcript = Transcript()
-        self.session: ChatSession | None = None
+        self.session: OpenSession | None = None
         self.history: list[str] = []
         self.question: str | None = None
         """The one that `ask_user` waits on."""
@@ -55,7 +55,7 @@ class Chat(LiveFeed):
         self._remarks: list[str] = []
         self._next_task: list[str] = []
         self._reply: asyncio.Future[str] | None = None
-        self._opening: asyncio.Task[ChatSession] | None = None
+        self._opening: asyncio.Task[OpenSession] | None = None
         self.transcript.add(Note(_welcome()))
 
     @property
@@ -67,16 +67,17 @@ class Chat(LiveFeed):
     def status(self) -> str:
         return "asking" if self.question else super().status if self._task else "ready"
 
-    def open(self) -> asyncio.Task["ChatSession"]:
+    def open(self) -> asyncio.Task["OpenSession"]:
         self._opening = self._opening or asyncio.create_task(self._open())
         return self._opening
 
-    async def _open(self) -> "ChatSession":
+    async def _open(self) -> "OpenSession":
         opening = await call_off_loop(import_module, ".opening", __package__)
         opened: Opened = await call_off_loop(opening.open_chat, self.folder, self._flags)
         job, typed = opened.session.job, self.transcript.blocks[1:]
         del self.transcript.blocks[1:]
-        for count, event in enumerate(job.rerun.past.history if job.rerun else (), start=1):
+        history = job.rerun.past.history if job.rerun else []
+        for count, event in enumerate(history, start=1):
             self.story.add(event)
             self.transcript(event)
             if count % _EVENTS_PER_SLICE == 0:
@@ -86,7 +87,8 @@ class Chat(LiveFeed):
             self.transcript.note(f"Cells go on working in {header.folder}.")
         self.session = opened.session
         self.history[:0] = opened.history
-        self.introduce_model()
+        if opened.about_model:
+            self.transcript.add(Note(opened.about_model))
         self.transcript.blocks += typed
         return opened.session
 
@@ -113,6 +115,7 @@ class Chat(LiveFeed):
         session = await asyncio.shield(self.open())
 
         from repl_plan.runtime.control import Control
+        from repl_plan.session.front_end import FrontEnd
         from repl_plan.tools.ask_user import AskUser
 
         from .opening import with_inputs
@@ -123,16 +126,16 @@ class Chat(LiveFeed):
         self.transcript.is_task_shown = True
         self.control = Control()
         self.control.remarks = self._remarks
-        result = await session.run(
-            task,
-            inputs,
+        front = FrontEnd(
             listeners=[self._hear],
             stream=True,
             control=self.control,
-            gate=gate if session.job.settings.confirm else None,
+            gate=gate,
             ask_user=AskUser(self._ask),
+            is_chat=True,
             news="\n".join(self.news),
         )
+        result = await session.run(session.job_for(task, inputs), front)
         if result.status == "finished":
             self.news.clear()
 
@@ -165,7 +168,7 @@ class Chat(LiveFeed):
         settings = vars(job.settings) | {name: self._flags.settings.get(name) for name in FIXED}
         return Chat(None, Overrides(model=job.model, settings=settings))
 
-    def ready_session(self) -> "ChatSession":
+    def ready_session(self) -> "OpenSession":
         if not self.session:
             raise UsageError("the session is still opening; try again in a moment")
         return self.session
@@ -175,7 +178,7 @@ class Chat(LiveFeed):
         if self._opening:
             self._opening.cancel()
         if self.session:
-            await self.session.runner.aclose()
+            await self.session.aclose()
 
 
 def _welcome() -> Text:

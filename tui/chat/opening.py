@@ -13,8 +13,9 @@ from repl_plan.journal.files import JournalError
 from repl_plan.journal.reader import JOURNAL, read_header
 from repl_plan.models import built_in, weights
 from repl_plan.models.specs import DEFAULT_OPENAI_MODEL
-from repl_plan.session.conversation import ChatSession
+from repl_plan.session import new_jobs, stored_jobs
 from repl_plan.session.overrides import Overrides
+from repl_plan.session.sessions import OpenSession
 
 from ..look import MUTED, plain
 from ..widgets import markdown  # noqa: F401 - or the first answer would wait for it.
@@ -25,13 +26,15 @@ _RUNS_FOR_HISTORY = 300
 
 @dataclass(frozen=True)
 class Opened:
-    session: ChatSession
+    session: OpenSession
+    about_model: Text | None
     history: list[str]
     """The tasks of earlier runs in this folder, the latest last."""
 
 
 def open_chat(after: Path | None, flags: Overrides) -> Opened:
-    return Opened(ChatSession(after, flags), _earlier_tasks())
+    session = OpenSession(stored_jobs.conversation_after(after, flags) if after else new_jobs.for_person(flags))
+    return Opened(session, about_model(session.model_name), _earlier_tasks())
 
 
 def _earlier_tasks() -> list[str]:

@@ -40,6 +40,7 @@ def solve(as_json: bool, tui: bool, output: str | None, **flags: Any) -> int:
     path = None if output is None else destination(output)
     check_stdin(flags["inputs"], asks_there=tui or bool(flags["confirm"]))
     job = _job(flags)
+    job.require_task()
     if path:
         spare_inputs(path, _files_read(job, flags))
     return report(watch(nullcontext(job), flags) if tui else run_shown(job), as_json=as_json, output=path)
@@ -61,7 +62,7 @@ def _job(flags: dict[str, Any]) -> "Job":
     if flags["earlier"]:
         if flags["like"] or flags["env"] or flags["data"] or flags["env_option"]:
             raise UsageError("--continue keeps the run's cells and environment: drop --like, and the flags for those")
-        job = follow_up(find_run(flags["earlier"]), flags["task"] or "", options.overrides(flags))
+        job = follow_up(find_run(flags["earlier"]), flags["task"], options.overrides(flags))
         return replace(job, inputs=options.inputs(flags))
     if flags["like"]:
         header = read_header(folder := find_run(flags["like"]))

@@ -1,14 +1,16 @@
 """`repl-plan teach`."""
 
 import sys
-from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from repl_plan._util.files import read_text
 from repl_plan.cli import options
 from repl_plan.cli.running import RunCommand, report, run_shown
+
+if TYPE_CHECKING:
+    from repl_plan.runtime.sources import Source
 
 
 @click.command(cls=RunCommand)
@@ -25,13 +27,16 @@ def teach(cells: str | None, as_json: bool, **flags: Any) -> int:
       repl-plan teach "Which invoices are overdue?" --input invoices=invoices.csv --domain billing
       repl-plan teach --env alfworld:valid_train --seed 3 --from lesson.py
     """
+    job = options.job(flags)
+    job.require_task()  # Before standard input is waited for.
+    return report(run_shown(job, _teacher(cells)), as_json=as_json)
+
+
+def _teacher(cells: str | None) -> "Source":
     from repl_plan.methods.teaching import CellFile
 
-    job = options.job(flags)
     if cells or not sys.stdin.isatty():
-        job = replace(job, person=CellFile(read_text(cells or "/dev/stdin"), cells or "standard input"))
-    else:
-        from repl_plan.cli.keyboard import Keyboard
+        return CellFile(read_text(cells or "/dev/stdin"), cells or "standard input")
+    from repl_plan.cli.keyboard import Keyboard
 
-        job = replace(job, person=Keyboard())
-    return report(run_shown(job), as_json=as_json)
+    return Keyboard()
