@@ -14,6 +14,7 @@ from repl_plan.settings import EnvSpec
 
 __all__ = [
     "Acted",
+    "Batched",
     "CallFinished",
     "CallStarted",
     "CellFinished",
@@ -150,6 +151,32 @@ class CallStarted:
     """A function's whole arguments as JSON, if they are short and plain."""
     key: str | None = None
     """Equal for the calls of a function that ask the same."""
+    tasks: tuple[str, ...] = ()
+    """The user's that a function sees, if it is kept from an earlier task."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Batched:
+    """Calls of a function in a large `parallel` got their answers at once, with no REPL for each."""
+
+    repl: str
+    call: int
+    step: int
+    batch: str
+    """How the paths of its items begin."""
+    start: int
+    """The index of its first item."""
+    name: str
+    description: str
+    returns: str
+    tasks: tuple[str, ...]
+    digest: str
+    """Of all its arguments."""
+    left: list[int]
+    """The items, counted from `start`, that go on to REPLs of their own."""
+    values: list[Any]
+    """Of the others, in order."""
+    origins: dict[Origin, int]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -176,8 +203,12 @@ class Replied:
     stop_reason: str | None = None
     cached_tokens: int = 0
     reasoning_tokens: int = 0
-    keys: tuple[str, ...] = ()
-    """For the purpose `answer`: those of the calls that it is for, in order. It is filed under the first."""
+    server: str | None = None
+    """The model's host and port."""
+    contract: str | None = None
+    """For the purpose `answer`: the function's, with the arguments of each call as JSON and the value read for each."""
+    data: tuple[str, ...] = ()
+    values: tuple[Any, ...] = ()
     cost: float | None = None
     """Keep it last: `runs` adds these up without parsing the lines."""
 
@@ -379,6 +410,7 @@ Recorded = (
     | RunFinished
     | CallStarted
     | CallFinished
+    | Batched
     | CellStarted
     | CellFinished
     | Replied

@@ -28,7 +28,7 @@ def _declare():
         ...
     return {name}
 _function = _declare()
-answer(parallel(lambda arguments: _function(**arguments), _calls))"""
+answer(parallel({each}, _calls))"""
 """In a scope of its own, since its name may be `answer`."""
 
 
@@ -61,8 +61,11 @@ class Function(Generic[P, T]):
         return dict(bound.arguments)
 
     def _run(self, calls: list[dict[str, Any]]) -> list[T]:
-        name, inputs = self._stub.__name__, {"_returns": self._returns, "_calls": calls}
-        code = _CELL.format(name=name, parameters=", ".join(self._signature.parameters), description=self._description)
+        name, parameters = self._stub.__name__, list(self._signature.parameters)
+        is_unary = len(parameters) == 1  # Then the `parallel` is over the function itself, which is far quicker.
+        inputs = {"_returns": self._returns, "_calls": [call[parameters[0]] for call in calls] if is_unary else calls}
+        each = "_function" if is_unary else "lambda arguments: _function(**arguments)"
+        code = _CELL.format(name=name, parameters=", ".join(parameters), description=self._description, each=each)
         with self._lock, _pickled_by_value(self._stub, *_classes_in(self._hints.values())):
             result = self.result = self._session._run_program(self._description or name, code, inputs)
         if result.status != "finished":

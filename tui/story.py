@@ -11,6 +11,7 @@ from repl_plan.cli.display.batches import running_batch
 from repl_plan.kernel.protocol import MAIN
 from repl_plan.prompt.history import lineage, name_of
 from repl_plan.result import Result
+from repl_plan.runtime.contracts import answer_key
 from repl_plan.runtime.usage import Usage
 
 T = TypeVar("T")
@@ -175,7 +176,7 @@ class Story:
                 node, tokens = self.nodes[event.repl], event.prompt_tokens + event.completion_tokens
                 self.streaming.pop(event.repl, None)
                 self.replies[event.repl, event.step].append(event)
-                self._direct_replies |= dict.fromkeys(event.keys, event)
+                self._direct_replies |= {answer_key(event.contract or "", data, {}): event for data in event.data}
                 if event.purpose == "method":  # No cell will show it.
                     self._add_entry(event.repl)
                 self._update(node, tokens=node.status.latest.tokens + tokens)

@@ -2,16 +2,19 @@
 
 Prompts repeat most of their messages, so a journal spells each one out once. After that it is a number:
 its position among the distinct messages so far.
+The last message of a batch only numbers the reply's `data`, so it is null.
 """
 
 import hashlib
 import json
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any, get_args
 
 from repl_plan.chat import Message
-from repl_plan.events import EFFECT_WORDS, Recorded
-from repl_plan.prompt.history import rejection_in
+from repl_plan.events import Recorded, Replied
+from repl_plan.journal.migrations import Migrations
+from repl_plan.prompt.direct import numbered
 
 _TYPES = {kind.__name__: kind for kind in get_args(Recorded)}
 
@@ -22,23 +25,26 @@ class Codec:
     def __init__(self) -> None:
         self._numbers: dict[bytes, int] = {}
         self._read: list[Message] = []
+        self._migrations = Migrations()
 
     def encode(self, event: Recorded) -> bytes:
-        line = json.dumps({"type": type(event).__name__, **vars(event)}, ensure_ascii=False, default=self._plain)
+        fields = {"type": type(event).__name__, **vars(event)}
+        if isinstance(event, Replied) and len(event.data) > 1 and event.prompt[-1:] == (_asking_for(event.data),):
+            fields["prompt"] = [*event.prompt[:-1], None]
+        line = json.dumps(fields, ensure_ascii=False, default=self._plain)
         return line.encode(errors="backslashreplace") + b"\n"
 
     def decode(self, fields: dict[str, Any]) -> Recorded:
         """Raises `ValueError`, `LookupError` or `TypeError` if the line is not an event."""
         if "prompt" in fields:
-            fields["prompt"] = [self._message(each) for each in fields["prompt"]]
+            fields["prompt"] = [
+                _asking_for(fields["data"]) if each is None else self._message(each) for each in fields["prompt"]
+            ]
         for name, value in fields.get("settings", {}).items():
             if isinstance(value, list):  # JSON has no tuples.
                 fields["settings"][name] = tuple(value)
-        if fields["type"] == "CellFinished":
-            fields.setdefault("rejection", rejection_in(fields["error"]))
-        if fields["type"] == "Marked" and (what := fields.pop("what")) and "kind" not in fields:  # Before format 3.
-            [kind] = [kind for kind, words in EFFECT_WORDS.items() if what.startswith(words)]
-            fields |= {"kind": kind, "target": what.removeprefix(EFFECT_WORDS[kind])}
+        self._migrations.apply(fields)
+        fields.pop("what", None)  # It follows from the other fields of a mark.
         event: Recorded = _validator(_TYPES[fields.pop("type")]).validate_python(fields)
         return event
 
@@ -61,6 +67,10 @@ class Codec:
         number = self._numbers.get(digest)
         self._numbers.setdefault(digest, len(self._numbers))
         return number
+
+
+def _asking_for(data: Sequence[str]) -> Message:
+    return Message("user", numbered(data))
 
 
 @lru_cache(1_024)

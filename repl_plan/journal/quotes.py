@@ -93,6 +93,8 @@ def _find_quotes(journal: Path, run: str, calls: Sequence[Call], plan: _Plan) ->
         try:
             prompt = []
             for position, written in enumerate(reply["prompt"]):
+                if written is None:  # The run's own items.
+                    continue
                 if isinstance(written, dict):
                     spelled.append(_Spelled(path, offset, position, **written))
                 prompt.append(spelled[written if isinstance(written, int) else -1])

@@ -26,6 +26,8 @@ class RunRecord:
         self.repls: dict[str, ReplRecord] = {}
         self.calls: list[Call] = []
         """In the order in which they began."""
+        self.calls_in_batches = 0
+        """Those with no REPL, which `calls` lacks."""
         self.result: Result | None = None
         self._calls: dict[tuple[str, int], Call] = {}
         for event in history:
@@ -62,6 +64,8 @@ class RunRecord:
             case events.CallFinished():
                 call = self.call(event.repl, event.call)
                 call.answer, call.error = event.answer, event.error
+            case events.Batched():
+                self.calls_in_batches += len(event.values)
             case events.RunResumed():
                 self.result = None
             case events.RunFinished():

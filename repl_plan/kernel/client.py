@@ -120,6 +120,14 @@ class Kernel:
         found = await self._look(protocol.ShowSignature(ticket, returns), protocol.Signature)
         return found or protocol.Signature([], None)
 
+    async def calls(self, ticket: int, start: int, stop: int) -> protocol.Calls | None:
+        return await self._look(protocol.ShowCalls(ticket, start, stop), protocol.Calls)
+
+    async def give_answers(self, ticket: int, indices: list[int], values: list[Any], returns: str) -> list[int]:
+        """Returns those that do not fit the type."""
+        stop = (await self.step(protocol.GiveAnswers(ticket, indices, values, returns), _LOADING_SECONDS)).stop
+        return stop.indices if isinstance(stop, protocol.Misfits) else indices
+
     async def tables(self, task: str) -> dict[str, str]:
         found = await self._look(protocol.ShowTables(task), Variables)
         return found.notes if found else {}

@@ -112,6 +112,25 @@ class ShowSignature:
 
 
 @dataclass
+class ShowCalls:
+    """Give these items of a `parallel` as calls, if it is over a child itself."""
+
+    ticket: int
+    start: int
+    stop: int
+
+
+@dataclass
+class GiveAnswers:
+    """To these items of a `parallel`. `returns` is the type that an undeclared child's description gave it."""
+
+    ticket: int
+    indices: list[int]
+    values: list[Any]
+    returns: str
+
+
+@dataclass
 class ShowVariables:
     repl: str
 
@@ -147,8 +166,22 @@ class Restore:
     observation: str | None
 
 
-Question = Show | ShowImages | ShowSignature | ShowVariables | ShowTables
-Command = Setup | Bind | RunCell | RunItem | Resume | Throw | Question | Forget | ForgetMarks | Flush | Save | Restore
+Question = Show | ShowImages | ShowSignature | ShowCalls | ShowVariables | ShowTables
+Command = (
+    Setup
+    | Bind
+    | RunCell
+    | RunItem
+    | Resume
+    | Throw
+    | Question
+    | GiveAnswers
+    | Forget
+    | ForgetMarks
+    | Flush
+    | Save
+    | Restore
+)
 
 
 @dataclass
@@ -183,6 +216,23 @@ class Signature:
     parameters: list[str]
     schema: dict[str, Any] | None
     """Of its answers, unless JSON cannot hold them."""
+
+
+@dataclass
+class Calls:
+    name: str
+    description: str | None
+    """A declared child has this, and `returns`."""
+    returns: str | None
+    preview: str
+    """Of the first call's arguments."""
+    data: list[str | None]
+    """Each call's arguments as JSON, if they are short and plain, and name no file."""
+
+
+@dataclass
+class Misfits:
+    indices: list[int]
 
 
 @dataclass
@@ -265,7 +315,7 @@ class NeedsFigure:
 
 Ending = Finished | Answered | Failed
 Effect = NeedsChild | NeedsAction | NeedsTool | NeedsParallel | NeedsMark | NeedsFigure
-Stop = Bound | Variables | View | Images | Signature | Ending | Effect
+Stop = Bound | Variables | View | Images | Signature | Calls | Misfits | Ending | Effect
 
 MAIN_TICKET = 0
 

@@ -17,7 +17,7 @@ from repl_plan.runtime.stops import GiveUp, LimitReached
 from repl_plan.runtime.tree import Tree
 
 
-async def last_answer_holds(tree: Tree, checks: SpotChecks, after: Source) -> bool | None:
+async def last_answer_holds(tree: Tree, checks: SpotChecks, model: Source) -> bool | None:
     """Ask the model about the last call that the skill served unchecked. None if that settles nothing."""
     if checks.unchecked is None:
         return True
@@ -25,9 +25,10 @@ async def last_answer_holds(tree: Tree, checks: SpotChecks, after: Source) -> bo
     if not (checks.skill.pure and is_whole(call.arguments)):
         return None
     try:
-        draft = await tree.next_cell(call, after=after)
+        draft = await model.next_cell(tree, call)
     except (GiveUp, LimitReached, ModelError):  # The answer of `main` matters more than the check.
         return None
+    assert draft
     if tree.gate and not await tree.gate(f"a check of the skill {call.name}", draft.code):
         return None
     ours, theirs = [

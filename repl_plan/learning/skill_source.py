@@ -11,7 +11,6 @@ from repl_plan.learning.blind import BlindWriter
 from repl_plan.learning.skillbook import FAILURES_BEFORE_DEMOTION, SkillBook, demote
 from repl_plan.learning.spot_checks import SpotChecks, Turn
 from repl_plan.pool.recording import Skill
-from repl_plan.pool.retrieval import Retrieval
 from repl_plan.pool.skills import Key
 from repl_plan.prompt.history import Description, caller_name, name_of
 from repl_plan.prompt.situation import Briefing
@@ -26,17 +25,17 @@ class PoolSource(Source):
 
     def __init__(
         self,
-        retrieval: Retrieval,
         book: SkillBook | None,
         asker: Asker,
         briefing: Briefing,
+        model: Source,
         emit: events.Listener,
         unanswered: Iterable[events.Recorded],
     ) -> None:
         """`unanswered` is all that happened since `main` last answered, in invocations that were stopped."""
-        self._retrieval = retrieval
         self._book = book
         self._writer = BlindWriter(book, asker, briefing) if book else None
+        self._model = model
         self._emit = emit
         cells = (event for event in unanswered if isinstance(event, events.CellStarted))
         self._served_before_stop = Counter(name_of(cell.repl) for cell in cells if cell.origin == "skill")
@@ -52,12 +51,8 @@ class PoolSource(Source):
         skill = self._book.find(name, caller.name) if self._book else None
         return Description(skill.description or name) if skill and not skill.is_watched else None
 
-    def earlier_description(self, caller: OpenCall, name: str) -> tuple[Description, str | None] | None:
-        """With the task that it was for, if that is known, since it may not hold for this one."""
-        earlier = self._retrieval.earlier_call(name)
-        if self._book and (skill := self._book.find(name, caller.name)):
-            return Description(skill.description), earlier[1] if earlier else None
-        return (Description(earlier[0].description, earlier[0].returns), earlier[1]) if earlier else None
+    def has_skill(self, name: str, contract: str) -> bool:
+        return bool(self._book and self._book.find(name, contract))
 
     async def next_cell(self, tree: Tree, call: OpenCall) -> Draft | None:
         if call.is_main and self._notes:
@@ -96,7 +91,7 @@ class PoolSource(Source):
         """A script may have no reply for a check. The result warns of a script's skills anyway."""
         call.needs_code = True
         try:
-            return await tree.next_cell(call, after=self)
+            return await self._model.next_cell(tree, call)
         except OutOfReplies:
             return None
 
@@ -126,7 +121,7 @@ class PoolSource(Source):
             return
         if skill.proof != "blind":
             reason = "its code was written with arguments in view, so read it"
-        elif (holds := await recall.last_answer_holds(tree, checks, self)) is None:
+        elif (holds := await recall.last_answer_holds(tree, checks, self._model)) is None:
             reason = "the last of them could not be checked"
         else:
             checks.unchecked = None

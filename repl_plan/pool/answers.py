@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any, Literal
+from dataclasses import dataclass, field
+from typing import Any, Literal, Self
 
 from repl_plan.pool.database import Database
+from repl_plan.prompt.direct import argument_text
 
 Giver = Literal["person", "model", "code", "classifier"]
 """Only a person's and a model's own are served again. The others are kept to be reviewed."""
@@ -19,6 +20,18 @@ class Function:
     returns: str
     schema: dict[str, Any] | None
     """Of its answers, unless JSON cannot hold them."""
+    parameters: list[str] | None = None
+    """Format 2 did not keep them."""
+    tasks: list[str] = field(default_factory=list)
+    """The user's, in which it was declared."""
+
+    def has_form_of(self, other: "Function") -> bool:
+        return self.returns == other.returns and other.parameters in (None, self.parameters)
+
+    @property
+    def can_be_offered(self) -> bool:
+        """A cell can call it without declaring it, since its type names no class."""
+        return bool(self.tasks) and self.schema is not None and "$defs" not in self.schema
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,9 +48,25 @@ class Answer:
     run: str
     """The run that met these arguments, and whose removal erases this."""
 
+    @classmethod
+    def of(cls, contract: str, key: str, data: str, value: Any, giver: Giver, run: str, model: str = "") -> Self:
+        """To a call whose arguments are plain data."""
+        model = model if giver == "model" else ""
+        return cls(
+            contract=contract,
+            key=key,
+            giver=giver,
+            model=model,
+            argument=argument_text(data),
+            data=data,
+            value=value,
+            run=run,
+        )
 
-def argument_text(data: str) -> str:
-    return str(json.loads(data)) if data.startswith('"') else data
+
+def model_id(name: str, server: str | None) -> str:
+    """Two servers may use one name for different models."""
+    return f"{name} at {server}" if server else name
 
 
 class Answers:
@@ -56,14 +85,37 @@ class Answers:
             WHERE domain = coalesce(?, domain) AND name = coalesce(?, name) ORDER BY rowid DESC"""
         return [(its, Function(**self._db.loads(body))) for its, body in self._db.rows(query, domain, name)]
 
-    def put(self, domain: str, answers: Iterable[Answer]) -> None:
-        for each in answers:
-            row = domain, each.contract, each.giver, each.model, each.key, each.run, json.dumps(vars(each))
-            self._db.rows("INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?, ?, ?, ?)", *row)
+    def offered(self, domain: str) -> list[Function]:
+        """The latest of each name, if a cell can call it without declaring it."""
+        latest = {each.name: each for _, each in reversed(self.functions(domain))}
+        return [each for each in latest.values() if each.can_be_offered]
 
-    def find(self, domain: str, contract: str, model: str, key: str) -> Answer | None:
-        found = self._select("AND giver = 'model' AND model = ? AND key = ?", domain, contract, model, key)
-        return found[0] if found else None
+    def put(self, domain: str, answers: Iterable[Answer]) -> None:
+        rows = (
+            (domain, each.contract, each.giver, each.model, each.key, each.run, json.dumps(vars(each)))
+            for each in answers
+        )
+        self._db.for_each("INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+
+    def forget(self, domain: str, calls: Iterable[tuple[str, str]]) -> None:
+        """The models' answers to these calls, each given by its contract and key."""
+        query = "DELETE FROM answers WHERE domain = ? AND contract = ? AND giver = 'model' AND key = ?"
+        self._db.for_each(query, ((domain, *call) for call in calls))
+
+    def values(self, domain: str, contract: str, model: str, keys: list[str]) -> dict[str, Any]:
+        """That model's, for those of the keys that it has answered."""
+        query = """SELECT key, body FROM answers WHERE domain = ? AND contract = ? AND giver = 'model' AND model = ?
+            AND key IN (SELECT value FROM json_each(?))"""
+        rows = self._db.rows(query, domain, contract, model, json.dumps(keys))
+        return {key: self._db.loads(body)["value"] for key, body in rows}
+
+    def corrected_values(self, domain: str, contract: str, key: str) -> list[Any]:
+        return [each.value for each in self._select("AND giver != 'person' AND key = ?", domain, contract, key)]
+
+    def corrected_names(self, domain: str) -> list[str]:
+        query = """SELECT DISTINCT name FROM functions WHERE domain = ? AND EXISTS (SELECT 1 FROM answers
+            WHERE (domain, contract, giver) = (functions.domain, functions.contract, 'person')) ORDER BY name"""
+        return [name for (name,) in self._db.rows(query, domain)]
 
     def of_model(self, domain: str, contract: str, model: str, limit: int) -> list[Answer]:
         """The newest first."""

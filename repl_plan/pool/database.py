@@ -4,7 +4,7 @@ import json
 import os
 import sqlite3
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
@@ -46,12 +46,16 @@ _MIGRATIONS = [
         domain TEXT, contract TEXT, giver TEXT, model TEXT, key TEXT, recording TEXT, body TEXT,
         PRIMARY KEY (domain, contract, giver, model, key))
     """,
-    # Version 2 did not keep which server had seen a run. An imported run has an empty folder.
+    # Version 2 did not keep which server had seen a run, or a function's task.
+    # An imported run has an empty folder.
     """
     UPDATE recordings SET header = json_set(header, '$.seen_by', json('{}'))
     WHERE CASE WHEN json_valid(header)
         THEN json_extract(header, '$.folder') IS NOT '' AND json_extract(header, '$.author') != 'person' END
-        AND domain IN ('general', 'general.no-children', 'general.react')
+        AND domain IN ('general', 'general.no-children', 'general.react');
+    UPDATE functions
+    SET body = json_set(body, '$.tasks', json_array((SELECT task FROM recordings WHERE id = functions.recording)))
+    WHERE json_valid(body) AND recording IN (SELECT id FROM recordings)
     """,
 ]
 
@@ -89,8 +93,11 @@ class Database:
 
     def rows(self, query: str, *values: object) -> list[Any]:
         with self._errors_explained():
-            storable = [well_formed(value) if isinstance(value, str) else value for value in values]
-            return self._connection.execute(query, storable).fetchall()
+            return self._connection.execute(query, _storable(values)).fetchall()
+
+    def for_each(self, query: str, rows: Iterable[Sequence[object]]) -> None:
+        with self._errors_explained():
+            self._connection.executemany(query, (_storable(row) for row in rows))
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -175,6 +182,10 @@ class Database:
             raise PoolError(f"cannot use the pool {self.path}: {error}") from None
         except sqlite3.DatabaseError as error:
             raise self.damaged(error) from None
+
+
+def _storable(values: Sequence[object]) -> list[object]:
+    return [well_formed(value) if isinstance(value, str) and not value.isascii() else value for value in values]
 
 
 def _connect(name: str) -> sqlite3.Connection:

@@ -144,7 +144,7 @@ class Recording:
         verified = not failed and (by_person or bool(result and result.success))
         children = count()
         calls = [call for call in record.calls if call.is_main or next(children) < CHILD_CALLS_KEPT]
-        left_out = len(record.calls) - len(calls)
+        left_out = len(record.calls) - len(calls) + record.calls_in_batches
         return cls(
             id=header.run,
             domain=header.domain,

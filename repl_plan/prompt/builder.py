@@ -14,7 +14,7 @@ from repl_plan.prompt.conditions import is_only_tested
 from repl_plan.prompt.examples import Example, drop_one, end_mark, examples_for
 from repl_plan.prompt.history import Call
 from repl_plan.prompt.rendering import data, render
-from repl_plan.prompt.situation import ArgumentsView, Briefing, Situation
+from repl_plan.prompt.situation import ArgumentsView, Briefing, Offer, Situation
 from repl_plan.prompt.tokens import estimate_tokens
 from repl_plan.prompt.turns import Turns, alternating, call_turns, cell_turns, opening_turn, rejected_turns, tokens_in
 
@@ -97,9 +97,8 @@ class Prompter:
         raise does_not_fit(budget)
 
     def for_description(
-        self, name: str, arguments: str, caller: Call, earlier: str | None, is_full: bool, budget: int
+        self, name: str, arguments: str, caller: Call, earlier: Offer | None, is_full: bool, budget: int
     ) -> Prompt:
-        """`earlier` is how another task described that name."""
         cells = [cell.code for cell in caller.cells[-_CELLS_FOR_DESCRIPTION:] if cell.code and not cell.error]
         is_condition = not is_full and self._briefing.environment is None and is_only_tested(name, cells)
         for limit in text_limits(budget):

@@ -12,6 +12,8 @@ from repl_plan.prompt.rendering import render
 from repl_plan.prompt.turns import Turns, tokens_in
 
 NEEDS_CODE = "NEEDS_CODE"
+UNANSWERED = "UNANSWERED"
+"""Among a reply's values, it stands for an item that the reply did not settle."""
 _EXAMPLES_SHARE = 0.3
 
 
@@ -44,7 +46,7 @@ class DirectPrompter:
     def prompt(self, items: Sequence[str], examples: Sequence[Example], budget: int) -> Prompt:
         """`items` are the calls' arguments, as JSON, and the nearest example comes last."""
         is_batch = len(items) > 1
-        rules, asked = self._rules[is_batch], Message("user", _numbered(items) if is_batch else self._alone(items[0]))
+        rules, asked = self._rules[is_batch], Message("user", numbered(items) if is_batch else self._alone(items[0]))
         room = min(budget - tokens_in([rules, asked]), budget * _EXAMPLES_SHARE)
         if room < 0:
             raise does_not_fit(budget)
@@ -80,7 +82,7 @@ class DirectPrompter:
     def _example_turns(self, examples: Sequence[Example], is_batch: bool) -> Turns:
         if is_batch and examples:
             answers = {str(number): each.value for number, each in enumerate(examples, start=1)}
-            pairs = [(_numbered([each.data for each in examples]), answers)]
+            pairs = [(numbered([each.data for each in examples]), answers)]
         else:
             pairs = [(self._alone(each.data), each.value) for each in examples]
         return [
@@ -98,5 +100,10 @@ class DirectPrompter:
         return {each: Message("system", render("direct_rules", **values, is_batch=each)) for each in (False, True)}
 
 
-def _numbered(items: Sequence[str]) -> str:
+def numbered(items: Sequence[str]) -> str:
     return "\n".join(f"{number}. {item}" for number, item in enumerate(items, start=1))
+
+
+def argument_text(data: str) -> str:
+    """For people: a text as it is, and anything else as JSON."""
+    return str(json.loads(data)) if data.startswith('"') else data

@@ -3,7 +3,6 @@
 import ast
 import json
 import re
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
@@ -42,14 +41,13 @@ def read_values(reply: Reply, count: int, choices: Sequence[Any] | None) -> dict
             return dict.fromkeys(range(count), _answer_in(text, choices))
         return {}
     pairs = _pairs_in_object(text) or _NUMBERED_LINE.findall(text)
-    numbers = Counter(number for number, _ in pairs)
-    if not numbers.keys() <= {str(number) for number in range(1, count + 1)}:  # It has lost count.
+    # With one number missing or twice, any answer after it may belong to its neighbour.
+    if sorted(number for number, _ in pairs) != sorted(str(number) for number in range(1, count + 1)):
         return {}
     values = {}
     for number, said in pairs:
         with suppress(ValueError):
-            if numbers[number] == 1:
-                values[int(number) - 1] = _answer_in(said, choices)
+            values[int(number) - 1] = _answer_in(said, choices)
     return values
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from repl_plan._util.syntax import bound_by, needed_by, parse
@@ -26,6 +26,13 @@ class Description:
     """A type makes the child a function, which has no memory between calls."""
     mistake: str | None = None
     """The name is no child's, but a forgotten import or a typo; and what to write in its place."""
+    tasks: tuple[str, ...] = ()
+    """The user's that a function sees, if it is kept from an earlier one. With none, it sees the present ones."""
+    parameters: tuple[str, ...] = ()
+    """Of a function of the domain that is called with no declaration."""
+
+    def in_tasks(self, tasks: Sequence[str]) -> "Description":
+        return self if self.tasks or not self.returns else replace(self, tasks=tuple(tasks))
 
 
 @dataclass(kw_only=True)

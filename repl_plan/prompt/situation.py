@@ -31,6 +31,8 @@ class Briefing:
     max_calls: int = 0
     hides_read_file: bool = False
     """A tool has that name, so ours must be imported."""
+    domain_functions: Mapping[str, str] = field(default_factory=dict)
+    """Those that earlier runs of a named domain declared: each signature's docstring."""
     is_chat: bool = False
     can_ask_user: bool = False
 
@@ -46,6 +48,15 @@ class Demonstration:
     is_same_task: bool = False
     children: frozenset[str] = frozenset()
     """The names that a child answered in its run."""
+
+
+@dataclass(frozen=True)
+class Offer:
+    """How another task described a child."""
+
+    text: str
+    task: str | None
+    """That task, if the child is a function."""
 
 
 @dataclass(frozen=True)

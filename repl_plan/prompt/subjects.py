@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from repl_plan.chat import Reply
+from repl_plan.prompt.direct import UNANSWERED
 from repl_plan.prompt.direct_replies import read_values
 
 _HEADED_LINE = re.compile(r"""(?:(?:[-*]|\d+\.) +)?["'`*]*([^:]+?)["'`*]*: +(.+)""")
@@ -41,11 +42,12 @@ def subjects_in(description: str, choices: Sequence[Any]) -> dict[str, str]:
     return {subject: name for subject, name in pairs if meanings[subject.casefold()] == 1} | answers
 
 
-def read_answers(reply: Reply, count: int, choices: Sequence[Any] | None, description: str) -> dict[int, Any]:
-    """By the index of the item. A subject is read as its answer."""
+def read_answers(reply: Reply, count: int, choices: Sequence[Any] | None, description: str) -> list[Any]:
+    """One for each item. A subject is read as its answer."""
     subjects = subjects_in(description, choices or ())
-    values = read_values(reply, count, list(subjects) or choices)
-    return {index: subjects.get(said, said) if isinstance(said, str) else said for index, said in values.items()}
+    values = {} if reply.stop_reason else read_values(reply, count, list(subjects) or choices)
+    said = (values.get(index, UNANSWERED) for index in range(count))
+    return [subjects.get(each, each) if isinstance(each, str) else each for each in said]
 
 
 def _sections(description: str, choices: Sequence[str]) -> tuple[str, list[tuple[str, str]]]:

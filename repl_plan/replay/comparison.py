@@ -77,6 +77,16 @@ class Comparison:
             case events.CallFinished():
                 self._compare_ending(event)
 
+    def of_batch(self, recorded: events.Batched, digest: str, size: int) -> None:
+        if digest == recorded.digest:
+            return
+        cell, how = self._cell(recorded.repl), f"its calls of {recorded.name} have other arguments now"
+        if self._go_on:
+            raise ArgumentsChanged(cell, recorded.name, how)
+        if size != len(recorded.left) + len(recorded.values):
+            raise Diverged(cell, how)
+        self._tell(recorded.repl, how)
+
     def _compare_ending(self, event: events.CallFinished) -> None:
         self._calls_to_come.pop((event.repl, event.call), None)
         if ending := self._past.twin(event):

@@ -25,6 +25,8 @@ def key_of(event: events.Event) -> tuple[Hashable, ...] | None:
             return event.repl, event.call
         case events.CellStarted() | events.CellFinished() | events.Marked():
             return event.repl, event.step
+        case events.Batched():
+            return event.batch, event.start
         case events.Interjected():
             return event.repl, event.step, event.number
         case events.Remarked():
@@ -54,8 +56,11 @@ class PastRun:
                 case events.CallStarted(repl=repl) if repl == MAIN:
                     self.tasks.append(event.description)
                 case events.CallStarted():
-                    description = Description(event.description, event.returns)
-                    self.descriptions[len(self.tasks), lineage(event.repl)] = description
+                    description = Description(event.description, event.returns, tasks=event.tasks)
+                    self.descriptions.setdefault((len(self.tasks), lineage(event.repl)), description)
+                case events.Batched():
+                    description = Description(event.description, event.returns, tasks=event.tasks)
+                    self.descriptions.setdefault((len(self.tasks), (*lineage(event.repl), event.name)), description)
                 case events.Replied(purpose="description") if (said := read_description(event.text)).mistake:
                     self.descriptions[len(self.tasks), (*lineage(event.repl), event.subject)] = said
 

@@ -12,9 +12,10 @@ from repl_plan.replay.comparison import Comparison, Diverged
 from repl_plan.replay.order import RecordedOrder
 from repl_plan.replay.past import PastRun
 from repl_plan.runtime import unrecorded
+from repl_plan.runtime.batches import Batch
 from repl_plan.runtime.items import standing_by
 from repl_plan.runtime.repls import OpenCall
-from repl_plan.runtime.sources import Draft, Source
+from repl_plan.runtime.sources import Draft, Given, Source
 from repl_plan.runtime.stops import GiveUp, LimitReached
 from repl_plan.runtime.toolbox import Allow, Tool, Toolbox
 from repl_plan.runtime.tree import Tree
@@ -63,6 +64,28 @@ class Playback(Source):
             raise Diverged(f"{caller.repl}:{caller.owner.steps}", f"it now calls {name}")
         await self._leave_record()
         return None
+
+    async def confirm(
+        self, tree: Tree, caller: OpenCall, name: str, arguments: str, earlier: Description
+    ) -> Description | None:
+        return await self.describe(tree, caller, name, arguments)
+
+    async def answer_batch(self, tree: Tree, batch: Batch) -> bool:
+        if recorded := self.past.find(events.Batched, batch.path, batch.start):
+            await self._order.wait_for(recorded)
+            self._comparison.of_batch(recorded, batch.digest, len(batch.data))
+            left = set(recorded.left)
+            indices = (index for index in range(len(batch.data)) if index not in left)
+            origins = (origin for origin, count in recorded.origins.items() for _ in range(count))
+            batch.answers = dict(zip(indices, map(Given, recorded.values, origins), strict=True))
+            return True
+        # Before format 3, and in a demonstration, every item has a REPL.
+        if self.past.find(events.CallStarted, f"{batch.path}.0/{batch.name}", 1):
+            return True
+        if self.past.find(events.CellFinished, batch.caller.repl, batch.caller.owner.steps):
+            raise Diverged(f"{batch.caller.repl}:{batch.caller.owner.steps}", f"it makes more calls of {batch.name}")
+        await self._leave_record()
+        return False
 
     async def next_cell(self, tree: Tree, call: OpenCall) -> Draft | None:
         await self._repeat_interjections(tree, call)

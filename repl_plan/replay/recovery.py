@@ -45,6 +45,11 @@ def effects_in(history: Sequence[events.Recorded]) -> list[str]:
     return named
 
 
+def _answers_in(history: Sequence[events.Recorded]) -> int:
+    one_by_one = sum(isinstance(event, events.CallFinished) and event.repl != MAIN for event in history)
+    return one_by_one + sum(len(event.values) for event in history if isinstance(event, events.Batched))
+
+
 async def recover(
     tree: Tree,
     history: Sequence[events.Recorded],
@@ -62,9 +67,7 @@ async def recover(
         cells=tree.repls.main.steps + 1 - step,
         is_stopped=tree.repls.is_in_cell,
         effects=effects_in(left),
-        answers=0
-        if ends_task
-        else sum(isinstance(event, events.CallFinished) and event.repl != MAIN for event in left),
+        answers=0 if ends_task else _answers_in(left),
         moment=moment,
         lost=lost,
         changed_child=changed_child,

@@ -6,7 +6,7 @@ from dataclasses import replace
 from repl_plan import events
 from repl_plan.kernel.protocol import MAIN, Answered, Failed, NeedsChild
 from repl_plan.prompt.history import Description, lineage
-from repl_plan.runtime.repls import Family
+from repl_plan.runtime.repls import Family, declaration
 from repl_plan.runtime.sources import Draft
 from repl_plan.runtime.tree import Task, Tree
 
@@ -22,6 +22,8 @@ async def take_as_read(tree: Tree, history: Iterable[events.Recorded], tasks: Ma
                 await tree.open_main(tasks[event.call])
             case events.CallStarted():
                 _open_child(tree, event, items)
+            case events.Batched():
+                _know(tree, (*lineage(event.repl), event.name), event)
             case events.CellStarted():
                 tree.begin_cell(repls.open_calls[event.repl], Draft.recorded(event))
             case events.Acted() if tree.episode:
@@ -62,6 +64,14 @@ def _open_child(tree: Tree, call: events.CallStarted, items: dict[str, Family]) 
     if path != family.path:
         family.batches = max(family.batches, int(path.removeprefix(f"{family.path}/").partition(".")[0]))
         family = items.setdefault(path, Family(path, in_parallel=True))
-    description = tree.repls.descriptions[lineage(call.repl)] = Description(call.description, call.returns)
+    description = _know(tree, lineage(call.repl), call)
     need = NeedsChild(name, _NO_TICKET, call.arguments, call.values, call.digest, call.files, data=call.data)
     tree.open_child(caller, family, need, description)
+
+
+def _know(tree: Tree, names: tuple[str, ...], call: events.CallStarted | events.Batched) -> Description:
+    """The record does not say whether the child was declared, so it is known in both ways."""
+    description = Description(call.description, call.returns, tasks=call.tasks)
+    for key in (names, declaration(names[-1], call.description, call.returns)):
+        tree.repls.descriptions[key] = description
+    return description

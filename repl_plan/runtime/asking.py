@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 from repl_plan import events
 from repl_plan._util.text import well_formed
@@ -12,6 +13,7 @@ from repl_plan.chat import Purpose, Reply, Request, Schema
 from repl_plan.errors import ContextOverflow, EndlessReasoning
 from repl_plan.prompt.builder import Prompt
 from repl_plan.prompt.dialogues import prompt_for
+from repl_plan.prompt.direct import argument_text
 from repl_plan.prompt.replies import read_prose
 from repl_plan.prompt.sizes import longest_reply, reply_limit
 from repl_plan.prompt.tokens import estimate_tokens
@@ -27,6 +29,16 @@ _SLOWEST_TOKENS_A_SECOND = 5
 """A server on a CPU."""
 
 
+@dataclass(frozen=True)
+class Items:
+    """Calls of one function, whose answers a request asks for."""
+
+    contract: str
+    data: Sequence[str]
+    read: Callable[[Reply], Sequence[Any]]
+    """Finds a value for each in the reply."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Question:
     call: OpenCall
@@ -36,8 +48,9 @@ class Question:
     """Builds a prompt of at most that many tokens, or raises `ContextOverflow`."""
     purpose: Purpose = "cell"
     stop: Sequence[str] = ()
-    items: Sequence[tuple[str, str]] = ()
-    """The key and the argument text of each call whose answer it asks for."""
+    items: Items | None = None
+    route: Route | None = None
+    """In place of the call's own."""
     schema: Schema | None = None
     least_temperature: float = 0.0
     standing_cell: str | None = None
@@ -77,7 +90,7 @@ class Asker:
         return min(room, route.most_that_fits or room)
 
     async def ask(self, question: Question) -> Reply:
-        route = self.router.choose(question.call)
+        route = question.route or self.router.choose(question.call)
         with nullcontext() if route is self.router.main else naming_childs_flags():
             return await self._ask(route, question)
 
@@ -143,9 +156,9 @@ class Asker:
             max_tokens=max_tokens,
             temperature=max(self._settings.temperature, question.least_temperature),
             stop=question.stop,
-            on_text=on_text if self._stream else None,
+            on_text=on_text if self._stream and not (question.items and question.call.is_in_cell) else None,
             images=prompt.images,
-            arguments=[text for _, text in question.items],
+            arguments=[argument_text(data) for data in question.items.data] if question.items else [],
             schema=question.schema,
             standing_cell=question.standing_cell,
             reasoning=self._settings.reasoning,
@@ -153,6 +166,7 @@ class Asker:
         )
 
     def _record(self, route: Route, question: Question, prompt: Prompt, given: Reply, seconds: float) -> Reply:
+        items = question.items
         text = well_formed(given.text or given.refusal or "")
         prompt_tokens = given.prompt_tokens or prompt.tokens
         completion_tokens = estimate_tokens(text) if given.completion_tokens is None else given.completion_tokens
@@ -183,7 +197,10 @@ class Asker:
                 stop_reason=reply.stop_reason,
                 cached_tokens=reply.cached_tokens,
                 reasoning_tokens=reply.reasoning_tokens,
-                keys=tuple(key for key, _ in question.items),
+                server=route.profile.server,
+                contract=items.contract if items else None,
+                data=tuple(items.data) if items else (),
+                values=tuple(items.read(reply)) if items else (),
                 cost=route.cost_of(reply),
             )
         )

@@ -1,15 +1,25 @@
 """What makes two functions, or two calls of one, the same."""
 
 import hashlib
+import json
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from repl_plan.prompt.history import Description
 
 
-def contract_of(name: str, description: Description, tasks: Sequence[str], instructions: str | None) -> str | None:
+def contract_of(name: str, description: Description, instructions: str | None) -> str | None:
     """None for a child that is no function."""
-    return description.returns and _of_terms((name, description.text, description.returns, *tasks, instructions))
+    return description.returns and _of_terms(
+        (name, description.text, description.returns, *description.tasks, instructions)
+    )
+
+
+def with_names(data: str | None, parameters: Sequence[str]) -> str | None:
+    """Arguments that were given by position, as a declared function would have them."""
+    if data and len(parameters) > 1 and isinstance(values := json.loads(data), list) and len(values) == len(parameters):
+        return json.dumps(dict(zip(parameters, values, strict=True)), ensure_ascii=False)
+    return data
 
 
 def answer_key(contract: str, arguments: str, files: Mapping[str, str]) -> str:

@@ -1,6 +1,7 @@
 """Stepping one cell through the kernel, and serving what it asks for on the way."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,7 @@ from repl_plan.kernel.client import KernelLost
 from repl_plan.kernel.protocol import Answered, Command, Effect, Ending, Failed, Finished, Resume, Throw
 from repl_plan.prompt.history import REFUSED, Cell
 from repl_plan.result import SERVERS
+from repl_plan.runtime.batches import LARGEST_SHOWN_WHOLE, answer_in_batches
 from repl_plan.runtime.items import Items
 from repl_plan.runtime.repls import Family, OpenCall
 from repl_plan.runtime.sources import Draft
@@ -114,8 +116,8 @@ class RunningCell:
                 return await self._call_child(fiber, effect)
             case protocol.NeedsAction(action):
                 return await self._act(fiber, action)
-            case protocol.NeedsParallel(ticket, count):
-                await self._run_items(fiber, ticket, count)
+            case protocol.NeedsParallel():
+                await self._run_items(fiber, effect)
                 return Resume(fiber.name) if self._seconds_left > 0 else self._interrupt(fiber)
             case protocol.NeedsTool():
                 return await self._use_tool(fiber, effect)
@@ -196,8 +198,8 @@ class RunningCell:
             raise EpisodeOver
         return Resume(fiber.name, taken.observation)
 
-    async def _run_items(self, fiber: Fiber, ticket: int, count: int) -> None:
-        tree = self._tree
+    async def _run_items(self, fiber: Fiber, need: protocol.NeedsParallel) -> None:
+        tree, ticket, count = self._tree, need.ticket, need.count
         fiber.family.batches += 1
         batch = f"{fiber.family.path}/{fiber.family.batches}"
         started, done, failed, served_before = time.monotonic(), 0, 0, tree.repls.served_by.copy()
@@ -205,13 +207,19 @@ class RunningCell:
         spent: list[str] = []
 
         def report() -> None:
-            left = (time.monotonic() - started) / done * (count - done) if done else None
+            seconds = (time.monotonic() - started) / done * (count - done) if done else None
             counts: dict[str, Any] = {"done": done, "failed": failed, "total": count}
             counts["served_by"] = {name: tree.repls.served_by[name] - served_before[name] for name in SERVERS}
-            tree.emit(events.Progressed(repl=self._call.repl, batch=batch, **counts, seconds_left=left))
+            tree.emit(events.Progressed(repl=self._call.repl, batch=batch, **counts, seconds_left=seconds))
 
-        async def work(index: int) -> None:
+        def report_answered(items: int) -> None:
+            nonlocal done
+            done = items
+            report()
+
+        async def work(number: int) -> None:
             nonlocal done, failed, spent
+            index = left[number]
             name = f"{batch}.{index}"
             item = Fiber(name, Family(name, in_parallel=True), fiber.output_limit, is_item=True)
             ending = await self._drive(item, protocol.RunItem(item.name, ticket, index))
@@ -226,7 +234,10 @@ class RunningCell:
                 await tree.kernel.step(forget, tree.settings.cell_timeout)
 
         report()
-        await Items(count, work, lambda: self._seconds_left > 0, tree.settings).run()
+        left: Sequence[int] = range(count)
+        if count > LARGEST_SHOWN_WHOLE and tree.settings.children and self._call.owner.depth < tree.settings.max_depth:
+            left = await answer_in_batches(tree, self._call, batch, need, report_answered)
+        await Items(len(left), work, lambda: self._seconds_left > 0, tree.settings).run()
         if failed and not self._call.in_parallel and not fiber.is_item:
             text = f"{failed:,} of the {count:,} items of a parallel in cell {self._call.repl}:{self._cell.step} failed"
             self._tree.emit(events.Notice(text=f"{text}; check that the answer allows for them", is_warning=True))

@@ -14,7 +14,7 @@ from repl_plan.prompt import sizes
 from repl_plan.prompt.builder import Prompt, Prompter
 from repl_plan.prompt.history import Call, Description, lineage
 from repl_plan.prompt.replies import STOP_SEQUENCES, read_code, read_description, read_prose, read_prose_beside_code
-from repl_plan.prompt.situation import Demonstration, Situation
+from repl_plan.prompt.situation import Demonstration, Offer, Situation
 from repl_plan.runtime import small_models
 from repl_plan.runtime.arguments import read_arguments
 from repl_plan.runtime.asking import Asker, Question
@@ -51,18 +51,40 @@ class ModelSource(Source):
         earlier, its_task = found if found and not found[0].mistake else (None, None)
         if earlier and (tree.episode or its_task == tree.repls.tasks[-1]):
             return earlier
-        is_full = await self._is_full(tree, caller)
+        said = await self._ask_for_description(tree, caller, name, arguments, earlier, its_task)
+        if (
+            said
+            and said is not earlier
+            and set(tree.toolbox.names) <= {ASK_USER}
+            and await self._needs_help(tree, caller)
+        ):
+            return small_models.with_type(said, arguments)
+        return said
+
+    async def confirm(
+        self, tree: Tree, caller: OpenCall, name: str, arguments: str, earlier: Description
+    ) -> Description | None:
+        said = await self._ask_for_description(tree, caller, name, arguments, earlier, earlier.tasks[-1])
+        if said is None or said is earlier:
+            return said
+        return Description(earlier.text if said.mistake else said.text, earlier.returns)
+
+    async def _ask_for_description(
+        self, tree: Tree, caller: OpenCall, name: str, arguments: str, earlier: Description | None, its_task: str | None
+    ) -> Description | None:
+        """The earlier one itself, if the model keeps it. A function would go on seeing its task, so that is shown."""
+        offer = Offer(earlier.text, its_task if earlier.tasks else None) if earlier else None
         prompt = partial(
-            self._prompter.for_description, name, arguments, caller, earlier.text if earlier else None, is_full
+            self._prompter.for_description, name, arguments, caller, offer, await self._is_full(tree, caller)
         )
         question = Question(call=caller, step=caller.owner.steps, subject=name, prompt=prompt, purpose="description")
         try:
             reply = await self._asker.ask(question)
         except Refusal:  # It quotes one item's arguments, and the other items should not fail with that one.
-            return await self.describe(tree, caller, name, "...") if arguments != "..." else None
+            if arguments == "...":
+                return None
+            return await self._ask_for_description(tree, caller, name, "...", earlier, its_task)
         said = read_description(reply.text if reply.refusal is None else "")
-        if set(tree.toolbox.names) <= {ASK_USER} and await self._needs_help(tree, caller):
-            said = small_models.with_type(said, arguments)
         return earlier if earlier and said.text.lower().strip(".") == "same" else said if said.text else None
 
     async def next_cell(self, tree: Tree, call: OpenCall) -> Draft:
@@ -85,7 +107,7 @@ class ModelSource(Source):
             demonstrations = small_models.safe_to_copy(demonstrations, has_tables=has_tables)
         return Situation(
             is_full=is_full,
-            tasks=() if call.is_main or tree.settings.paper else tree.repls.tasks,
+            tasks=() if call.is_main or tree.settings.paper else call.tasks or tree.repls.tasks,
             earlier_calls=call.owner.earlier_calls,
             demonstrations=demonstrations,
             views=views,

@@ -7,10 +7,23 @@ from dataclasses import dataclass, field
 from typing import TypedDict
 
 from repl_plan.chat import Image
+from repl_plan.events import Origin
 from repl_plan.kernel.protocol import MAIN, Answered
 from repl_plan.prompt.history import Call, Description
 
 CALLS_REMEMBERED = 6
+
+_SERVED_BY = {
+    "memory": "memory",
+    "recalled": "memory",
+    "shared": "memory",
+    "skill": "skill",
+    "classifier": "classifier",
+}
+
+
+def declaration(name: str, docstring: str, returns: str | None) -> tuple[str, ...]:
+    return "def", name, docstring, returns or ""
 
 
 @dataclass
@@ -68,6 +81,9 @@ class OpenCall(Call):
     digest: str | None = None
     """Of its arguments."""
     contract: str | None = None
+    tasks: tuple[str, ...] = ()
+    """The user's that a function sees."""
+    parameters: tuple[str, ...] = ()
     key: str | None = None
     data: str | None = None
     has_files: bool = False
@@ -145,7 +161,7 @@ class Repls:
     note: str = ""
     """For the model, with its next task."""
     descriptions: dict[tuple[str, ...], Description] = field(default_factory=dict)
-    """By lineage, for this task."""
+    """For this task: by lineage, or for a declared function by `declaration`."""
     earlier_descriptions: dict[tuple[str, ...], tuple[Description, str]] = field(default_factory=dict)
     """With the task that each was for."""
     describing: dict[tuple[str, ...], asyncio.Lock] = field(default_factory=dict)
@@ -179,9 +195,15 @@ class Repls:
         self._told_inputs = dict(self.inputs)
         shown = self.new_inputs if is_chat else self.inputs
         lines = [*(f"{name} = {preview}" for name, preview in shown.items()), *filter(None, [self.note])]
-        self.earlier_descriptions |= {names: (each, self.tasks[-1]) for names, each in self.descriptions.items()}
+        self.earlier_descriptions |= {
+            names: (each.in_tasks(self.tasks), (each.tasks or self.tasks)[-1])
+            for names, each in self.descriptions.items()
+        }
         self.descriptions, self.note, self.skill_calls, self.served_by = {}, "", 0, Counter()
         return "\n".join(lines)
+
+    def count_served(self, origin: Origin, calls: int = 1) -> None:
+        self.served_by[_SERVED_BY.get(origin, "model")] += calls
 
     def tell_main(self, note: str) -> None:
         """Where its next prompt will end."""

@@ -11,6 +11,7 @@ from repl_plan.prompt.sizes import SMALLEST_OUTPUT_LIMIT
 from repl_plan.runtime.repls import OpenCall
 
 if TYPE_CHECKING:
+    from repl_plan.runtime.batches import Batch
     from repl_plan.runtime.tree import Tree
 
 
@@ -25,13 +26,19 @@ class Draft:
     output_limit: int = SMALLEST_OUTPUT_LIMIT
 
     @classmethod
-    def of_value(cls, value: Any, origin: Origin) -> "Draft":
-        """The cell that answers with this JSON value."""
-        return cls(f"answer({value!r})", origin)
-
-    @classmethod
     def recorded(cls, cell: CellStarted) -> "Draft":
         return cls(cell.code, cell.origin, cell.refusal, True, cell.prose, cell.output_limit)
+
+
+@dataclass(frozen=True, slots=True)
+class Given:
+    """A function's answer as a JSON value."""
+
+    value: Any
+    origin: Origin
+
+    def as_cell(self) -> Draft:
+        return Draft(f"answer({self.value!r})", self.origin)
 
 
 class Source:
@@ -40,6 +47,16 @@ class Source:
     async def describe(self, tree: "Tree", caller: OpenCall, name: str, arguments: str) -> Description | None:
         """What a new child is for. The caller's last cell is the one that called it."""
         return None
+
+    async def confirm(
+        self, tree: "Tree", caller: OpenCall, name: str, arguments: str, earlier: Description
+    ) -> Description | None:
+        """What a function that was declared for another task is in this one: the same, or described anew."""
+        return None
+
+    async def answer_batch(self, tree: "Tree", batch: "Batch") -> bool:
+        """Fill in the answers that need no REPL. True keeps the batch from the links after this one."""
+        return False
 
     async def next_cell(self, tree: "Tree", call: OpenCall) -> Draft | None:
         """The call's next cell. It may raise `GiveUp`."""

@@ -12,24 +12,16 @@ from repl_plan.kernel.client import Kernel
 from repl_plan.kernel.protocol import MAIN, MAIN_TICKET, Answered, Ending, Failed, Finished, NeedsChild
 from repl_plan.prompt.history import ADDED, REFUSED, REJECTED, Call, Cell, Description, lineage
 from repl_plan.runtime.checkpoints import Checkpoints
-from repl_plan.runtime.contracts import answer_key, contract_of
+from repl_plan.runtime.contracts import answer_key, contract_of, with_names
 from repl_plan.runtime.effects import RunningCell
 from repl_plan.runtime.episode import Episode
 from repl_plan.runtime.permissions import Permissions
-from repl_plan.runtime.repls import Family, OpenCall, Repl, Repls
+from repl_plan.runtime.repls import Family, OpenCall, Repl, Repls, declaration
 from repl_plan.runtime.sources import Draft, Gate, Source
 from repl_plan.runtime.stops import Crash, EpisodeOver, GiveUp, LimitReached, OutOfTurns
 from repl_plan.runtime.toolbox import Toolbox
 from repl_plan.runtime.workspace import Workspace
 from repl_plan.settings import Settings
-
-_SERVED_BY = {
-    "memory": "memory",
-    "recalled": "memory",
-    "shared": "memory",
-    "skill": "skill",
-    "classifier": "classifier",
-}
 
 
 @dataclass(frozen=True)
@@ -123,14 +115,36 @@ class Tree:
 
     async def describe(self, caller: OpenCall, need: NeedsChild) -> Description:
         """Once in a task, also for all the items of a `parallel`."""
+        known = self.repls.descriptions
         if need.description:
-            return Description(need.description, need.returns)
-        names, known = (*lineage(caller.repl), need.name), self.repls.descriptions
+            names = declaration(need.name, need.description, need.returns)
+        else:
+            names = (*lineage(caller.repl), need.name)
         async with self.repls.describing.setdefault(names, asyncio.Lock()):
-            for source in self.sources:
-                if names not in known and (found := await source.describe(self, caller, need.name, need.preview)):
-                    known[names] = found
-            return known.setdefault(names, Description(need.name))
+            if names not in known:
+                find = self._declared if need.description else self._undeclared
+                known[names] = await find(caller, need, names)
+            return known[names]
+
+    async def _undeclared(self, caller: OpenCall, need: NeedsChild, names: tuple[str, ...]) -> Description:
+        for source in self.sources:
+            if found := await source.describe(self, caller, need.name, need.preview):
+                return found
+        return Description(need.name)
+
+    async def _declared(self, caller: OpenCall, need: NeedsChild, names: tuple[str, ...]) -> Description:
+        """A function keeps its identity, and so its answers, unless this task has declared it again or changes it."""
+        anew = Description(need.description or "", need.returns)
+        earlier, its_task = self.repls.earlier_descriptions.get(names, (None, None))
+        if earlier is None or its_task == self.repls.tasks[-1]:
+            return earlier or anew
+        main, before = self.repls.open_calls[MAIN], self.repls.main.earlier_calls
+        is_declared_here = any(f"def {need.name}(" in cell.code for cell in (*main.cells, *caller.cells))
+        was_stopped = bool(before and before[-1].error)  # Then the same declaration most likely goes on with that job.
+        for source in self.sources if was_stopped or not is_declared_here else ():
+            if found := await source.confirm(self, caller, need.name, need.preview, earlier):
+                return found
+        return anew
 
     async def _review(self, call: OpenCall, ending: Answered | Failed) -> str | None:
         for source in self.sources:
@@ -177,30 +191,41 @@ class Tree:
 
     def _open(self, repl: Repl, description: Description, need: NeedsChild) -> OpenCall:
         repl.calls += 1
-        contract = contract_of(need.name, description, self.repls.tasks, self.settings.instructions)
-        compared = need.data or need.digest
+        kept_tasks, description = description.tasks, description.in_tasks(self.repls.tasks)
+        contract = contract_of(need.name, description, self.settings.instructions)
+        data = with_names(need.data, description.parameters)
+        compared = data or need.digest
         shared: dict[str, Any] = {
             "repl": repl.path,
             "description": description.text,
             "returns": description.returns,
             "contract": contract,
             "key": contract and compared and answer_key(contract, compared, need.files),
-            "data": contract and need.data,
+            "data": contract and data,
             "arguments": need.preview,
             "digest": need.digest,
             "observation": self.observation if self.episode and self.episode.shows_observation else None,
         }
         call = OpenCall(**shared, owner=repl, number=repl.calls, ticket=need.ticket)
         call.is_declared, call.is_plain, call.has_files = bool(need.description), need.is_plain, bool(need.files)
+        call.tasks, call.parameters = description.tasks, description.parameters
         self.repls.open_calls[repl.path] = call
         self.emit(
-            events.CallStarted(**shared, call=call.number, caller=repl.caller, values=need.arguments, files=need.files)
+            events.CallStarted(
+                **shared,
+                call=call.number,
+                caller=repl.caller,
+                values=need.arguments,
+                files=need.files,
+                tasks=kept_tasks,
+            )
         )
         return call
 
     def add_remark(self, main: OpenCall, text: str) -> None:
         """It becomes part of the task, so children see it too, and `main` gets fresh turns."""
         main.description += f"\n{ADDED}{text}"
+        self.repls.descriptions = {names: each for names, each in self.repls.descriptions.items() if not each.tasks}
         main.remarks, main.turns = main.remarks + 1, 0
         if main.cells:
             self.repls.tell_main(ADDED + text)
@@ -231,7 +256,8 @@ class Tree:
         if isinstance(ending, Answered):
             call.answer = ending.value
             self.repls.skill_calls += call.cells[-1].origin == "skill"
-            self.repls.served_by[_SERVED_BY.get(call.cells[-1].origin, "model")] += bool(call.returns)
+            if call.returns:
+                self.repls.count_served(call.cells[-1].origin)
             for kind in ending.unknown:
                 text = f"the answer holds a value of type {kind}, and gives only its repr"
                 self.emit(events.Notice(text=text, is_warning=True))

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from repl_plan import events
 from repl_plan.journal.files import JournalError
 from repl_plan.journal.writer import JournalWriter
+from repl_plan.learning.descriptions import earlier_description
 from repl_plan.learning.functions.agreement import Agreement
-from repl_plan.learning.functions.direct import DirectSource
-from repl_plan.learning.functions.history import UnusedAnswers
-from repl_plan.learning.functions.memory import Memory
+from repl_plan.learning.functions.path import FunctionPath
+from repl_plan.learning.functions.store import AnswerStore
 from repl_plan.learning.learner import Learner
 from repl_plan.learning.skill_source import PoolSource
 from repl_plan.learning.skillbook import SkillBook
@@ -68,10 +69,10 @@ class Assembly:
         for event in unanswered:
             self._paid_calls(event)
         self._retrieval = Retrieval(resources.store, job.domain, job.settings, resources.folder)
-        self._memory = self._open_memory()
+        self._answers = self._open_answers()
         self._learner = Learner(resources.store, book, job.pool_domain, self._seen_by(), self.emit)
         self._listeners: list[events.Listener] = [self.ledger, self._write, *front.listeners]
-        self._listeners += [self._checkpoints, self._paid_calls, self._memory]
+        self._listeners += [self._checkpoints, self._paid_calls, self._answers]
         self._listeners.append(Denials(resources.sandbox_with_inputs, resources.folder, self.emit))
         playback = self.rebuild.playback if self.rebuild else None
         self.tree = Tree(
@@ -114,31 +115,46 @@ class Assembly:
         elif settings.method == "react" and resources.episode:
             yield react_source(asker, self._retrieval, resources.episode, settings.instructions)
         else:
-            briefing = brief(resources, job, self._front, self._book.ready_functions() if self._book else {})
-            pool = PoolSource(self._retrieval, self._book, asker, briefing, self.emit, self._unanswered)
-            self._listeners.append(pool)
-            yield self._memory
-            yield pool
-            unused = UnusedAnswers(self._unanswered)
-            yield DirectSource(asker, self._memory, unused, self._agreement(asker), resources.invented)
-            yield planner(asker) if settings.plan else None
-            yield ModelSource(asker, Prompter(briefing), self._retrieval.demonstrations, pool.earlier_description)
+            yield from self._solvers(asker)
 
-    def _open_memory(self) -> Memory:
-        job, resources, router = self._job, self._resources, self._resources.router
-        models = [router.main.model.name, router.child.model.name] if router else []
+    def _solvers(self, asker: Asker) -> Iterator[Source | None]:
+        """The end of the chain in an ordinary run."""
+        job, resources, book = self._job, self._resources, self._book
+        is_named = not is_general(job.pool_domain)
+        functions = resources.store.answers.offered(job.pool_domain) if is_named else []
+        briefing = brief(resources, job, self._front, book.ready_functions() if book else {}, functions)
+        find_earlier = partial(earlier_description, self._retrieval, book, functions)
+        model = ModelSource(asker, Prompter(briefing), self._retrieval.demonstrations, find_earlier)
+        skills = PoolSource(book, asker, briefing, model, self.emit, self._unanswered)
+        self._listeners.append(skills)
+        has_planner = is_named and job.program is None
+        yield FunctionPath(
+            asker, self._answers, skills, self._agreement(asker), resources.invented, has_planner=has_planner
+        )
+        yield planner(asker) if job.settings.plan else None
+        yield model
+
+    def _open_answers(self) -> AnswerStore:
+        job, resources = self._job, self._resources
         reads_pool = job.domain != GENERAL or job.like is not None
-        memory = Memory(
-            resources.answers, resources.store, job.pool_domain, job.settings, models, self.emit, reads_pool=reads_pool
+        answers = AnswerStore(
+            resources.answers,
+            resources.store,
+            job.pool_domain,
+            job.settings,
+            resources.router,
+            self.emit,
+            reads_pool=reads_pool,
         )
         for past in filter(None, (job.like, job.rerun.past if job.rerun else None)):
-            memory.recall(past.history)
-        return memory
+            answers.recall(past.history)
+        answers.take_up(self._unanswered)
+        return answers
 
     def _agreement(self, asker: Asker) -> Agreement | None:
         if (share := self._job.settings.agreement) is None:
             return None
-        return Agreement(share, self._memory, asker.router.child.model.name, self._resources.seed, self.emit)
+        return Agreement(share, self._answers, asker.router.child.model.name, self._resources.seed, self.emit)
 
     def _seen_by(self) -> dict[str, str] | None:
         """What a person teaches, and a run in a named domain, may be shown to any model."""
@@ -151,7 +167,7 @@ class Assembly:
         self._run = header.run
         self._tell(header)
         for event in earlier:
-            self._memory(event)
+            self._answers(event)
             if isinstance(event, events.Classified):  # A run that was killed left no warnings.
                 self.ledger(events.Notice(text=event.claim, is_warning=True))
             if isinstance(event, events.RunFinished):

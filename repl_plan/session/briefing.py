@@ -1,13 +1,14 @@
 """Telling the model what is at hand."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from importlib.util import find_spec
 from pathlib import Path
 
 from repl_plan._util.text import one_line, well_formed
 from repl_plan.journal.reader import read_header
+from repl_plan.pool.answers import Function
 from repl_plan.prompt.situation import Briefing
 from repl_plan.runtime.toolbox import Constructor, Tool, constructors_of
 from repl_plan.session.front_end import FrontEnd
@@ -18,10 +19,13 @@ from repl_plan.workspace.log import listed_changes
 from repl_plan.workspace.wording import summary
 
 _WORTH_NAMING = ("pandas", "matplotlib")
+_FUNCTIONS_LISTED = 20
 _ENTRIES_LISTED = 40
 
 
-def brief(resources: Resources, job: Job, front: FrontEnd, skills: Mapping[str, str]) -> Briefing:
+def brief(
+    resources: Resources, job: Job, front: FrontEnd, skills: Mapping[str, str], functions: Sequence[Function]
+) -> Briefing:
     settings, sandbox, folder = job.settings, resources.sandbox, str(resources.folder.resolve())
     # A small model is thrown by one more line, so an `ask_user` that nobody requested is only in the full rules.
     offered = next((tool for tool in resources.tools if isinstance(tool, AskUser) and not tool.is_requested), None)
@@ -43,6 +47,10 @@ def brief(resources: Resources, job: Job, front: FrontEnd, skills: Mapping[str, 
         max_calls=settings.max_calls,
         news="\n".join([*_undone_work(job), *filter(None, [front.news])]),
         hides_read_file=any(tool.name == "read_file" for tool in resources.tools),
+        domain_functions={
+            f"{each.name}({', '.join(each.parameters or ['...'])}) -> {each.returns}": one_line(each.description, 400)
+            for each in functions[-_FUNCTIONS_LISTED:]
+        },
         is_chat=front.is_chat,
         can_ask_user=bool(offered and offered.on_question),
     )

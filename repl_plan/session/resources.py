@@ -18,7 +18,7 @@ from repl_plan.kernel.process import Launch
 from repl_plan.kernel.protocol import ASK_USER, MAIN
 from repl_plan.kernel.sandbox import Sandbox, plan_sandbox
 from repl_plan.learning.functions.invention import SessionExamples
-from repl_plan.learning.functions.memory import SessionAnswers
+from repl_plan.learning.functions.store import SessionAnswers
 from repl_plan.learning.skillbook import SkillBook
 from repl_plan.plugins.environments import make_env
 from repl_plan.pool.store import Store
@@ -77,7 +77,7 @@ class Resources:
                 f"{_AGENTS_FILE} is not read unasked, since cells can write it; --instructions @{_AGENTS_FILE} reads it"
             )
         self.repls = Repls()
-        self.answers: SessionAnswers = {}
+        self.answers = SessionAnswers()
         self.invented: SessionExamples = {}
         self.episode: Episode | None = None
         self.tools: Sequence[Tool] = ()

@@ -131,6 +131,8 @@ class Transcript:
             case events.CallStarted():
                 cell.calls += 1
                 self.has_children = True
+            case events.Batched():
+                cell.calls += len(event.values)
             case events.Marked() if event.what not in cell.effects:
                 cell.effects.append(event.what)
             case events.CellFinished(repl=repl, step=step) if (repl, step) == (MAIN, cell.started.step):

@@ -57,11 +57,12 @@ def answers(name: str, output: Path | None, **where: Any) -> None:
 
     with _review(name, **where) as review:
         standing = review.answers()
+        text = as_csv(standing, review.overruled)
     if output is None:
-        put(as_csv(standing).removesuffix("\n"))
+        put(text.removesuffix("\n"))
         return
     require_csv(output)
-    write_export(output, "\ufeff" + as_csv(standing), REVIEW)  # Excel reads UTF-8 only after this mark.
+    write_export(output, "\ufeff" + text, REVIEW)  # Excel reads UTF-8 only after this mark.
     say(f"Wrote {counted(len(standing), 'answer')}. Change any, then: repl-plan pool correct {name} --from {output}")
 
 

@@ -103,6 +103,9 @@ class Transcript:
                 yield from self._block(depth, "error", "failed: ", reason)
             case events.CallFinished(answer=answer) if answer is not None:
                 yield from self._block(depth, "answer", "=> ", self._short(repr(answer)))
+            case events.Batched() if self._full:
+                what = f"{event.name}: {counted(len(event.values), 'answer')} at once, from item {event.start:,} on"
+                yield from self._block(depth, "note", "", f"{what}: {one_line(repr(event.values[:50]), 300)}")
             case events.Classified() if self._full:
                 yield from self._block(depth, "note", "", event.claim)
             case events.Recovered():

@@ -83,24 +83,30 @@ def return_type_from(text: str) -> ReturnType | None:
 class Declared:
     """A function whose body is only a docstring and `...`. `call` opens its child."""
 
+    __name__: str
+
     def __init__(self, call: Callable[..., Any], stub: Callable[..., Any]) -> None:
         update_wrapper(self, stub)
         self.name, self.description = stub.__name__, well_formed(inspect.getdoc(stub) or stub.__name__)
         self._call, self._stub = call, stub
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        return self._call(self, self.bound(*args, **kwargs))
+
+    def bound(self, /, *args: Any, **kwargs: Any) -> dict[str, Any]:
+        """The arguments by their names, with the defaults."""
         try:
             bound = self._signature.bind(*args, **kwargs)
         except TypeError as error:
             raise TypeError(f"{self.name}(): {error}") from None
         bound.apply_defaults()
-        return self._call(self, dict(bound.arguments))
+        return dict(bound.arguments)
 
     def __reduce__(self) -> Any:
         return Declared, (self._call, self._stub)
 
     def __repr__(self) -> str:
-        return f"<child {self.name}>"
+        return f"<child {self.name}({', '.join(self._signature.parameters)}): {one_line(self.description)}>"
 
     @cached_property
     def returns(self) -> ReturnType:

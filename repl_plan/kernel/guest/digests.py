@@ -34,6 +34,10 @@ def digest_arguments(args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[str
     return None, {}
 
 
+def names_a_file(values: list[Any]) -> bool:
+    return any(map(os.path.isfile, _texts(values)))
+
+
 class _Digester(pickle.Pickler):
     def __init__(self, has_cycles: bool) -> None:
         self.hash = hashlib.sha256()

@@ -15,7 +15,7 @@ from typing import Any
 from repl_plan._util.kinds import is_picture
 from repl_plan._util.syntax import names_in, parse
 from repl_plan.kernel import protocol
-from repl_plan.kernel.guest import figures, hooks, images, ipython
+from repl_plan.kernel.guest import batches, figures, hooks, images, ipython
 from repl_plan.kernel.guest.capture import Capture
 from repl_plan.kernel.guest.cells import Namespace
 from repl_plan.kernel.guest.constructors import constructor
@@ -91,10 +91,15 @@ class Machine:
                 found = enumerate(images.images_in([*call.args, *call.kwargs.values()]))
                 return protocol.Images([images.encoded(each) if number < limit else None for number, each in found])
             case protocol.ShowSignature(ticket, returns):
-                call = self._primitives.calls[ticket]
+                whole = self._primitives.batches.get(ticket)
+                call = batches.call_of(whole, 0) if whole else self._primitives.calls[ticket]
                 kind = call.returns or return_type_from(returns)
                 parameters = [*(f"argument_{number + 1}" for number in range(len(call.args))), *call.kwargs]
                 return protocol.Signature(parameters, kind.schema if kind else None)
+            case protocol.ShowCalls(ticket, start, stop):
+                return batches.calls_in(self._primitives.batches[ticket], start, stop)
+            case protocol.GiveAnswers(ticket, indices, values, returns):
+                return batches.take_answers(self._primitives.batches[ticket], indices, values, returns)
             case protocol.Forget(repls):
                 for repl in repls:
                     self._namespaces.pop(repl, None)

@@ -172,8 +172,9 @@ class Primitives:
                 digests, returns = digest_arguments(call.args, call.kwargs), call.returns.text if call.returns else None
                 every = [*call.args, *call.kwargs.values()]
                 is_plain = values.is_plain(preview, every) and not any(True for _ in images.images_in(every))
-                data = as_data(call.kwargs if len(call.kwargs) == len(every) > 1 else _packed(call))
-                fiber.ask(NeedsChild(name, ticket, preview, shown, *digests, is_plain, description, returns, data))
+                fiber.ask(
+                    NeedsChild(name, ticket, preview, shown, *digests, is_plain, description, returns, data_of(call))
+                )
             finally:
                 del self.calls[ticket]
         return call.answer
@@ -190,6 +191,10 @@ class Primitives:
 
         call_tool.__name__ = call_tool.__qualname__ = name
         return call_tool
+
+
+def data_of(call: Call) -> str | None:
+    return as_data(call.kwargs if len(call.kwargs) > 1 and not call.args else _packed(call))
 
 
 def _packed(call: Call) -> Any:

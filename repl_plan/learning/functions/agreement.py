@@ -2,17 +2,20 @@
 
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
 from repl_plan import events
 from repl_plan._util.concurrency import call_off_loop
-from repl_plan.learning.functions.memory import Memory
-from repl_plan.learning.functions.requests import Item, Requests
-from repl_plan.pool.answers import argument_text
-from repl_plan.prompt.direct_replies import stated_answer
-from repl_plan.runtime.items import MOST_OPEN, batch_size
-from repl_plan.runtime.sources import Draft
+from repl_plan.learning.functions.outcomes import Item
+from repl_plan.learning.functions.requests import Requests
+from repl_plan.learning.functions.store import AnswerStore
+from repl_plan.pool.answers import Answer, Function
+from repl_plan.prompt.direct import argument_text
+from repl_plan.runtime.items import MOST_OPEN
+from repl_plan.runtime.sources import Given
+
+AskModel = Callable[[Sequence[Item]], Awaitable[None]]
 
 _RISK = 0.05
 _FEWEST_ITEMS = 30
@@ -20,12 +23,12 @@ _FEWEST_ITEMS = 30
 
 
 class Agreement:
-    def __init__(self, share: float, memory: Memory, model: str, seed: int, emit: events.Listener) -> None:
+    def __init__(self, share: float, store: AnswerStore, model: str, seed: int, emit: events.Listener) -> None:
         from repl_plan.learning.classifier.embeddings import require_extra  # numpy is slow to load.
 
         require_extra()
         self._share = share
-        self._memory = memory
+        self._store = store
         self._model = model
         self._seed = seed
         self._emit = emit
@@ -41,24 +44,25 @@ class Agreement:
             self._told.add(name)
             self._notify(f"--agreement cannot serve {name}, since {reason}; the model is asked")
 
-    async def serve(self, items: Sequence[Item], requests: Requests) -> list[Item]:
-        """Settles what the model labels on the way, and what the classifier serves; and returns the latter."""
+    async def serve(
+        self, function: Function, items: Sequence[Item], ask_model: AskModel, requests: Requests, total: int
+    ) -> None:
+        """Settles what the model labels on the way, and what the classifier serves. `total` is the whole `parallel`."""
         from repl_plan.learning.classifier.embeddings import embed
         from repl_plan.learning.classifier.labelling import MOST_EXAMPLES, label_batch
 
         if not items:
-            return []
-        call, choices = items[0].call, requests.choices or []
+            return
+        choices = requests.choices or []
         labels = {json.dumps(choice): number for number, choice in enumerate(choices)}
-        assert call.contract
 
         async def ask(indices: Sequence[int]) -> list[int | None]:
-            await requests.ask(list(dict.fromkeys(items[index] for index in indices)))
+            await ask_model(list(dict.fromkeys(items[index] for index in indices)))
             return [labels.get(_answer_as_json(items[index])) for index in indices]
 
         served, guesses = None, {}
         if len(items) >= _FEWEST_ITEMS:
-            earlier = self._memory.answers_of(self._model, call.contract, MOST_EXAMPLES)
+            earlier = self._store.answers_of(self._model, function.contract, MOST_EXAMPLES)
             known = [each for each in earlier if each.data and json.dumps(each.value) in labels]
             texts = [*(argument_text(item.data) for item in items), *(each.argument for each in known)]
             vectors = await call_off_loop(embed, texts, partial(self._notify_from_thread, items[0]))
@@ -69,16 +73,18 @@ class Agreement:
                 [labels[json.dumps(each.value)] for each in known],
                 ask,
                 agreement=self._share,
-                risk=_RISK / math.ceil(batch_size() / MOST_OPEN),
+                risk=_RISK / math.ceil(total / MOST_OPEN),
                 step=requests.size,
                 seed=self._seed,
             )
             guesses = {items[i]: choices[label] for i, label in served.labels.items() if not items[i].outcome.done()}
         if not (served and guesses):
-            self._notify(f"agreement of {self._share:.4g} could not be shown for {call.name}, so the model answers all")
-            return []
+            self._notify(
+                f"agreement of {self._share:.4g} could not be shown for {function.name}, so the model answers all"
+            )
+            return
         event = events.Classified(
-            name=call.name,
+            name=function.name,
             total=len(items),
             served=sum(item in guesses for item in items),
             agreement=self._share,
@@ -88,9 +94,12 @@ class Agreement:
         )
         self._emit(event)
         self._emit(events.Notice(text=event.claim, is_warning=True))
+        run, contract = self._store.run, function.contract
+        self._store.keep(
+            [Answer.of(contract, item.key, item.data, value, "classifier", run) for item, value in guesses.items()]
+        )
         for item, value in guesses.items():
-            item.settle(Draft.of_value(value, "classifier"))
-        return list(guesses)
+            item.settle(Given(value, "classifier"))
 
     def _notify(self, text: str) -> None:
         self._emit(events.Notice(text=text))
@@ -101,4 +110,4 @@ class Agreement:
 
 def _answer_as_json(item: Item) -> str:
     outcome = item.outcome.result()
-    return "".join(map(json.dumps, stated_answer(outcome.code))) if isinstance(outcome, Draft) else ""
+    return json.dumps(outcome.value) if isinstance(outcome, Given) else ""

@@ -10,8 +10,9 @@ from typing import Any
 
 from repl_plan._util.text import one_line
 from repl_plan.errors import UsageError
-from repl_plan.pool.answers import Answer, Function, argument_text
+from repl_plan.pool.answers import Answer, Function
 from repl_plan.pool.store import Store
+from repl_plan.prompt.direct import argument_text
 from repl_plan.prompt.direct_replies import choices_in, read_value
 from repl_plan.runtime.contracts import answer_key
 
@@ -25,6 +26,9 @@ class Change:
     """Of the answer that it is about, if that is known. It holds even if a spreadsheet has changed the argument."""
     is_untouched: bool = False
     """The answer is still the one that was written into the file."""
+    is_a_models: bool = False
+    """The file says that no person gave this answer."""
+    has_checksum: bool = False
     place: str = ""
     """Where it was written, such as `row 7`, for an error."""
 
@@ -50,8 +54,21 @@ class Review:
         self._contracts: list[Function] = [each for _, each in found]
 
     def answers(self) -> list[Answer]:
-        """For each argument its correction, or else its latest answer."""
-        return self._store.answers.standing(self.domain, self.function.contract)
+        """For each argument its correction, or else its latest answer. Those that overrule a correction come first."""
+        standing = self._store.answers.standing(self.domain, self.function.contract)
+        return sorted(standing, key=lambda answer: self.overruled(answer) is None)
+
+    def overruled(self, answer: Answer) -> Answer | None:
+        """The correction under an earlier wording that says otherwise."""
+        earlier = self._earlier_corrections.get(answer.argument)
+        return earlier if earlier and answer.giver != "person" and earlier.value != answer.value else None
+
+    @cached_property
+    def _earlier_corrections(self) -> dict[str, Answer]:
+        corrections = self._store.answers.corrections
+        return {
+            each.argument: each for old in self._contracts[:0:-1] for each in corrections(self.domain, old.contract)
+        }
 
     def correct(self, changes: Iterable[Change], *, keep_unchanged: bool = True) -> list[Answer]:
         """All or nothing. Without `keep_unchanged`, an answer that is as it was does not become a correction."""
@@ -71,6 +88,8 @@ class Review:
 
     def _correction(self, change: Change, keep_unchanged: bool) -> Answer | None:
         before = self._earlier(change)
+        if change.is_a_models and (change.is_untouched or not (before or change.has_checksum)):
+            return None
         is_current = before and before.contract == self.function.contract
         # A correction under an earlier contract is carried over by handing it in again.
         may_skip = before and not keep_unchanged and (is_current or before.giver != "person")
@@ -137,11 +156,12 @@ class Review:
         )
 
 
-def _is_same_text(first: str, second: str) -> bool:
-    """A spreadsheet turns `007` into `7`, and `1.50` into `1.5`."""
+def _is_same_text(typed: str, written: str) -> bool:
+    """A spreadsheet turns `007` into `7`, and `1.50` into `1.5`. The other way round, a person did."""
     with suppress(ArithmeticError):
-        return Decimal(first) == Decimal(second)
-    return _plain(first) == _plain(second)
+        if Decimal(typed) == Decimal(written) and typed == format(Decimal(written).normalize(), "f"):
+            return True
+    return _plain(typed) == _plain(written)
 
 
 def _plain(text: str) -> str:

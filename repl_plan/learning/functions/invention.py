@@ -27,12 +27,14 @@ class Inventor:
     def __init__(
         self,
         asker: Asker,
+        contract: str,
         prompter: DirectPrompter,
         choices: Sequence[Any],
         known: SessionExamples,
-        on_first_use: Callable[[], None],
+        on_first_use: Callable[[], None] | None,
     ) -> None:
         self._asker = asker
+        self._contract = contract
         self._prompter = prompter
         # Asked for the false ones first, a small model writes true ones.
         in_order = sorted(choices, key=lambda each: each is not True)
@@ -42,12 +44,12 @@ class Inventor:
             in_order = [firsts[each] for each in in_order]
         self._choices = {each if isinstance(each, str) else json.dumps(each): each for each in in_order}
         self._known = known
-        self._on_first_use: Callable[[], None] | None = on_first_use
+        self._on_first_use = on_first_use
         self._lock = asyncio.Lock()
 
     async def examples(self, call: OpenCall) -> list[Example] | None:
         """None if the model says that the function takes code."""
-        key = self._asker.router.child.model.name, call.contract or ""
+        key = self._asker.router.child.model.name, self._contract
         async with self._lock:
             if key not in self._known:
                 written = await self._ask(call)
@@ -64,7 +66,9 @@ class Inventor:
         values = vars(self._prompter) | {"count": self._count, "names": list(self._choices)}
         question = Question.of_method("invention", "examples", call, values)
         with suppress(Refusal, ContextOverflow, EndlessReasoning):
-            return read_values(await self._asker.ask(replace(question, schema=schema)), 1, None).get(0)
+            return read_values(
+                await self._asker.ask(replace(question, schema=schema, route=self._asker.router.child)), 1, None
+            ).get(0)
         return None
 
     def _in_turns(self, written: object) -> list[Example]:

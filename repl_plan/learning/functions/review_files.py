@@ -3,7 +3,7 @@
 import csv
 import io
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from repl_plan._util.files import read_text
@@ -16,9 +16,11 @@ _KEY_MARK = "id-"  # Or a spreadsheet would take some keys for numbers.
 _WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
 
 
-def as_csv(answers: Iterable[Answer]) -> str:
+def as_csv(answers: Iterable[Answer], overruled: Callable[[Answer], Answer | None]) -> str:
     """Every cell is quoted, or a carriage return in a text would begin a row, whose first cell may be a formula."""
-    rows = [(each.argument, answer_text(each.value), each.giver, _id_of(each)) for each in answers]
+    rows = [
+        (each.argument, answer_text(each.value), _giver_of(each, overruled(each)), _id_of(each)) for each in answers
+    ]
     csv.writer(text := io.StringIO(), lineterminator="\n", quoting=csv.QUOTE_ALL).writerows(
         [("argument", "answer", "given by", "id"), *(map(as_text, row) for row in rows)]
     )
@@ -52,7 +54,16 @@ def _change(header: list[str], row: list[str], place: str) -> Change:
     cells = dict(zip(header, map(from_text, row), strict=False))
     key, _, checksum = cells.get("id", "").strip().removeprefix(_KEY_MARK).partition("-")
     answer = cells.get("answer", "").strip()
-    return Change(cells.get("argument", ""), answer, key, checksum == _checksum(answer), place)
+    is_a_models = cells.get("given by", "").strip().startswith(("model", "code", "classifier"))
+    return Change(
+        cells.get("argument", ""), answer, key, checksum == _checksum(answer), is_a_models, bool(checksum), place
+    )
+
+
+def _giver_of(answer: Answer, overruled: Answer | None) -> str:
+    return (
+        f"{answer.giver}, against the earlier correction {answer_text(overruled.value)}" if overruled else answer.giver
+    )
 
 
 def _id_of(answer: Answer) -> str:

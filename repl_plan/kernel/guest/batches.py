@@ -1,0 +1,45 @@
+"""A `parallel` over a child itself, as plain calls that the host can answer all at once."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from repl_plan.kernel import protocol
+from repl_plan.kernel.guest.declared import Declared, return_type_from
+from repl_plan.kernel.guest.digests import names_a_file
+from repl_plan.kernel.guest.fibers import Call
+from repl_plan.kernel.guest.hooks import Child
+from repl_plan.kernel.guest.primitives import Batch, data_of
+from repl_plan.kernel.guest.values import preview_arguments
+
+
+def calls_in(batch: Batch, start: int, stop: int) -> protocol.Calls | protocol.Finished:
+    function = batch.function
+    if not isinstance(function, Declared | Child):
+        return protocol.Finished()
+    first, data = (
+        call_of(batch, start),
+        [_plain_data(call_of(batch, index)) for index in range(len(batch.items))[start:stop]],
+    )
+    description = function.description if isinstance(function, Declared) else None
+    returns = first.returns.text if first.returns else None
+    return protocol.Calls(function.__name__, description, returns, preview_arguments(first.args, first.kwargs), data)
+
+
+def call_of(batch: Batch, index: int) -> Call:
+    function, item = batch.function, batch.items[index]
+    if isinstance(function, Declared):
+        return Call(kwargs=function.bound(item), returns=function.returns)
+    return Call((item,))
+
+
+def take_answers(batch: Batch, indices: Sequence[int], values: Sequence[Any], returns: str) -> protocol.Misfits:
+    kind = batch.function.returns if isinstance(batch.function, Declared) else return_type_from(returns)
+    for index, value in zip(indices, values, strict=True):
+        with suppress(Exception):  # Its REPL will say what is wrong with it.
+            batch.results[index] = kind.convert(value) if kind else value
+    return protocol.Misfits([index for index in indices if index not in batch.results])
+
+
+def _plain_data(call: Call) -> str | None:
+    return None if names_a_file([*call.args, *call.kwargs.values()]) else data_of(call)
