@@ -171,7 +171,8 @@ class ModelSource(Source):
         if call.has_hidden_arguments and not ending.has_read:
             if not (call.was_sent_back or ending.suspended):
                 call.was_sent_back = True
-                call.doubt(ending)
+                if not call.is_declared:  # A declared child owes another answer, as it does for a misfit.
+                    call.doubt(ending)
                 return _UNREAD
             self._warn(
                 tree, f"{call.name} answered without reading all of its arguments, which did not fit its context"

@@ -241,7 +241,8 @@ class Tree:
             call.owner.remember(call)
         if call.is_main:
             self.repls.earlier_tasks = self.repls.tasks
-            self.repls.chat_turns += [call] * self.is_chat
+            if self.is_chat:
+                self.repls.chat_turns.append(call)
         del self.repls.open_calls[call.repl]
         exact = isinstance(ending, Answered) and ending.exact
         self.emit(

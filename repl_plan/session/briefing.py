@@ -57,11 +57,14 @@ def _undone_work(job: Job) -> Iterator[str]:
 def _listing(folder: Path) -> str:
     try:
         entries = sorted((each for each in os.scandir(folder) if each.name[0] != "."), key=lambda each: each.name)
-        names = [
-            well_formed(one_line(each.name)) + ("/" if each.is_dir() else "") for each in entries[:_ENTRIES_LISTED]
-        ]
+        names = [_entry_name(each) for each in entries[:_ENTRIES_LISTED]]
     except OSError:
         return ""
     if len(entries) > len(names):
         names.append(f"and {len(entries) - len(names):,} more")
     return ", ".join(names) or "nothing"
+
+
+def _entry_name(entry: os.DirEntry[str]) -> str:
+    name = well_formed(one_line(entry.name))
+    return f"{name}/" if entry.is_dir() else name

@@ -11,6 +11,7 @@ import pytest
 from repl_plan import UsageError
 from repl_plan.cli import cli as root
 from repl_plan.settings import GROUPS, Settings
+from tests.support import cli
 
 
 def command_named(words):

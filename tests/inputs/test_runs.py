@@ -18,7 +18,6 @@ from tests.support import Played, cli, replies, script_file, solve
 
 EVERYTHING = """
 import sqlite3
-from repl_plan.kernel.guest.readers import read_file
 orders["Sheet"].to_excel("out.xlsx", index=False)
 db = sqlite3.connect(shop.absolute().as_uri() + "?mode=ro&immutable=1", uri=True)
 answer([

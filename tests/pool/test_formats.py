@@ -77,11 +77,12 @@ def test_a_recording_replays_with_its_own_settings_whatever_its_domain(children,
     assert next(events_of(recording)).settings["children"] is children
 
 
-def test_a_demonstration_of_version_1_replays_under_its_own_rules(tmp_path):
-    call = {"repl": "main", "description": "When?", "answer": "datetime.date(2030, 1, 2)"}
-    cells = [{"code": "import datetime\nanswer(datetime.date(2030, 1, 2))"}]
+@pytest.mark.parametrize(("version", "stated"), [(1, {}), (2, {"rules": 1})])
+def test_an_old_demonstration_replays_under_todays_language(tmp_path, version, stated):
+    call = {"repl": "main", "description": "When?", "answer": "2030-01-02"}
+    cells = [{"code": "import datetime\nanswer(datetime.date(2030, 1, 2))", **stated}]
     path = tmp_path / "old.yaml"
-    path.write_text(json.dumps({"version": 1, "id": "a", "calls": [call | {"cells": cells}]}))
+    path.write_text(json.dumps({"version": version, "id": "a", "calls": [call | {"cells": cells}]}))
     path.write_text(dump_recordings(read_recordings(path)))
     [recording] = read_recordings(path)
     assert run(replay_demonstration(recording, overrides())).result.answer == call["answer"]

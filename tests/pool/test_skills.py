@@ -42,11 +42,11 @@ def origins(played, repl="main/double"):
 def test_a_second_run_in_a_named_domain_is_cheaper(shop):
     first, second = shop(FIVE), shop(FIVE)
     assert first.answer == second.answer == [6, 8, 10, 12, 14]
-    assert (costs(first), costs(second)) == ((5, 2), (1, 5))
+    assert (costs(first), costs(second)) == ((6, 2), (2, 5))  # One call in each asks for blind code.
 
 
 def test_in_general_skills_and_descriptions_last_for_the_run(shop):
-    assert costs(shop(FIVE, domain=None)) == costs(shop(FIVE, domain=None)) == (5, 2)
+    assert costs(shop(FIVE, domain=None)) == costs(shop(FIVE, domain=None)) == (6, 2)
 
 
 def test_evidence_adds_up_across_runs_but_not_failed_ones(shop, pool):
@@ -105,7 +105,7 @@ def test_a_run_beside_this_one_takes_a_promotion_back(pool, order):
 
 
 def test_a_learned_skill_serves_only_its_caller(shop, pool):
-    fill(pool, with_skill(state="learned", caller="main"))
+    fill(pool, with_skill(description="double", state="learned", caller="main"))
     played = shop("answer([double(1), other()])", double="answer('text')", children={"other": "answer(double(1))"})
     assert played.answer == [2, "text"]
 
@@ -114,7 +114,7 @@ def test_a_learned_skill_serves_only_its_caller(shop, pool):
     ("check", "state", "last"), [("answer(20)", "learned", "skill"), ("answer(0)", "demoted", "model")]
 )
 def test_every_tenth_call_is_a_spot_check(shop, pool, check, state, last):
-    fill(pool, with_skill(state="learned", caller="main", pure=True, calls=5))
+    fill(pool, with_skill(description="double", state="learned", caller="main", pure=True, calls=5))
     played = shop("answer([double(n) for n in range(6, 12)])", double=check)
     assert origins(played) == ["skill"] * 4 + ["model", last]
     assert states(pool) == {"double": state}

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from repl_plan import events
@@ -38,3 +40,13 @@ def test_prompts_stay_bounded_over_many_calls():
     prompts = played.prompts("echo")
     assert max(map(len, prompts[50:])) <= max(map(len, prompts[:50]))
     assert "1099" in prompts[-1]
+
+
+def test_a_tool_takes_the_name_read_file_and_the_prompt_then_says_how_to_import_ours():
+    def read_file(path: str) -> str:
+        return "the tool"
+
+    Path("note.txt").write_text("ours")
+    plain, hidden = [play("answer(read_file('note.txt'))", prompt="full", tools=tools) for tools in ([], [read_file])]
+    assert (plain.answer, hidden.answer) == ("ours", "the tool")
+    assert ["import read_file" in each.prompts()[0] for each in (plain, hidden)] == [False, True]

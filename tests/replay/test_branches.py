@@ -63,7 +63,7 @@ def test_a_fork_that_cannot_begin_leaves_no_run():
 def test_follow_ups_keep_variables_and_children():
     first = play("total = price(n)\nanswer(total)", children=CHILDREN, inputs={"n": 4}, task="Price it.")
     second = follow_up(first, "Add another.", script("total += price(1)\nanswer(total)", **CHILDREN))
-    assert (second.answer, second.result.model_calls) == (10, 2)
+    assert (second.answer, second.result.model_calls) == (10, 3)
     assert all(part in second.prompts()[0] for part in ("Add another.", "total = price(n)"))
 
     third = follow_up(second, "Add n.", script("answer(total + n)"))

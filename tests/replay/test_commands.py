@@ -91,5 +91,5 @@ def test_export():
 
 @pytest.mark.parametrize("flag", ["--seed", "--domain"])
 def test_what_cannot_change_is_refused(flag):
-    done = cli("resume", play("answer(7)", max_calls=0, seed=1).result.run, flag, 2)
+    done = cli("solve", "Again.", "--continue", play("answer(7)", max_calls=0, seed=1).result.run, flag, 2)
     assert (done.returncode, f"{flag} cannot change" in done.stderr) == (2, True)

@@ -68,6 +68,23 @@ def test_an_answer_about_unread_arguments_is_sent_back_once_and_then_warned_of()
     assert_replays(played)
 
 
+def test_a_script_stands_by_an_undeclared_childs_answer_and_uses_no_reply():
+    children = {"skim": ["print('once')\nanswer('a')", "answer('b')"]}
+    played = play("answer([skim(text), skim(text)])", children=children, inputs={"text": "a " * 50_000})
+    assert (played.answer, len(played.result.warnings)) == (["a", "b"], 1)
+    assert "seen only part" in played.prompts("skim")[1]
+    assert [each.output.strip() for each in played.cells("main/skim")] == ["once", "", "", ""]
+    assert_replays(played)
+
+
+def test_a_script_keeps_a_description_from_another_task():
+    with Session(model=ScriptModel(replies("answer(size('ab'))", size="answer(2)"))) as session:
+        seen = []
+        results = [session.solve(task, on_event=seen.append) for task in ("Measure.", "Again.")]
+    described = [each.text for each in seen if isinstance(each, events.Replied) and each.purpose == "description"]
+    assert (described, results[1].warnings) == (["size", "same"], [])
+
+
 def test_every_child_knows_the_job_and_the_standing_instructions():
     Path("AGENTS.md").write_text("Use British spelling.")
     model = script_file("answer(parallel(outer, [1]))", outer="answer(inner())", inner="answer(1)")

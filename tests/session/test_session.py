@@ -87,8 +87,8 @@ def test_a_task_that_fails_or_stops_leaves_the_session_usable():
         with pytest.raises(UsageError, match="whole session"):
             session.solve("Wrong.", sandbox="off")
         last = session.solve("Go on.")
-    assert (last.answer, last.model_calls) == ([1, [0, 2], [0, 2, 4]], 4)  # Another task may need other answers.
-    assert "was stopped before its end" in prompts(heard)[-4]
+    assert (last.answer, last.model_calls) == ([1, [0, 2], [0, 2, 4]], 5)  # Another task may need other answers.
+    assert "was stopped before its end" in prompts(heard)[-5]
     assert_replays(Played(last, []))
 
 

@@ -81,7 +81,8 @@ def _listing(files: Sequence[Path], root: Path) -> list[str]:
 
 
 def _names(shown: list[str], count: int) -> str:
-    return ", ".join(shown + [f"and {count - len(shown):,} more"] * (count > len(shown)))
+    names = ", ".join(shown)
+    return f"{names}, and {count - len(shown):,} more" if count > len(shown) else names
 
 
 def _size(file: Path) -> str:
