@@ -35,13 +35,22 @@ def import_file(path: str | Path) -> ModuleType:
 @contextmanager
 def collector_paused() -> Iterator[None]:
     """A large import makes many objects and no garbage, and would spend a fifth of its time looking for some."""
-    was_on = gc.isenabled()
+    was_on, modules = gc.isenabled(), len(sys.modules)
     gc.disable()
     try:
         yield
     finally:
+        if len(sys.modules) > modules:
+            _take_all_as_old()
         if was_on:
             gc.enable()
+
+
+def _take_all_as_old() -> None:
+    """Or the collector would walk the new objects once for each generation. They can still be collected."""
+    if not gc.get_freeze_count():  # What a program has frozen must stay so.
+        gc.freeze()
+        gc.unfreeze()
 
 
 def import_extra(module: str, *, extra: str) -> ModuleType:

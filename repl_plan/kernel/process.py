@@ -14,6 +14,7 @@ from pathlib import Path
 import psutil
 from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import AsyncKernelManager
+from jupyter_client.provisioning import LocalProvisioner
 
 from repl_plan.kernel.protocol import BOUNDS_FILE, SIGN_OF_LIFE
 from repl_plan.kernel.sandbox import Sandbox
@@ -76,6 +77,8 @@ class KernelProcess:
         # -P keeps the working folder off the import path while the kernel itself loads.
         command = [sys.executable, "-P", "-m", "repl_plan.kernel.guest", "{connection_file}"]
         self.manager.spec = KernelSpec(argv=command, language="python")
+        # Left to itself, the manager reads every installed package's entry points to find this one.
+        self.manager.provisioner = LocalProvisioner(kernel_spec=self.manager.spec, parent=self.manager)
         environment, theirs = self._environment(), self.side_channel.kernels
         with (self._folder / "log").open("wb") as log, theirs:
             await self.manager.start_kernel(

@@ -24,9 +24,10 @@ _LONG_NUMBER = re.compile(r"[-+]?([\d_:]{4301,}|0x[\da-fA-F_]{3500,})")
 
 def read_recordings(path: Path, *, is_starter: bool = False) -> list[Recording]:
     """All of a file, or a `UsageError` that names the line."""
-    text = read_text(path)
+    # Every run reads the starter files, which need neither a guess at their encoding nor the limits.
+    text = path.read_text("utf-8") if is_starter else read_text(path)
     try:
-        if not is_starter:  # Every run reads those.
+        if not is_starter:
             _refuse_if_past_limits(text)
         documents = list(yaml.load_all(text, _Loader))
     except yaml.MarkedYAMLError as error:
