@@ -28,6 +28,9 @@ def brief(resources: Resources, job: Job, front: FrontEnd, skills: Mapping[str, 
     ready: list[Tool | Constructor] = [*resources.tools, *constructors_of(resources.tools)]
     tools = {each.name + each.signature: one_line(each.description, 400) for each in ready if each is not offered}
     granted = [*sandbox.write, *(f"{path} (to read)" for path in sandbox.read)] if sandbox else [folder]
+    news = list(_undone_work(job))
+    if front.news:
+        news.append(front.news)
     return Briefing(
         environment=resources.episode.instructions if resources.episode else None,
         children=settings.children,
@@ -41,7 +44,7 @@ def brief(resources: Resources, job: Job, front: FrontEnd, skills: Mapping[str, 
         turns=settings.max_turns,
         seconds=settings.cell_timeout,
         max_calls=settings.max_calls,
-        news="\n".join([*_undone_work(job), *filter(None, [front.news])]),
+        news="\n".join(news),
         is_chat=front.is_chat,
         can_ask_user=bool(offered and offered.on_question),
     )
