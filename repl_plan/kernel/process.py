@@ -14,7 +14,7 @@ from pathlib import Path
 import psutil
 from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import AsyncKernelManager
-from jupyter_client.provisioning import LocalProvisioner
+from jupyter_client.provisioning.local_provisioner import LocalProvisioner
 
 from repl_plan.kernel.protocol import BOUNDS_FILE, SIGN_OF_LIFE
 from repl_plan.kernel.sandbox import Sandbox
