@@ -32,6 +32,9 @@ def brief(
     ready: list[Tool | Constructor] = [*resources.tools, *constructors_of(resources.tools)]
     tools = {each.name + each.signature: one_line(each.description, 400) for each in ready if each is not offered}
     granted = [*sandbox.write, *(f"{path} (to read)" for path in sandbox.read)] if sandbox else [folder]
+    news = list(_undone_work(job))
+    if front.news:
+        news.append(front.news)
     return Briefing(
         environment=resources.episode.instructions if resources.episode else None,
         children=settings.children,

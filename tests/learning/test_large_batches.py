@@ -1,0 +1,65 @@
+"""A large `parallel` over a function leaves the kernel once, and only a few of its calls open a REPL."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import repl_plan
+from repl_plan import events
+from tests.learning.labelling import JOB, TOPIC, Labeller, labels, right, tickets
+from tests.support import cli
+
+LINES = tickets(300)
+RIGHT = list(map(right, LINES))
+
+
+def test_it_is_answered_in_whole_batches_remembered_and_replayed(home):
+    kept = {"domain": "support", "pool": home / "pool.sqlite"}
+    with Labeller() as model:
+        first = model.solve(LINES, **kept)
+        assert (first.answer, first.result.served_by["model"]) == (RIGHT, 300)
+        assert list(map(len, model.batches)) == [25] * 12 and len(first.of(events.CallStarted)) == 6
+        assert first.of(events.Progressed)[-1].done == 300
+        second = model.solve([*LINES, "refund new"], **kept)
+        assert (second.result.served_by["memory"], model.asked) == (300, ["refund new"])
+    for played in (first, second):
+        assert json.loads(cli("replay", played.result.run).stdout) == played.answer
+    assert "295 answers at once" in cli("show", first.result.run).stdout
+    assert len(cli("pool", "answers", "topic").stdout.splitlines()) == 1 + 301
+
+
+def test_only_what_needs_code_misfits_or_names_a_file_goes_to_a_repl():
+    Path("refund 200").write_text("a file")
+    odd = {"refund 100": "NEEDS_CODE", "refund 101": 7}
+
+    def direct(items):
+        return labels(items, lambda each: odd.get(each, right(each)) if len(items) > 1 else right(each))
+
+    with Labeller(direct, child="answer('billing')") as model:
+        played = model.solve(LINES)
+        assert played.answer == RIGHT and [batch for batch in model.batches if len(batch) == 1] == [["refund 101"]]
+        assert len(played.prompts("topic")) == 2
+
+
+@pytest.mark.parametrize("temperature", [0, 1])
+def test_a_resume_pays_only_for_the_rest(temperature):
+    with Labeller() as model:
+        stopped = model.solve(LINES, max_calls=9, temperature=temperature).result
+        paid, model.requests = model.asked, []
+        assert repl_plan.resume(stopped.run).answer == RIGHT
+        assert sorted(paid + model.asked) == sorted(LINES)
+
+
+def test_a_replay_says_when_the_arguments_have_changed():
+    Path("lines.txt").write_text("\n".join(LINES))
+    with Labeller(main=TOPIC + "answer(parallel(topic, open('lines.txt').read().splitlines()))") as model:
+        run = model.solve([]).result.run
+    Path("lines.txt").write_text("\n".join(LINES[:200]))
+    assert "its calls of topic have other arguments now" in cli("replay", run).stderr
+
+
+def test_a_wrong_call_fails_as_it_would_in_a_small_parallel():
+    with Labeller(main=JOB.replace("ticket: str", "ticket: str, day: int")) as model:
+        played = model.solve(LINES, max_turns=1)
+    assert "missing a required argument: 'day'" in played.cells()[0].error
