@@ -48,7 +48,7 @@ def brief(
         turns=settings.max_turns,
         seconds=settings.cell_timeout,
         max_calls=settings.max_calls,
-        news="\n".join([*_undone_work(job), *filter(None, [front.news])]),
+        news="\n".join(news),
         hides_read_file=any(tool.name == "read_file" for tool in resources.tools),
         domain_functions={
             f"{each.name}({', '.join(each.parameters or ['...'])}) -> {each.returns}": one_line(each.description, 400)

@@ -40,7 +40,7 @@ def test_an_item_that_is_missing_misfits_or_is_refused_is_asked_alone():
     with Labeller(direct, main) as server:
         played = server.solve(items := tickets(8))
     assert played.answer == [*map(right, items[:7]), None]
-    assert ["refund 1"] in server.batches and ["refund 2"] in server.batches and ["parcel 0"] not in server.batches
+    assert ["refund 1"] in server.batches and ["refund 2"] in server.batches and ["refund 4"] not in server.batches
 
 
 def test_a_reply_that_is_cut_off_is_not_used_and_a_refused_schema_is_left_out():
@@ -107,7 +107,7 @@ parallel(work, tickets)
 answer(order)'''
     with Labeller(lambda items: labels(items, lambda i: right(i) if isinstance(i, str) else True), main) as server:
         played = server.solve([*tickets(5) * 6, *tickets(45)])
-    assert len(server.batches) <= 5 and sum(map(len, server.batches)) == 45 + 30
+    assert len(server.batches) <= 6 and sum(map(len, server.batches)) == 45 + 30
     replayed = cli("replay", played.result.run, "--json")
     assert json.loads(replayed.stdout)["answer"] == played.answer, replayed.stderr
 

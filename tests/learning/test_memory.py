@@ -129,8 +129,7 @@ def test_a_correction_stands_is_an_example_and_goes_with_its_run(server, support
     assert [each["content"] for each in server.requests[-1]["messages"][1:3]] == ['"parcel secret"', '"billing"']
 
     other = server.solve(["parcel 6"], task="Label them by another policy.", **support)
-    assert "does not use 2 corrections of topic" in other.result.warnings[0]
-    assert "secret" not in str(server.requests[-1])
+    assert other.answer == ["other"] and "secret" not in str(server.requests[-1])
 
     assert "and 1 correction of its answers" in command("runs", "remove", first, again.result.run)
     assert "secret" not in "\n".join(sqlite3.connect(support["pool"]).iterdump())

@@ -28,7 +28,7 @@ LABELS, TRUTH = ["billing", "other"], [False, True]
         ('Here you are: {"2": "other", "1": "Billing"}', 2, LABELS, {0: "billing", 1: "other"}),
         ("{1: True, 2: None}", 2, None, {0: True, 1: None}),
         ("1. billing\n2) other\n3: perhaps", 3, LABELS, {0: "billing", 1: "other"}),
-        ('{"1": true, "1": false, "2": true}', 2, TRUTH, {1: True}),
+        ('{"1": true, "1": false, "2": true}', 2, TRUTH, {}),
         ('{"0": true, "1": false}', 2, TRUTH, {}),
         ("[true, false]", 2, TRUTH, {}),
     ],

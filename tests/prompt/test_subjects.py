@@ -77,6 +77,6 @@ def test_any_description_leaves_each_answer_its_own_meaning():
         with_subjects += bool(subjects)
         assert set(subjects.values()) <= set(TEAMS)
         for said, meant in (subjects | {team: team for team in TEAMS}).items():
-            assert read_answers(Reply(json.dumps(said)), 1, TEAMS, description) == {0: meant}
+            assert read_answers(Reply(json.dumps(said)), 1, TEAMS, description) == [meant]
             assert said not in TEAMS or said == meant
     assert with_subjects > 50

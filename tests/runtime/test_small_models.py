@@ -159,8 +159,10 @@ def test_a_large_model_is_asked_for_the_answer_itself():
 
 def test_a_stopped_run_keeps_answers_and_never_subjects(home):
     pool = {"domain": "support", "pool": str(home / "pool.sqlite")}
-    stopped, _ = served(name_subjects, batch=2, max_calls=3, **pool)
-    assert stopped.result.status == "limit"
-    played, requests = served(name_subjects, batch=2, **pool)
+    with FakeOpenAI(name_subjects) as server:
+        settings = {"model": "openai:small", "base_url": server.url, "context": 4_096, "batch": 2, **pool}
+        assert solve(max_calls=3, **settings).result.status == "limit"
+        server.requests = requests = []
+        played = solve(**settings)
     assert played.answer == TEAMS and played.result.served_by["memory"] == 2
     assert sum(len(items_in(request)) for request in requests) == 2
