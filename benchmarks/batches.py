@@ -111,9 +111,8 @@ def million(bench: Bench) -> None:
     run = bench.solve(MILLION, "million")
     journal = (bench.home / "runs" / run.result["run"] / "journal.jsonl").stat().st_size
     data = sum(len(ticket) + len(label(ticket)) for ticket in tickets(MILLION))
-    print(
-        f"{MILLION:,} items: {run.cpu:.0f} s of CPU, {run.memory / 1e9:.2f} GB, a journal of {journal / data:.2f}x their {data / 1e6:.0f} MB"
-    )
+    print(f"{MILLION:,} items: {run.cpu:.0f} s of CPU and {run.memory / 1e9:.2f} GB")
+    print(f"their journal is {journal / data:.2f}x the {data / 1e6:.0f} MB of the items and answers")
 
 
 def main() -> None:
