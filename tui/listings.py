@@ -77,6 +77,7 @@ def pool_items(catalogue: Catalogue, query: str) -> list[ListItem]:
     skills = [
         ListItem("skill", s.name, domain, s.state, s.description, code=s.code) for domain, s in catalogue.skills()
     ]
+    found = catalogue.search(query) if query.strip() else []
     calls = [
         ListItem(
             "call",
@@ -86,7 +87,7 @@ def pool_items(catalogue: Catalogue, query: str) -> list[ListItem]:
             f"{entry.call.name}: {entry.call.description}",
             code=code_of(entry.call),
         )
-        for entry in (catalogue.search(query) if query.strip() else ())
+        for entry in found
     ]
     return [item for item in skills + items if item.fits(query)] + calls
 

@@ -102,7 +102,9 @@ def _find_quotes(journal: Path, run: str, calls: Sequence[Call], plan: _Plan) ->
         except (LookupError, TypeError):
             is_damaged = True
             continue
-        for name in names if path == journal else ():
+        if path != journal:
+            continue
+        for name in names:
             plan.lines[path].setdefault(offset, set())
             number = name.partition("#")[2]
             found = (

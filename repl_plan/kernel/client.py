@@ -81,8 +81,9 @@ class Kernel:
             raise ReplPlanError(f"the kernel did not start: {self._process.last_log_line()}") from None
         self._is_set_up = True
         earlier, self._inputs = self._inputs, []
-        for inputs in earlier if keep_inputs else ():
-            await self.bind(inputs)
+        if keep_inputs:
+            for inputs in earlier:
+                await self.bind(inputs)
 
     async def bind(self, inputs: bytes, *, is_trial: bool = False) -> protocol.Bound:
         """Give `main` these pickled inputs."""

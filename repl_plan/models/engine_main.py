@@ -5,7 +5,6 @@ number of `["notice", TEXT]` and `["text", TEXT]` lines, and then `["result", VA
 `["error", CLASS_NAME, MESSAGE]`.
 """
 
-import hashlib
 import json
 import os
 import sys
@@ -57,20 +56,8 @@ class LoadedModel:
         except ValueError as error:
             raise ModelError(f"cannot load {folder}; delete it to have it made again: {_first_line(error)}") from None
         self.context = self._runner.max_sequence_length()
-        self._greedy_replies: dict[bytes, Reply] = {}
 
     def reply(self, request: dict[str, Any], on_text: Callable[[str], None]) -> Reply:
-        if request["temperature"]:
-            return self._generate(request, on_text)
-        # The engine's prefix cache misses on a prompt that it holds in full, and would read all of it again.
-        key = hashlib.sha256(json.dumps(request).encode()).digest()
-        if key in self._greedy_replies:
-            on_text(self._greedy_replies[key].text)
-        else:
-            self._greedy_replies[key] = self._generate(request, on_text)
-        return self._greedy_replies[key]
-
-    def _generate(self, request: dict[str, Any], on_text: Callable[[str], None]) -> Reply:
         engine_request = ChatCompletionRequest(
             model="default",
             messages=request["messages"],

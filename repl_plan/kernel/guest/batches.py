@@ -7,7 +7,7 @@ from typing import Any
 from repl_plan.kernel import protocol
 from repl_plan.kernel.guest.declared import Declared, return_type_from
 from repl_plan.kernel.guest.digests import names_a_file
-from repl_plan.kernel.guest.fibers import Call
+from repl_plan.kernel.guest.fibers import LiveCall
 from repl_plan.kernel.guest.hooks import Child
 from repl_plan.kernel.guest.primitives import Batch, data_of
 from repl_plan.kernel.guest.values import preview_arguments
@@ -26,11 +26,11 @@ def calls_in(batch: Batch, start: int, stop: int) -> protocol.Calls | protocol.F
     return protocol.Calls(function.__name__, description, returns, preview_arguments(first.args, first.kwargs), data)
 
 
-def call_of(batch: Batch, index: int) -> Call:
+def call_of(batch: Batch, index: int) -> LiveCall:
     function, item = batch.function, batch.items[index]
     if isinstance(function, Declared):
-        return Call(kwargs=function.bound(item), returns=function.returns)
-    return Call((item,))
+        return LiveCall(kwargs=function.bound(item), returns=function.returns)
+    return LiveCall((item,))
 
 
 def take_answers(batch: Batch, indices: Sequence[int], values: Sequence[Any], returns: str) -> protocol.Misfits:
@@ -41,5 +41,5 @@ def take_answers(batch: Batch, indices: Sequence[int], values: Sequence[Any], re
     return protocol.Misfits([index for index in indices if index not in batch.results])
 
 
-def _plain_data(call: Call) -> str | None:
+def _plain_data(call: LiveCall) -> str | None:
     return None if names_a_file([*call.args, *call.kwargs.values()]) else data_of(call)

@@ -23,7 +23,7 @@ _KERNEL_PID = os.getpid()
 
 
 @dataclass
-class Call:
+class LiveCall:
     """The live objects of one call."""
 
     args: tuple[Any, ...] = ()
@@ -36,7 +36,7 @@ class Call:
 
 class Fiber:
     def __init__(
-        self, work: Callable[[], Ending], module: ModuleType, context: Context, call: Call, *, is_item: bool
+        self, work: Callable[[], Ending], module: ModuleType, context: Context, call: LiveCall, *, is_item: bool
     ) -> None:
         self.own_seconds = 0.0
         """How long the cell's own code ran in the latest step."""

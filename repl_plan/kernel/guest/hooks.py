@@ -11,7 +11,7 @@ from functools import partial
 from typing import Any, NoReturn
 
 from repl_plan.kernel.guest.declared import Declared, allow_typed_dicts
-from repl_plan.kernel.guest.fibers import Call, current_fiber, running_fiber
+from repl_plan.kernel.guest.fibers import LiveCall, current_fiber, running_fiber
 from repl_plan.kernel.guest.mistakes import mistake_in
 from repl_plan.kernel.guest.primitives import Primitives, Unwind
 
@@ -42,7 +42,7 @@ class Child:
         self.__name__ = name
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
-        return _primitives.call_child(self.__name__, Call(args, kwargs))
+        return _primitives.call_child(self.__name__, LiveCall(args, kwargs))
 
     def __repr__(self) -> str:
         return f"<child {self.__name__}>"
@@ -67,7 +67,7 @@ def _declare(description: str) -> Callable[[Callable[..., Any]], Declared]:
 
 def _call_declared(function: Declared, arguments: dict[str, Any]) -> Any:
     with current_fiber(f"{function.name}()").off_the_clock():
-        call = Call(kwargs=arguments, returns=function.returns, function=function)
+        call = LiveCall(kwargs=arguments, returns=function.returns, function=function)
         return _primitives.call_child(function.name, call, function.description)
 
 

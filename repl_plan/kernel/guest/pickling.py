@@ -167,7 +167,7 @@ def _reduce_csv(value: Any) -> Any:
     return functools.partial(_CSV_FACTORIES[type(value)], **dialect), (source,)
 
 
-class _Call:
+class _ResultOf:
     """Unpickles as the result of a call."""
 
     def __init__(self, function: Any, *args: Any) -> None:
@@ -180,11 +180,11 @@ class _Call:
 def stand_in(variable: Any, anchors: Mapping[int, object]) -> Any:
     """For what only a whole variable needs, or what `reducer_override` is never shown."""
     if id(variable) in anchors:
-        return _Call(_anchor, anchors[id(variable)])
+        return _ResultOf(_anchor, anchors[id(variable)])
     if isinstance(variable, ModuleType) and sys.modules.get(name := variable.__name__) is variable:
         # After `import xml.dom`, the name `xml` needs its submodule too.
         submodules = [each for each in list(sys.modules) if each.startswith(f"{name}.") and "._" not in each]
-        return _Call(_import, name, submodules)
+        return _ResultOf(_import, name, submodules)
     return variable
 
 

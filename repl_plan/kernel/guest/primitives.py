@@ -9,7 +9,7 @@ from repl_plan._util.text import clip, well_formed
 from repl_plan.kernel.guest import figures, images, values
 from repl_plan.kernel.guest.argument_data import as_data
 from repl_plan.kernel.guest.digests import digest_arguments
-from repl_plan.kernel.guest.fibers import Call, Fiber, current_fiber
+from repl_plan.kernel.guest.fibers import Fiber, LiveCall, current_fiber
 from repl_plan.kernel.guest.tracebacks import summary
 from repl_plan.kernel.protocol import (
     MAIN_TICKET,
@@ -71,7 +71,7 @@ class Batch:
 class Primitives:
     def __init__(self, observation: str | None, *, paper: bool) -> None:
         self.inputs: dict[str, Any] = {}
-        self.calls = {MAIN_TICKET: Call(kwargs=self.inputs)}
+        self.calls = {MAIN_TICKET: LiveCall(kwargs=self.inputs)}
         self.batches: dict[int, Batch] = {}
         self.observation = observation
         self._paper = paper
@@ -163,7 +163,7 @@ class Primitives:
         error.results, error.errors = results, batch.errors
         raise error
 
-    def call_child(self, name: str, call: Call, description: str | None = None) -> Any:
+    def call_child(self, name: str, call: LiveCall, description: str | None = None) -> Any:
         fiber = current_fiber(f"{name}()")
         with fiber.off_the_clock():
             self.calls[ticket := next(self._tickets)] = call
@@ -193,11 +193,11 @@ class Primitives:
         return call_tool
 
 
-def data_of(call: Call) -> str | None:
+def data_of(call: LiveCall) -> str | None:
     return as_data(call.kwargs if len(call.kwargs) > 1 and not call.args else _packed(call))
 
 
-def _packed(call: Call) -> Any:
+def _packed(call: LiveCall) -> Any:
     every = (*call.args, *call.kwargs.values())
     return every if len(every) > 1 else next(iter(every), None)
 

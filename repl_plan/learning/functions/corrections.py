@@ -132,7 +132,7 @@ class Review:
 
         if (schema := self.function.schema) is None:
             raise UsageError(f"{self.function.name} returns {self.function.returns}, which cannot be written as text")
-        readings: list[Any] = [text] * (text != "null")
+        readings: list[Any] = [] if text == "null" else [text]
         with suppress(ValueError):
             readings.append(read_value(text, choices_in(schema)))
         validator = Draft202012Validator(schema, format_checker=Draft202012Validator.FORMAT_CHECKER)

@@ -25,7 +25,7 @@ class Misfit:
 
 
 @dataclass
-class _Call:
+class _Answering:
     started: events.CallStarted
     last_cell: events.CellStarted | None = None
     model: str = ""
@@ -39,7 +39,7 @@ class AnswerFinder:
     def __init__(self) -> None:
         self.run = ""
         self._is_sampling = False
-        self._open: dict[str, _Call] = {}
+        self._open: dict[str, _Answering] = {}
 
     def hear(self, event: events.Event) -> Iterator[Answer | Misfit]:
         call = self._open.get(getattr(event, "repl", ""))
@@ -49,7 +49,7 @@ class AnswerFinder:
             case events.Replied(contract=str(contract)):
                 yield from self._in_reply(event, contract)
             case events.CallStarted(key=str()):
-                self._open[event.repl] = _Call(event)
+                self._open[event.repl] = _Answering(event)
             case events.Replied(purpose="cell") if call:
                 call.model = model_id(event.model or "", event.server)
             case events.CellStarted() if call:
@@ -69,11 +69,12 @@ class AnswerFinder:
         for data, value in zip(reply.data, reply.values, strict=True):
             if value not in (NEEDS_CODE, UNANSWERED):
                 yield Answer.of(contract, answer_key(contract, data, {}), data, value, giver, self.run, model)
-        for call in self._open.values() if reply.values == (UNANSWERED,) else ():  # It may hold a cell.
-            if call.started.data == reply.data[0]:
-                call.model = model
+        if reply.values == (UNANSWERED,):  # It may hold a cell.
+            for call in self._open.values():
+                if call.started.data == reply.data[0]:
+                    call.model = model
 
-    def _of_repl(self, call: _Call, ending: events.CallFinished) -> Answer | None:
+    def _of_repl(self, call: _Answering, ending: events.CallFinished) -> Answer | None:
         started, cell = call.started, call.last_cell
         if not (started.key and started.contract and cell) or cell.origin in ("recalled", *events.VALUE_ORIGINS):
             return None

@@ -117,7 +117,9 @@ class AnswerStore:
         """The value for each key that has a correction, or an earlier answer of one of the run's models."""
         own = self.corrections(contract)
         found = {key: own[key].value for key in keys if key in own}
-        for model in self._models if self.is_on else ():
+        if not self.is_on:
+            return found
+        for model in self._models:
             known = self._session.answers.get(model, {})
             found |= {key: known[key].value for key in keys if key in known and key not in found}
             if self._reads_pool and (missing := [key for key in keys if key not in found]):

@@ -31,7 +31,8 @@ class Verification:
             elif heading and part is not revision and any(map(_VERDICT.search, part)):
                 part = []  # A summary goes through the tests again.
             part.append(line)
-        walks = walks or [preamble] * any(map(_VERDICT.search, preamble))  # One test needs no heading.
+        if not walks and any(map(_VERDICT.search, preamble)):  # One test needs no heading.
+            walks = [preamble]
         return cls(tuple("\n".join(walk).strip() for walk in walks), "\n".join(revision).strip())
 
     @property

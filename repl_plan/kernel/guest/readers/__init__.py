@@ -73,7 +73,9 @@ def _read_image(file: InputFile) -> Reading:
     except Image.DecompressionBombError as error:
         raise UsageError(f"{file.name} is too large: {str(error).partition(',')[0]}") from None
     frames = getattr(picture, "n_frames", 1) if picture.format in ("TIFF", "GIF") else 1
-    return Reading(picture, [f"{file.name} has {frames:,} pages or frames, and only the first is given"] * (frames > 1))
+    if frames > 1:
+        return Reading(picture, [f"{file.name} has {frames:,} pages or frames, and only the first is given"])
+    return Reading(picture, [])
 
 
 _READERS = {

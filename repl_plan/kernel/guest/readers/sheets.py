@@ -30,9 +30,10 @@ Merged = tuple[range, range]
 def table_in(sheet: "CalamineSheet", knows_merged: bool) -> Reading | None:
     grid = sheet.to_python()
     top, left = sheet.start or (0, 0)
+    ranges = sheet.merged_cell_ranges if knows_merged else []
     merged = [
         (range(row - top, last_row - top + 1), range(column - left, min(last_column - left + 1, len(grid[0]))))
-        for (row, column), (last_row, last_column) in (sheet.merged_cell_ranges if knows_merged else ())
+        for (row, column), (last_row, last_column) in ranges
         if 0 <= row - top < len(grid) and 0 <= column - left < len(grid[0])
     ]
     return table_in_grid(grid, merged, top, left)

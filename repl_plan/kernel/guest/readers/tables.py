@@ -29,7 +29,8 @@ def read_workbook(file: InputFile) -> Reading:
     from python_calamine import CalamineError, PasswordError
 
     archive = archives.open_zip(file) if format_by_content(file.content) is Format.ZIP else None
-    warnings = [f"{file.name} has {gap}, which are read as empty" for gap in (_gaps_in(archive) if archive else ())]
+    gaps = _gaps_in(archive) if archive else []
+    warnings = [f"{file.name} has {gap}, which are read as empty" for gap in gaps]
     try:
         sheets = _sheets(file.content, _true_suffix(archive))
     except PasswordError:
@@ -59,7 +60,8 @@ def _sheets(content: bytes, suffix: str) -> dict[str, Reading]:
                     continue
                 cells = workbook.get_sheet_by_name(about.name, load_merged_cells=knows_merged)
                 if sheet := table_in(cells, knows_merged):
-                    sheet.notes += ["it is hidden"] * (about.visible != SheetVisibleEnum.Visible)
+                    if about.visible != SheetVisibleEnum.Visible:
+                        sheet.notes.append("it is hidden")
                     sheets[about.name] = sheet
     return sheets
 

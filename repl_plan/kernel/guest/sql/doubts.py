@@ -34,7 +34,9 @@ def about_values(query: str, tables: Sequence[Table]) -> Iterator[str]:
     """Of those that the query compares a column with."""
     columns = _columns(tables)
     for name, literals in _COMPARED.findall(query):
-        for literal in re.findall(_LITERAL, literals) if _texts(columns.get(name.lower(), ())) else ():
+        if not _texts(columns.get(name.lower(), ())):
+            continue
+        for literal in re.findall(_LITERAL, literals):
             wanted = literal if literal.isdigit() else literal[1:-1].replace("''", "'")
             if doubt := _missing(name.lower(), wanted, columns):
                 yield doubt
@@ -125,12 +127,15 @@ def _missing(name: str, wanted: str, columns: dict[str, list[Cell]]) -> str | No
         return (
             f"No {name} is exactly {wanted!r}. It has {row_of(holding[:_VALUES_NAMED])}. Use {name} LIKE '{pattern}'."
         )
-    for other, cells in columns.items() if not holding else ():
+    if holding:
+        return f"No {name} is {wanted!r}. The nearest is {holding[0]!r}."
+    for other, cells in columns.items():
         if folded in map(fold, _texts(cells)):
             return f"No {name} is {wanted!r}. That value is in the column {other}."
-    alike = get_close_matches(folded, list(known)[:_MOST_VALUES_COMPARED], 1, _ALIKE) * folded[0].isalpha()
-    nearest = holding or [known[text] for text in alike]
-    return f"No {name} is {wanted!r}. The nearest is {nearest[0]!r}." if nearest else None
+    alike = get_close_matches(folded, list(known)[:_MOST_VALUES_COMPARED], 1, _ALIKE)
+    if alike and folded[0].isalpha():
+        return f"No {name} is {wanted!r}. The nearest is {known[alike[0]]!r}."
+    return None
 
 
 def _texts(cells: Sequence[Cell]) -> list[str]:
