@@ -3,6 +3,7 @@
 Events are keyed by REPL path, call and step, never by their order: parallel children interleave.
 """
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -74,7 +75,23 @@ class Action:
 
 
 @dataclass(frozen=True, kw_only=True)
-class RunStarted:
+class _Timed:
+    at: float = field(default_factory=lambda: round(time.time(), 3), compare=False, repr=False)
+    """Seconds since 1970. An event is the same event whenever it happens, so comparisons leave this out."""
+
+
+class _Dated:
+    """The start of an invocation, which has its time as text."""
+
+    time: str
+
+    @property
+    def at(self) -> float:
+        return datetime.fromisoformat(self.time).timestamp()
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunStarted(_Dated):
     version: int = FORMAT_VERSION
     run: str
     time: str
@@ -118,7 +135,7 @@ class RunStarted:
 
 
 @dataclass(frozen=True, kw_only=True)
-class RunResumed:
+class RunResumed(_Dated):
     """What follows is the work of a later invocation."""
 
     time: str
@@ -130,7 +147,7 @@ class RunResumed:
 
 
 @dataclass(frozen=True, kw_only=True)
-class CallStarted:
+class CallStarted(_Timed):
     repl: str
     call: int
     caller: str | None
@@ -156,7 +173,7 @@ class CallStarted:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Batched:
+class Batched(_Timed):
     """Calls of a function in a large `parallel` got their answers at once, with no REPL for each."""
 
     repl: str
@@ -180,7 +197,7 @@ class Batched:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Replied:
+class Replied(_Timed):
     """One paid reply. A description belongs to the cell of the caller that needed it."""
 
     repl: str
@@ -214,7 +231,7 @@ class Replied:
 
 
 @dataclass(frozen=True, kw_only=True)
-class CellStarted:
+class CellStarted(_Timed):
     repl: str
     call: int
     step: int
@@ -229,7 +246,7 @@ class CellStarted:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Interjected:
+class Interjected(_Timed):
     """Before the cell at this step, a person ran code in another REPL."""
 
     repl: str
@@ -241,7 +258,7 @@ class Interjected:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Remarked:
+class Remarked(_Timed):
     """Before the cell of `main` at this step, the user added something to the task."""
 
     call: int
@@ -252,7 +269,7 @@ class Remarked:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Marked:
+class Marked(_Timed):
     """The cell is about to change the world outside the kernel, so it must not run again unasked."""
 
     repl: str
@@ -270,7 +287,7 @@ class Marked:
 
 
 @dataclass(frozen=True, kw_only=True)
-class ToolStarted:
+class ToolStarted(_Timed):
     repl: str
     call: int
     step: int
@@ -282,7 +299,7 @@ class ToolStarted:
 
 
 @dataclass(frozen=True, kw_only=True)
-class ToolFinished:
+class ToolFinished(_Timed):
     repl: str
     key: str
     result: Any
@@ -290,7 +307,7 @@ class ToolFinished:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Acted:
+class Acted(_Timed):
     repl: str
     call: int
     step: int
@@ -298,7 +315,7 @@ class Acted:
 
 
 @dataclass(frozen=True, kw_only=True)
-class CellFinished:
+class CellFinished(_Timed):
     repl: str
     call: int
     step: int
@@ -311,7 +328,7 @@ class CellFinished:
 
 
 @dataclass(frozen=True, kw_only=True)
-class CallFinished:
+class CallFinished(_Timed):
     repl: str
     call: int
     answer: Any
@@ -321,7 +338,7 @@ class CallFinished:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Classified:
+class Classified(_Timed):
     """A sample showed that the classifier may serve these calls of a function."""
 
     name: str
@@ -343,7 +360,7 @@ class Classified:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Checkpointed:
+class Checkpointed(_Timed):
     """The variables were saved: after this cell of `main`, before its first effect, or where it was stopped."""
 
     step: int
@@ -358,7 +375,7 @@ class Checkpointed:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Recovered:
+class Recovered(_Timed):
     """The cells of `main` from this step on were left as they stood. What was open ends, and a checkpoint follows."""
 
     step: int
@@ -367,7 +384,7 @@ class Recovered:
 
 
 @dataclass(frozen=True, kw_only=True)
-class RunFinished:
+class RunFinished(_Timed):
     result: Result
 
 

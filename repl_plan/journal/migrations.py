@@ -2,6 +2,7 @@
 
 import ast
 from contextlib import suppress
+from datetime import datetime
 from typing import Any
 
 from repl_plan.chat import Reply
@@ -18,8 +19,14 @@ class Migrations:
     def __init__(self) -> None:
         self._calls: dict[str, Fields] = {}
         """Of functions, by their keys."""
+        self._began = ""
+        """The time of the latest invocation."""
 
     def apply(self, fields: Fields) -> None:
+        if "time" in fields:
+            self._began = fields["time"]
+        elif "at" not in fields:  # Before format 3, only invocations had a time.
+            fields["at"] = datetime.fromisoformat(self._began).timestamp()
         match fields:
             case {"type": "CallStarted", "key": str(key), "data": str()} if "tasks" not in fields:
                 self._calls[key] = {name: fields[name] for name in ("contract", "data", "description", "returns")}

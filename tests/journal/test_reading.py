@@ -1,4 +1,6 @@
 import json
+import time
+from pathlib import Path
 
 import pytest
 
@@ -7,6 +9,8 @@ from repl_plan.journal.files import JournalError
 from repl_plan.journal.reader import JournalReader
 from tests.support import play
 
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+
 
 def read(journal):
     return list(JournalReader(journal.parent).read())
@@ -14,6 +18,17 @@ def read(journal):
 
 def test_every_recorded_event_comes_back(journal, played):
     assert read(journal) == [event for event in played.events if isinstance(event, events.Recorded)]
+
+
+def test_every_event_keeps_its_time(journal, played):
+    times = [event.at for event in read(journal)]
+    assert times == [event.at for event in played.events if isinstance(event, events.Recorded)]
+    assert time.time() - 600 < times[0] < times[-1] < time.time() + 1
+
+
+def test_an_event_of_an_old_journal_has_the_time_of_its_invocation():
+    header, *rest = JournalReader(FIXTURES / "home-1/runs/1498ca6e1a").read()
+    assert {event.at for event in rest} == {header.at}
 
 
 def test_the_first_line_has_the_version_settings_and_seed(journal):
