@@ -16,7 +16,7 @@ import pytest
 
 import repl_plan
 from repl_plan import ScriptModel, events
-from repl_plan.journal.record import RunRecord
+from repl_plan.journal.run_tree import RunTree
 from repl_plan.kernel.sandbox import landlock_abi
 
 ROOT = Path(__file__).parent.parent
@@ -58,10 +58,10 @@ class Played:
 
     @property
     def record(self):
-        return RunRecord(self.events)
+        return RunTree(self.of(events.Recorded))
 
     def cells(self, repl="main"):
-        return list(self.record.repls[repl].cells.values())
+        return self.record.cells(repl)
 
     def of(self, kind):
         return [event for event in self.events if isinstance(event, kind)]

@@ -11,11 +11,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from repl_plan import events
+from repl_plan.journal.nodes import caller_of
 from repl_plan.pool.recording import Recording
 from repl_plan.prompt.history import name_of
-from repl_plan.replay.past import events_of
-
-from .story import caller_of
+from repl_plan.replay.demonstration import events_of
 
 _REPEATS = re.compile(r"\b(for|while|map|filter|parallel|apply|key)\b")
 

@@ -6,16 +6,17 @@ from rich.text import Text
 
 from repl_plan import events
 from repl_plan._util.text import clip, counted, dollars
+from repl_plan.cli.display.batches import batched_text
+from repl_plan.journal.run_tree import RunTree
 from repl_plan.result import Result
 from repl_plan.runtime.toolbox import as_code
 
 from .look import MUTED, line, model_name, plain, python, reply, status_colour
-from .story import Story
 
 _ROLES = {"system": "yellow", "user": "blue", "assistant": "magenta"}
 
 
-def event_text(story: Story, event: events.Recorded, limit: int) -> Iterator[Text]:
+def event_text(tree: RunTree, event: events.Recorded, limit: int) -> Iterator[Text]:
     """No single text in it is longer than `limit`."""
 
     def brief(text: str) -> str:
@@ -30,11 +31,9 @@ def event_text(story: Story, event: events.Recorded, limit: int) -> Iterator[Tex
             if event.arguments:
                 yield plain(brief(event.arguments), "cyan")
         case events.CellStarted():
-            paid = story.reply_for(event) if event.origin in ("model", "message") else None
+            paid = _reply_that_wrote(tree, event)
             yield Text()
-            yield Text.assemble(
-                (f"cell {event.step}", "bold"), plain(f" · {_source(event, paid, story.model.latest)}", MUTED)
-            )
+            yield Text.assemble((f"cell {event.step}", "bold"), plain(f" · {_source(tree, event, paid)}", MUTED))
             if event.prose:
                 yield plain(brief(event.prose), "italic")
             if event.code:
@@ -44,6 +43,8 @@ def event_text(story: Story, event: events.Recorded, limit: int) -> Iterator[Tex
         case events.Replied():
             yield Text(f"\n{event.subject}", "bold")
             yield reply(brief(event.text))
+        case events.Batched() if event.values:
+            yield line(batched_text(event), MUTED)
         case events.Acted():
             reward = f"  reward {event.action.reward:g}" if event.action.reward else ""
             yield Text.assemble((f"act {event.action.number} ", MUTED), line(event.action.action, "cyan"), reward)
@@ -72,12 +73,18 @@ def event_text(story: Story, event: events.Recorded, limit: int) -> Iterator[Tex
             yield plain("✓ done" if answer is None else f"✓ {brief(repr(answer))}", "bold green")
 
 
-def _source(cell: events.CellStarted, paid: events.Replied | None, usual_model: str | None) -> str:
+def _reply_that_wrote(tree: RunTree, cell: events.CellStarted) -> events.Replied | None:
+    if cell.origin not in ("model", "message"):
+        return None
+    return next((paid for paid in reversed(tree.replies_for(cell)) if paid.purpose == "cell"), None)
+
+
+def _source(tree: RunTree, cell: events.CellStarted, paid: events.Replied | None) -> str:
     """The bar below names the usual model."""
     if not paid:
         return cell.origin
     tokens = counted(paid.prompt_tokens + paid.completion_tokens, "token")
-    model = model_name(paid.model) if paid.model and paid.model != usual_model else cell.origin
+    model = model_name(paid.model) if paid.model and paid.model != tree.latest.model else cell.origin
     return " · ".join([model, tokens, *([dollars(paid.cost)] if paid.cost else [])])
 
 

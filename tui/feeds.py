@@ -1,19 +1,19 @@
-"""Where a story comes from."""
+"""Where a run's events come from, and what is shown of them only while they arrive."""
 
 import asyncio
 import time
-from collections.abc import Coroutine, Sequence
+from collections.abc import Coroutine, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from repl_plan import events
+from repl_plan.cli.display.batches import running_batch
 from repl_plan.errors import ReplPlanError
 from repl_plan.journal.files import JournalError
 from repl_plan.journal.reader import JournalReader, read_header
+from repl_plan.journal.run_tree import RunTree
 from repl_plan.journal.runs import find_run, is_running
 from repl_plan.result import Result
-
-from .story import Story
 
 if TYPE_CHECKING:
     from repl_plan.pool.recording import Recording
@@ -21,19 +21,48 @@ if TYPE_CHECKING:
 
 _READING_SLICE = 0.03
 """Seconds. A long journal loads a slice at a time, so that keys work meanwhile."""
+_STOPS = (events.CellStarted, events.Acted, events.CellFinished, events.CallFinished, events.RunFinished)
 
 
 class Feed:
     is_chat = False
     """A chat goes on from its own prompt, and not as a stored run does."""
 
-    def __init__(self, story: Story) -> None:
-        self.story = story
+    def __init__(self, history: Iterable[events.Event] = ()) -> None:
+        self.tree = RunTree()
+        self.stops: list[int] = []
+        """The moments that a step of the timeline lands on."""
+        self.streaming: dict[str, str] = {}
+        """The replies that are streaming in, by REPL."""
+        self.batch: events.Progressed | None = None
+        """The outermost `parallel` that is under way."""
+        self.notice = ""
+        self.revision = 0
+        """Changes with every event, even one that is not recorded."""
         self.folder: Path | None = None
         """The journal's, if there is one."""
         self.error: str | None = None
         self.is_growing = False
         self.is_loading = False
+        for event in history:
+            self.add(event)
+
+    def add(self, event: events.Event) -> None:
+        self.revision += 1
+        self.batch = running_batch(self.batch, event)
+        if isinstance(event, events.Recorded):
+            self.tree.add(event)
+        if isinstance(event, _STOPS):
+            self.stops.append(self.tree.now)
+        match event:
+            case events.Streamed():
+                self.streaming[event.repl] = self.streaming.get(event.repl, "") + event.text
+            case events.Replied():
+                self.streaming.pop(event.repl, None)
+            case events.RunFinished():
+                self.streaming.clear()
+            case events.Notice():
+                self.notice = event.text
 
     @property
     def held(self) -> Sequence[str]:
@@ -42,7 +71,7 @@ class Feed:
 
     @property
     def status(self) -> str:
-        result = self.story.result.latest
+        result = self.tree.result.latest
         return result.status if result else "killed"
 
     def poll(self) -> None:
@@ -53,7 +82,7 @@ class LiveFeed(Feed):
     """Work that this process drives, on the app's own event loop."""
 
     def __init__(self) -> None:
-        super().__init__(Story())
+        super().__init__()
         self.control: Control | None = None
         self.result: Result | None = None
         self.failure: Exception | None = None
@@ -99,14 +128,14 @@ class LiveFeed(Feed):
             self.folder, self._has_begun = find_run(event.run), True
         elif isinstance(event, events.RunFinished):
             self.result = event.result
-        self.story.add(event)
+        self.add(event)
 
 
 class DemonstrationFeed(Feed):
     def __init__(self, recording: "Recording") -> None:
         from .demonstration import in_order
 
-        super().__init__(Story(in_order(recording)))
+        super().__init__(in_order(recording))
 
     @property
     def status(self) -> str:
@@ -118,7 +147,7 @@ class JournalFeed(Feed):
 
     def __init__(self, folder: Path) -> None:
         read_header(folder)  # Refuses a journal of which nothing can be shown.
-        super().__init__(Story())
+        super().__init__()
         self.folder = folder
         self._reader = JournalReader(folder)
         self.poll()
@@ -142,15 +171,13 @@ class JournalFeed(Feed):
             self.error = str(error)
         except OSError as error:
             self.error = f"cannot read the journal of run {run}: {error.strerror}"
-        except KeyError as repl:
-            self.error = f"the journal of run {run} is damaged: it speaks of {repl}, which never began"
         self.is_growing = self.is_loading = False
 
     def _read_slice(self) -> bool:
         """Whether there may be more."""
         deadline = time.monotonic() + _READING_SLICE
         for event in self._reader.read():
-            self.story.add(event)
+            self.add(event)
             if time.monotonic() > deadline:
                 return True
         return False

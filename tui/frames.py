@@ -17,6 +17,6 @@ class FramePacer:
         return time.monotonic() >= self._next_frame
 
     def drew(self, events: int) -> None:
-        """`events` counts all of the story's."""
+        """`events` counts all of the run's."""
         self._next_frame = time.monotonic() + min((events - self._events) * _DELAY_PER_EVENT, self._longest_delay)
         self._events = events

@@ -13,7 +13,6 @@ from repl_plan.session.sessions import run_job
 from repl_plan.tools.ask_user import AskUser
 
 from .feeds import LiveFeed
-from .story import Story
 
 
 class LiveRun(LiveFeed):
@@ -25,7 +24,8 @@ class LiveRun(LiveFeed):
             self._job = resources.enter_context(opening)
             self._job.require_task()
             if self._job.rerun:  # Listeners hear only what is new.
-                self.story = Story(self._job.rerun.past.history)
+                for event in self._job.rerun.past.history:
+                    self.add(event)
                 self.folder = find_run(self._job.rerun.past.header.run)
             self._resources = resources.pop_all()
 

@@ -10,8 +10,7 @@ from rich.text import Text
 from textual.theme import Theme
 
 from repl_plan._util.text import one_line, printable
-
-from .story import State
+from repl_plan.journal.nodes import State
 
 if TYPE_CHECKING:
     from rich.syntax import Syntax

@@ -1,8 +1,8 @@
-"""The moment of a story that is on show."""
+"""The moment of a run that is on show."""
 
 from bisect import bisect_left, bisect_right
 
-from .story import Story
+from .feeds import Feed
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16, 64, 256)
 _STEPS_PER_SECOND = 2
@@ -11,17 +11,17 @@ _STEPS_PER_SECOND = 2
 class Playhead:
     """The position, and the speed of playback, in a run's timeline."""
 
-    def __init__(self, story: Story) -> None:
+    def __init__(self, feed: Feed) -> None:
         self.is_playing = False
         self.speed: float = 1
-        self._story = story
+        self._feed = feed
         self._moment: int | None = None
-        """None keeps up with the story as it grows."""
+        """None keeps up with the run as it grows."""
         self._steps_due = 0.0
 
     @property
     def moment(self) -> int:
-        return self._story.now if self._moment is None else self._moment
+        return self._feed.tree.now if self._moment is None else self._moment
 
     @property
     def is_at_end(self) -> bool:
@@ -29,11 +29,11 @@ class Playhead:
 
     @property
     def position(self) -> int:
-        """How many of the story's stops have passed."""
-        return bisect_right(self._story.stops, self.moment)
+        """How many of the feed's stops have passed."""
+        return bisect_right(self._feed.stops, self.moment)
 
     def seek(self, position: int) -> None:
-        stops = self._story.stops
+        stops = self._feed.stops
         if position >= len(stops):
             self._moment, self.is_playing = None, False
         else:
@@ -41,7 +41,7 @@ class Playhead:
 
     def step(self, count: int) -> None:
         self.is_playing = False
-        self.seek(self.position + count if count > 0 else bisect_left(self._story.stops, self.moment) + 1 + count)
+        self.seek(self.position + count if count > 0 else bisect_left(self._feed.stops, self.moment) + 1 + count)
 
     def toggle(self) -> None:
         if self.is_at_end:

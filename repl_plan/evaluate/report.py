@@ -13,7 +13,7 @@ from repl_plan.evaluate.results import Outcome
 from repl_plan.evaluate.summary import rows, summarise
 from repl_plan.journal.files import JournalError
 from repl_plan.journal.reader import JournalReader
-from repl_plan.journal.record import RunRecord
+from repl_plan.journal.run_tree import RunTree
 from repl_plan.prompt.history import Cell
 
 CELLS_SHOWN = 3
@@ -43,9 +43,9 @@ def _last_cells(run: str | None) -> list[tuple[str, Cell]]:
         history = list(JournalReader(folders.run_folder(run)).read()) if run else []
     except JournalError:  # The user may have removed it.
         return []
-    record = RunRecord(history)
-    ended = [event for event in history if isinstance(event, events.CellFinished)]
-    return [(f"{each.repl}:{each.step}", record.repls[each.repl].cells[each.step]) for each in ended[-CELLS_SHOWN:]]
+    tree = RunTree(history)
+    ended = tree.every(events.CellFinished)[-CELLS_SHOWN:]
+    return [(f"{each.repl}:{each.step}", tree.cells(each.repl)[each.step - 1]) for each in ended]
 
 
 def _templates() -> jinja2.Environment:

@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import Any, Literal
 
-from repl_plan.events import Action
-from repl_plan.journal.record import RunRecord
+from repl_plan import events
+from repl_plan.journal.run_tree import RunTree
+from repl_plan.kernel.protocol import MAIN
 from repl_plan.pool.scopes import EVERYWHERE, folder_for
 from repl_plan.prompt.history import Call
 from repl_plan.settings import GENERAL
@@ -132,19 +133,19 @@ class Recording:
         return self.calls[0].description if self.calls else ""
 
     @property
-    def actions(self) -> list[Action]:
+    def actions(self) -> list[events.Action]:
         taken = (action for call in self.calls for cell in call.cells for action in cell.actions)
         return sorted(taken, key=lambda action: action.number)
 
     @classmethod
-    def of(cls, record: RunRecord) -> "Recording":
-        header, result = record.header, record.result
+    def of(cls, tree: RunTree) -> "Recording":
+        header, result = tree.header, tree.result.latest
         failed = result is None or result.status != "finished" or result.success is False
-        by_person = all(cell.origin in ("person", "continued") for call in record.calls for cell in call.cells)
+        by_person = all(cell.origin in ("person", "continued") for cell in tree.every(events.CellStarted))
         verified = not failed and (by_person or bool(result and result.success))
-        children = count()
-        calls = [call for call in record.calls if call.is_main or next(children) < CHILD_CALLS_KEPT]
-        left_out = len(record.calls) - len(calls) + record.calls_in_batches
+        started, children = tree.every(events.CallStarted), count()
+        calls = [tree.call(each) for each in started if each.repl == MAIN or next(children) < CHILD_CALLS_KEPT]
+        left_out = len(started) - len(calls) + sum(len(batch.values) for batch in tree.every(events.Batched))
         return cls(
             id=header.run,
             domain=header.domain,

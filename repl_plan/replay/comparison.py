@@ -10,8 +10,8 @@ from repl_plan import events
 from repl_plan._util.credentials import masked
 from repl_plan._util.text import one_line
 from repl_plan.errors import ReplPlanError
+from repl_plan.journal.run_tree import RunTree
 from repl_plan.kernel.protocol import MAIN
-from repl_plan.replay.past import PastRun
 
 _SIZE_OF_CUT = re.compile(r"(?<=\[\.\.\. )[\d,]+ characters ")
 _INCIDENTAL = re.compile(rf"(?<= at )0x[0-9a-f]+|(?<=/repl-plan-)\w+|^line \d+: .*\n|{_SIZE_OF_CUT.pattern}", re.M)
@@ -42,7 +42,7 @@ def changed_files(before: events.CallStarted, now: events.CallStarted, written: 
 class Comparison:
     """A listener, and the first, so that nothing is written about a pass that went astray."""
 
-    def __init__(self, past: PastRun, notify: Callable[[str], None], *, go_on: bool) -> None:
+    def __init__(self, past: RunTree, notify: Callable[[str], None], *, go_on: bool) -> None:
         self._past = past
         self._notify = notify
         self._go_on = go_on

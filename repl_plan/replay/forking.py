@@ -4,15 +4,15 @@ from dataclasses import dataclass, replace
 
 from repl_plan import events
 from repl_plan.errors import UsageError
+from repl_plan.journal.run_tree import RunTree
 from repl_plan.kernel.protocol import MAIN
 from repl_plan.prompt.history import lineage
-from repl_plan.replay.past import PastRun
 from repl_plan.runtime.repls import OpenCall
 from repl_plan.runtime.sources import Draft, Source
 from repl_plan.runtime.tree import Tree
 
 
-def find_cell(past: PastRun, reference: str) -> events.CellStarted:
+def find_cell(past: RunTree, reference: str) -> events.CellStarted:
     """By `PATH:STEP` as `show` prints it, by the end of that path, or by a step of `main`."""
     repl, _, step = reference.rpartition(":")
     cells = [cell for cell in past.every(events.CellStarted) if str(cell.step) == step]
@@ -25,10 +25,10 @@ def find_cell(past: PastRun, reference: str) -> events.CellStarted:
     return found[0]
 
 
-def shared_history(parent: PastRun, cell: events.CellStarted, run: str) -> PastRun:
+def shared_history(parent: RunTree, cell: events.CellStarted, run: str) -> RunTree:
     """Without the reply that became the cell, and with what the cells that were open went on to do outside."""
     position = parent.position(cell)
-    earlier = PastRun(
+    earlier = RunTree(
         replace(event, cost=0.0) if isinstance(event, events.Replied) else event  # The parent paid for it.
         for event in parent.history[:position]
         if not isinstance(event, events.RunFinished)
@@ -44,17 +44,20 @@ def shared_history(parent: PastRun, cell: events.CellStarted, run: str) -> PastR
     if call < len(parent.tasks):
         header = replace(header, task=earlier.tasks[-1], requires=())
     header = replace(header, run=run, time=events.now(), call=call, parent=header.run, parent_bytes=None)
-    return PastRun([header, *earlier.history[1:], *later])
+    return RunTree([header, *earlier.history[1:], *later])
 
 
-def warnings_for(parent: PastRun, cell: events.CellStarted) -> tuple[str, ...]:
+def warnings_for(parent: RunTree, cell: events.CellStarted) -> tuple[str, ...]:
     """If cells have to run again, and may not find their files as they did."""
     position = parent.position(cell)
-    mark = next((event for event in parent.history[position:] if isinstance(event, events.Marked)), None)
-    for event in reversed(parent.history[:position]) if mark else ():
+    marks = parent.every(events.Marked, since=position)
+    if not marks:
+        return ()
+    mark = marks[0]
+    for event in reversed(parent.history[:position]):
         if isinstance(event, events.Checkpointed) and not event.unsaved:
             break
-        if mark and isinstance(event, events.CellFinished) and event.repl == MAIN:
+        if isinstance(event, events.CellFinished) and event.repl == MAIN:
             return (f"cells before the fork run again, although cell {mark.repl}:{mark.step} {mark.what} since",)
     return ()
 
@@ -68,11 +71,10 @@ class Change(Source):
     is_made: bool = False
 
     @classmethod
-    def at(cls, cell: events.CellStarted, shared: PastRun, code: str | None, hint: str) -> "Change":
+    def at(cls, cell: events.CellStarted, shared: RunTree, code: str | None, hint: str) -> "Change":
         call = shared.find(events.CallStarted, cell.repl, cell.call)
         assert call
-        cells = [each for each in shared.every(events.CellStarted) if (each.repl, each.call) == (cell.repl, cell.call)]
-        return cls(call, len(cells), code, hint)
+        return cls(call, len(shared.call(call).cells), code, hint)
 
     async def next_cell(self, tree: Tree, call: OpenCall) -> Draft | None:
         if self.is_made or len(call.cells) != self.earlier_cells or not self._is_for(tree, call):

@@ -1,37 +1,52 @@
 """A run as a Jupyter notebook, with a section for each REPL."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 import nbformat
 
 from repl_plan import events
-from repl_plan._util.text import printable
-from repl_plan.journal.record import RunRecord
+from repl_plan._util.text import counted, printable
+from repl_plan.journal.run_tree import RunTree
 from repl_plan.prompt.history import Call, Cell
 
 _v4: Any = nbformat.v4
 
 
 def to_notebook(history: Sequence[events.Recorded]) -> str:
-    record = RunRecord(history)
-    figures = {(event.repl, event.step): event.figures for event in history if isinstance(event, events.CellFinished)}
-    header, result = record.header, record.result
+    tree = RunTree(history)
+    header, result = tree.header, tree.result.latest
     outcome = f"{result.status}: {result.error or repr(result.answer)}" if result else "not finished"
     cells = [_v4.new_markdown_cell(f"# repl-plan run {header.run}\n\n{_verbatim(header.task)}\n\n{_verbatim(outcome)}")]
-    for repl in record.repls.values():
-        cells.append(_v4.new_markdown_cell(f"## `{repl.path}`"))
-        for call in repl.calls:
-            cells.append(_v4.new_markdown_cell(_verbatim(_opening(call))))
-            for cell in call.cells:
-                if cell.prose:
-                    cells.append(_v4.new_markdown_cell(_verbatim(printable(cell.prose))))
-                source = cell.code or "# The last cell goes on after its answer."
-                outputs = list(_outputs(call, cell, figures.get((repl.path, cell.step), ())))
-                cells.append(_v4.new_code_cell(source, execution_count=cell.step, outputs=outputs))
+    sections = {path: [_v4.new_markdown_cell(f"## `{path}`")] for path in tree.nodes}
+    batched = _batched_answers(tree)
+    for call in tree.calls():
+        section = sections[call.repl]
+        section.append(_v4.new_markdown_cell(_verbatim(_opening(call))))
+        for cell in call.cells:
+            if cell.prose:
+                section.append(_v4.new_markdown_cell(_verbatim(printable(cell.prose))))
+            source = cell.code or "# The last cell goes on after its answer."
+            ending = tree.find(events.CellFinished, call.repl, cell.step)
+            outputs = list(_outputs(call, cell, ending.figures if ending else ()))
+            section.append(_v4.new_code_cell(source, execution_count=cell.step, outputs=outputs))
+            for name, count in batched[call.repl, cell.step].items():
+                section.append(_v4.new_markdown_cell(_verbatim(f"{name}: {counted(count, 'answer')} at once")))
+    cells += chain.from_iterable(sections.values())
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     return str(_v4.writes(_v4.new_notebook(cells=cells, metadata={"kernelspec": kernel})))
+
+
+def _batched_answers(tree: RunTree) -> defaultdict[tuple[str, int], Counter[str]]:
+    """By REPL and step: how many calls of each function were answered with no REPL."""
+    counts: defaultdict[tuple[str, int], Counter[str]] = defaultdict(Counter)
+    for batch in tree.every(events.Batched):
+        if batch.values:
+            counts[batch.repl, batch.step][batch.name] += len(batch.values)
+    return counts
 
 
 def _opening(call: Call) -> str:

@@ -7,8 +7,8 @@ import asyncio
 from collections import defaultdict
 
 from repl_plan import events
+from repl_plan.journal.run_tree import RunTree, key_of
 from repl_plan.kernel.client import Kernel
-from repl_plan.replay.past import PastRun, key_of
 
 _PATIENCE_SECONDS = 0.05
 
@@ -16,7 +16,7 @@ _PATIENCE_SECONDS = 0.05
 class RecordedOrder:
     """A listener. If all wait and none can go, as under another `--concurrency`, the order is given up."""
 
-    def __init__(self, past: PastRun, kernel: Kernel) -> None:
+    def __init__(self, past: RunTree, kernel: Kernel) -> None:
         ordered = (event for event in past.history if key_of(event) and not isinstance(event, events.Marked))
         self._positions = {name: position for position, name in enumerate(dict.fromkeys(map(_name, ordered)))}
         self._next = 0

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from repl_plan import events
 from repl_plan.journal.files import RunFiles
+from repl_plan.journal.run_tree import RunTree
 from repl_plan.kernel.protocol import MAIN
-from repl_plan.replay.past import PastRun
 from repl_plan.runtime.checkpoints import PYTHON
 
 
@@ -28,7 +28,7 @@ class Plan:
     warnings: tuple[str, ...] = ()
 
 
-def plan_replay(past: PastRun, files: RunFiles) -> Plan:
+def plan_replay(past: RunTree, files: RunFiles) -> Plan:
     """Every cell runs, except those that the run itself left as they stood."""
     skips: list[Skip] = []
     left_from = None
@@ -43,13 +43,15 @@ def plan_replay(past: PastRun, files: RunFiles) -> Plan:
     return Plan(tuple(skips), left_from)
 
 
-def plan_going_on(past: PastRun, files: RunFiles, flawed: Collection[int] = (), changed: int | None = None) -> Plan:
+def plan_going_on(past: RunTree, files: RunFiles, flawed: Collection[int] = (), changed: int | None = None) -> Plan:
     """No effect is repeated, and cells run again only on variables that are whole.
 
     `flawed` are the ends of checkpoints that did not load whole; `changed` is a step of `main` that must not run.
     """
     end = len(past.history)
-    obstacles = [*_obstacles(past), *([(_start_of_step(past, changed, end), end)] if changed else [])]
+    obstacles = list(_obstacles(past))
+    if changed:
+        obstacles.append((_start_of_step(past, changed, end), end))
     last_obstacle = max((position for _, position in obstacles), default=0)
     warnings: list[str] = []
     base = None
@@ -70,7 +72,7 @@ def plan_going_on(past: PastRun, files: RunFiles, flawed: Collection[int] = (), 
     return Plan((*filter(None, [base]), Skip(stop, end)), steps + 1, tuple(warnings))
 
 
-def _obstacles(past: PastRun) -> Iterator[tuple[int, int]]:
+def _obstacles(past: RunTree) -> Iterator[tuple[int, int]]:
     """What must not happen twice: the position of its cell of `main`, and its own."""
     cell = 0
     for position, event in enumerate(past.history):
@@ -85,12 +87,12 @@ def _obstacles(past: PastRun) -> Iterator[tuple[int, int]]:
                 yield _start_of_step(past, event.step, position), position
 
 
-def _start_of_step(past: PastRun, step: int, latest: int) -> int:
+def _start_of_step(past: RunTree, step: int, latest: int) -> int:
     cell = past.find(events.CellStarted, MAIN, step)
     return min(past.position(cell), latest) if cell else latest
 
 
-def _readable_checkpoints(past: PastRun, files: RunFiles, warnings: list[str]) -> Iterator[Skip]:
+def _readable_checkpoints(past: RunTree, files: RunFiles, warnings: list[str]) -> Iterator[Skip]:
     """The newest first."""
     for position in reversed(range(len(past.history))):
         if isinstance(event := past.history[position], events.Checkpointed):

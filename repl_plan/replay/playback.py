@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from repl_plan import events
+from repl_plan.journal.run_tree import RunTree
 from repl_plan.kernel.client import Kernel
 from repl_plan.kernel.protocol import Answered, Failed
 from repl_plan.prompt.history import STOPPED, Description, lineage
 from repl_plan.replay import consent
 from repl_plan.replay.comparison import Comparison, Diverged
 from repl_plan.replay.order import RecordedOrder
-from repl_plan.replay.past import PastRun
 from repl_plan.runtime import unrecorded
 from repl_plan.runtime.batches import Batch
 from repl_plan.runtime.items import standing_by
@@ -37,7 +37,7 @@ class Manner:
 class Playback(Source):
     """The first link. Also a listener, and the first, so that nothing is written about a pass that went astray."""
 
-    def __init__(self, past: PastRun, manner: Manner, kernel: Kernel, emit: events.Listener, last_call: int) -> None:
+    def __init__(self, past: RunTree, manner: Manner, kernel: Kernel, emit: events.Listener, last_call: int) -> None:
         self.stops_at: int | None = None
         """A position in the history, before which `ReachedSkip` is raised."""
         self._manner = manner
@@ -46,7 +46,7 @@ class Playback(Source):
         self._last_call = last_call
         self.start(past)
 
-    def start(self, past: PastRun) -> None:
+    def start(self, past: RunTree) -> None:
         self.past = past
         self._order = RecordedOrder(past, self._kernel)
         self._comparison = Comparison(past, self._notify, go_on=self._manner.goes_on)

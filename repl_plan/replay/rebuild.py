@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from repl_plan import events
 from repl_plan.errors import ReplPlanError
 from repl_plan.journal.files import RunFiles
+from repl_plan.journal.run_tree import RunTree
 from repl_plan.kernel.client import Kernel, KernelLost
 from repl_plan.kernel.protocol import MAIN
 from repl_plan.prompt.history import Call, name_of
 from repl_plan.replay.comparison import ArgumentsChanged
-from repl_plan.replay.past import PastRun
 from repl_plan.replay.plan import Plan, Skip, plan_going_on, plan_replay
 from repl_plan.replay.playback import Manner, Playback, ReachedSkip
 from repl_plan.replay.recalled import RecalledCells
@@ -24,7 +24,7 @@ from repl_plan.runtime.tree import Task, Tree
 class Rerun:
     """A record to go through again."""
 
-    past: PastRun
+    past: RunTree
     inputs: Mapping[int, bytes | None]
     """By the call of `main` that got them."""
     files: RunFiles
@@ -72,7 +72,7 @@ class Rebuild:
                 changed = tree.repls.main.steps, name_of(change.child)
             except _DidNotLoad:
                 pass
-            self.playback.start(PastRun([*self.playback.past.history, *self._news]))
+            self.playback.start(RunTree([*self.playback.past.history, *self._news]))
             self._news = []
             await tree.restart()
 

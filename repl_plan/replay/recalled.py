@@ -3,11 +3,9 @@
 from collections import deque
 from collections.abc import Iterable, Mapping
 
-from repl_plan import events
-from repl_plan.journal.record import RunRecord
+from repl_plan.journal.run_tree import RunTree
 from repl_plan.kernel.protocol import MAIN
 from repl_plan.prompt.history import Cell, Description, lineage
-from repl_plan.replay.past import PastRun
 from repl_plan.replay.stated import until_stated_answer
 from repl_plan.runtime.repls import OpenCall
 from repl_plan.runtime.sources import Draft, Source
@@ -23,10 +21,9 @@ class RecalledCells(Source):
         self._has_begun = False
 
     @classmethod
-    def like(cls, past: PastRun) -> "RecalledCells":
+    def like(cls, past: RunTree) -> "RecalledCells":
         recalled = cls(past.descriptions)
-        if past.every(events.CallStarted):
-            recalled.add(RunRecord(past.history).repls[MAIN].cells.values(), past.header.input_names)
+        recalled.add(past.cells(MAIN), past.header.input_names)
         return recalled
 
     def add(self, cells: Iterable[Cell], inputs: Iterable[str]) -> None:

@@ -3,11 +3,11 @@
 from typing import Any, SupportsFloat
 
 from repl_plan import events
-from repl_plan.replay.past import PastRun
+from repl_plan.journal.run_tree import RunTree
 
 
 class RecordedEnv:
-    def __init__(self, past: PastRun) -> None:
+    def __init__(self, past: RunTree) -> None:
         self._past = past
         self._actions = 0
 

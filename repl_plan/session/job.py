@@ -15,9 +15,9 @@ from repl_plan.errors import UsageError
 from repl_plan.events import Notice, RunStarted
 from repl_plan.inputs.noted import source_files, without_notices
 from repl_plan.inputs.paths import paths_among
+from repl_plan.journal.run_tree import RunTree
 from repl_plan.plugins.environments import domain_of
 from repl_plan.plugins.procedure import Procedure
-from repl_plan.replay.past import PastRun
 from repl_plan.replay.rebuild import Rerun
 from repl_plan.runtime.acceptance import Acceptance
 from repl_plan.runtime.episode import TextEnv
@@ -95,7 +95,7 @@ class Job:
         return None if isinstance(self.start, New) else self.start.rerun
 
     @property
-    def like(self) -> PastRun | None:
+    def like(self) -> RunTree | None:
         """The run whose cells of `main` come before the model's."""
         return self.start.like if isinstance(self.start, New | FollowUp) else None
 

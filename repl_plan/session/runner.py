@@ -10,11 +10,11 @@ from typing import Any
 from repl_plan import events
 from repl_plan.errors import UsageError
 from repl_plan.journal.reader import JournalEnd
+from repl_plan.journal.run_tree import RunTree
 from repl_plan.journal.writer import JournalWriter
 from repl_plan.kernel.protocol import MAIN, Failed
 from repl_plan.learning.skillbook import SkillBook
 from repl_plan.prompt.history import STOPPED, Call
-from repl_plan.replay.past import PastRun
 from repl_plan.replay.recovery import recover
 from repl_plan.result import Result, Status
 from repl_plan.runtime.outcome import conclude, within
@@ -195,7 +195,7 @@ class Runner:
             listener(events.Notice(text=text))
 
 
-def _resume(past: PastRun, job: Job, resources: Resources, assembly: Assembly) -> events.RunStarted:
+def _resume(past: RunTree, job: Job, resources: Resources, assembly: Assembly) -> events.RunStarted:
     assembly.begin(past.header, past.own_events)
     model = resources.router.main.model.name if resources.router else None
     settings, constructors = settings_to_record(job, resources.router), assembly.tree.toolbox.constructors

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from repl_plan.journal.reader import JournalEnd
+from repl_plan.journal.run_tree import RunTree
 from repl_plan.journal.writer import JournalWriter
 from repl_plan.replay.forking import Change
-from repl_plan.replay.past import PastRun
 from repl_plan.replay.rebuild import Rerun
 
 
@@ -14,7 +14,7 @@ from repl_plan.replay.rebuild import Rerun
 class New:
     """From nothing, in a journal of its own."""
 
-    like: PastRun | None = None
+    like: RunTree | None = None
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class FollowUp:
     after: JournalEnd
     rerun: Rerun | None
     """None if the kernel is still as that run left it."""
-    like: PastRun | None = None
+    like: RunTree | None = None
 
 
 @dataclass(frozen=True)

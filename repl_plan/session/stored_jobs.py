@@ -13,13 +13,14 @@ from repl_plan.config import read_config
 from repl_plan.errors import UsageError
 from repl_plan.journal.files import RunFiles
 from repl_plan.journal.reader import JournalEnd, JournalReader
+from repl_plan.journal.run_tree import RunTree
 from repl_plan.journal.runs import is_running
 from repl_plan.journal.writer import JournalWriter
 from repl_plan.plugins.methods import load_procedure
 from repl_plan.pool.recording import Recording
 from repl_plan.replay import consent
+from repl_plan.replay.demonstration import events_of
 from repl_plan.replay.forking import Change, find_cell, shared_history, warnings_for
-from repl_plan.replay.past import PastRun, events_of
 from repl_plan.replay.playback import Manner
 from repl_plan.replay.rebuild import Rerun
 from repl_plan.replay.recorded_env import RecordedEnv
@@ -48,7 +49,7 @@ def replay_demonstration(recording: Recording, overrides: Overrides) -> Job:
     if recording.inputs is None or not recording.calls:
         problem = "it holds no calls or only some, it is a follow-up, or its inputs were too large to keep"
         raise UsageError(f"{recording.id} cannot be replayed: {problem}")
-    past, manner = PastRun(events_of(recording)), Manner(False, overrides.repeat_effects)
+    past, manner = RunTree(events_of(recording)), Manner(False, overrides.repeat_effects)
     rerun = replace(_rerun(past, RunFiles(), manner), inputs={1: pickle.dumps(recording.inputs)})
     return _replay(Replay(rerun, recording.files), overrides)
 
@@ -56,7 +57,7 @@ def replay_demonstration(recording: Recording, overrides: Overrides) -> Job:
 @contextmanager
 def resume(folder: Path, overrides: Overrides) -> Iterator[Job]:
     with closing(JournalWriter(folder)) as journal:
-        past = PastRun(journal.take_up())
+        past = RunTree(journal.take_up())
         if result := past.final_result:
             raise AlreadyOver(result)
         rerun = _rerun(past, journal.files, Manner(True, overrides.repeat_effects))
@@ -67,7 +68,7 @@ def resume(folder: Path, overrides: Overrides) -> Iterator[Job]:
 def fork(folder: Path, at: str, overrides: Overrides, *, code: str | None = None, hint: str = "") -> Iterator[Job]:
     """A new run that shares the record up to that cell. One that never began is not kept."""
     reader = JournalReader(folder)
-    parent = PastRun(reader.read())
+    parent = RunTree(reader.read())
     cell = find_cell(parent, at)
     with closing(JournalWriter.create({})) as journal:
         try:
@@ -106,7 +107,7 @@ def conversation_after(folder: Path, overrides: Overrides) -> Job:
 
 def like(folder: Path, job: Job, known_inputs: Container[str] = ()) -> Job:
     """The job, with that run's cells of `main` before the model's."""
-    past = PastRun(JournalReader(folder).read())
+    past = RunTree(JournalReader(folder).read())
     if missing := [name for name in past.header.input_names if name not in job.inputs and name not in known_inputs]:
         raise UsageError(f"run {folder.name} had the input {missing[0]}: give a new one with --input {missing[0]}=PATH")
     if len(past.tasks) > 1:
@@ -119,11 +120,11 @@ def like(folder: Path, job: Job, known_inputs: Container[str] = ()) -> Job:
 
 def rerun_of(folder: Path, manner: Manner | None = None) -> tuple[Rerun, JournalEnd]:
     reader = JournalReader(folder)
-    past, end = PastRun(reader.read()), reader.end
+    past, end = RunTree(reader.read()), reader.end
     return _rerun(past, end.files, manner or Manner()), end
 
 
-def _rerun(past: PastRun, files: RunFiles, manner: Manner) -> Rerun:
+def _rerun(past: RunTree, files: RunFiles, manner: Manner) -> Rerun:
     if not manner.repeats_effects:
         consent.refuse_marked_cells(past, goes_on=manner.goes_on)
     calls = range(1, max(len(past.tasks), past.header.call) + 1) if files.folders else ()
@@ -144,7 +145,7 @@ def _replay(start: Replay, overrides: Overrides) -> Job:
     )
 
 
-def _go_on(start: Start, past: PastRun, overrides: Overrides) -> Job:
+def _go_on(start: Start, past: RunTree, overrides: Overrides) -> Job:
     header = past.header
     if header.observation is not None and not (header.env or overrides.env):
         raise UsageError("the run's environment was a Python object, so it goes on only from Python, given that again")
@@ -160,7 +161,7 @@ def _go_on(start: Start, past: PastRun, overrides: Overrides) -> Job:
     )
 
 
-def _settings(past: PastRun, overrides: Overrides) -> Settings:
+def _settings(past: RunTree, overrides: Overrides) -> Settings:
     header, latest = past.header, past.latest
     is_same_kind = (
         overrides.model is None or str(overrides.model).partition(":")[0] == str(latest.model).partition(":")[0]

@@ -8,14 +8,14 @@ from repl_plan import Result, events
 from repl_plan.cli.display.brief import BriefTranscript
 from repl_plan.cli.display.screen import Screen
 from repl_plan.cli.display.transcript import Transcript
+from repl_plan.journal.run_tree import RunTree
 from repl_plan.pool.recording import Recording
 from repl_plan.prompt.history import Call, Cell
+from repl_plan.replay.demonstration import events_of
 from repl_plan.replay.notebook import to_notebook
-from repl_plan.replay.past import events_of
 from repl_plan_tui.event_text import event_text, result_text
 from repl_plan_tui.feeds import Feed
 from repl_plan_tui.playhead import Playhead
-from repl_plan_tui.story import Story
 from repl_plan_tui.widgets.bars import headline
 
 PROSE = "[red]First[/] I <b>look</b>."
@@ -85,21 +85,21 @@ def test_a_terminal_and_the_app_keep_the_count_in_one_line(monkeypatch):
     screen.update_status(progress, progress)
     screen.close()
     assert wanted in terminal.getvalue()
-    story = Story([next(events_of(WITH_PROSE)), progress, progressed(1, 2, batch="main/1.7/1")])
-    assert wanted in headline(Feed(story), Playhead(story)).plain
-    story.add(progressed(20_000, 20_000))
-    assert "parallel" not in headline(Feed(story), Playhead(story)).plain
+    feed = Feed([next(events_of(WITH_PROSE)), progress, progressed(1, 2, batch="main/1.7/1")])
+    assert wanted in headline(feed, Playhead(feed)).plain
+    feed.add(progressed(20_000, 20_000))
+    assert "parallel" not in headline(feed, Playhead(feed)).plain
 
 
 def test_prose_is_shown_as_text():
     history = list(events_of(WITH_PROSE))
     assert printed(history) == ["main: Look.", f"| {PROSE}", "| >>> x"]
     assert f"| {PROSE}" in printed(history, Transcript(full=True))
-    assert PROSE in [text.plain for text in event_text(Story(history), history[2], 100)]
+    assert PROSE in [text.plain for text in event_text(RunTree(history), history[2], 100)]
     assert "".join(json.loads(to_notebook(history))["cells"][-2]["source"]) == f"```text\n{PROSE}\n```"
 
 
 def test_the_app_shows_return_types_and_warnings():
-    assert next(event_text(Story(), next(child("main/label")), 100)).plain == "call 1  Label it. -> bool"
+    assert next(event_text(RunTree(), next(child("main/label")), 100)).plain == "call 1  Label it. -> bool"
     result = Result(run="a", status="finished", warnings=["[b]unread"])
     assert result_text(result).plain == "\nrun finished\nwarning: [b]unread"

@@ -11,7 +11,8 @@ import repl_plan
 from repl_plan import ScriptModel
 from repl_plan.chat import Reply
 from repl_plan.errors import ModelError
-from repl_plan.journal.record import RunRecord
+from repl_plan.events import Recorded
+from repl_plan.journal.run_tree import RunTree
 from tests.support import SANDBOX_FOR_PROGRAMS, cell, replies
 
 
@@ -19,7 +20,7 @@ class Case:
     """What one test's REPL and its descendants did."""
 
     def __init__(self, history):
-        self.call, *self.child_calls = RunRecord(history).calls
+        self.call, *self.child_calls = RunTree(each for each in history if isinstance(each, Recorded)).calls()
         self.outputs = [each.output for each in self.call.cells]
         self.errors = [each.error for each in self.call.cells]
 

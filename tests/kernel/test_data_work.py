@@ -20,7 +20,7 @@ def test_large_inputs_stay_out_of_the_prompt_and_the_journal(home):
     )
     assert played.answer == [5_400_000, 100_000, 4_999_950_000]
     assert "300,000 lines" in played.prompts()[0] and "DataFrame, 100,000 rows" in played.prompts()[0]
-    assert max(len(call.arguments) for call in played.record.calls) < 2_500
+    assert max(len(call.arguments) for call in played.record.calls()) < 2_500
     assert (home / "runs" / played.result.run / "journal.jsonl").stat().st_size < 100_000
 
 

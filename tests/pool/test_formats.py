@@ -10,13 +10,13 @@ import pytest
 from repl_plan import ScriptModel
 from repl_plan.errors import UsageError
 from repl_plan.journal.codec import Codec
-from repl_plan.journal.record import RunRecord
+from repl_plan.journal.run_tree import RunTree
 from repl_plan.pool.database import PoolError
 from repl_plan.pool.recording import CHILD_CALLS_KEPT, Recording
 from repl_plan.pool.store import Store
 from repl_plan.pool.yaml_files import dump_recordings, read_recordings
 from repl_plan.prompt.history import Call
-from repl_plan.replay.past import events_of
+from repl_plan.replay.demonstration import events_of
 from repl_plan.session.stored_jobs import Overrides, replay_demonstration
 from tests.pool.test_database import execute
 from tests.replay.support import overrides, run
@@ -105,7 +105,7 @@ def test_a_general_run_of_version_1_takes_its_folder_from_its_journal(pool, home
 def test_a_huge_run_keeps_its_tasks_and_its_first_children():
     children = [Call(repl=f"main/1.{n}/label", description="Label it.") for n in range(CHILD_CALLS_KEPT + 7)]
     task = Call(repl="main", description="Label them.")
-    kept = Recording.of(RunRecord(events_of(Recording(id="a", calls=[task, *children, task]))))
+    kept = Recording.of(RunTree(events_of(Recording(id="a", calls=[task, *children, task]))))
     assert (kept.calls, kept.calls_left_out) == ([task, *children[:CHILD_CALLS_KEPT], task], 7)
     with pytest.raises(UsageError, match="cannot be replayed"):
         replay_demonstration(kept, Overrides())

@@ -9,8 +9,8 @@ import pytest
 
 from repl_plan import ScriptModel
 from repl_plan.journal.reader import JournalReader
+from repl_plan.journal.run_tree import key_of
 from repl_plan.journal.runs import find_run, list_runs
-from repl_plan.replay.past import key_of
 from repl_plan.session import stored_jobs
 from tests.fake_openai import FakeOpenAI
 from tests.replay.support import assert_replays, cli_json, differences, folder, journal, overrides, run

@@ -109,7 +109,7 @@ def test_a_description_carries_over_only_where_it_holds():
     def run(task, *described):
         played = served(in_turn(main, *described, child), task, domain="tickets", pool="pool.sqlite")
         asked = [last_message({"messages": list(map(vars, each.prompt))}) for each in played.of(events.Replied)]
-        return played.record.calls[1].description, asked[1]
+        return played.record.calls()[1].description, asked[1]
 
     assert run("Sort by topic.", "Billing or other.")[0] == "Billing or other."
     assert run("Sort by topic.")[0] == "Billing or other."

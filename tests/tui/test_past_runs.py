@@ -9,7 +9,6 @@ from repl_plan.journal.writer import JournalWriter
 from repl_plan.session.stored_jobs import Overrides
 from repl_plan.settings import EnvSpec
 from repl_plan_tui.feeds import Feed, JournalFeed
-from repl_plan_tui.story import Story
 from tests.replay.support import COUNTING
 from tests.support import Costly, replies, script_file
 from tests.tui.driving import recorded, using
@@ -70,7 +69,7 @@ async def test_markup_and_escape_codes_show_as_text():
 
 async def test_the_prompt_is_exact_and_leads_to_its_demonstrations():
     feed = await recorded("answer(1)", task="What is the average of the numbers?")
-    [paid] = feed.story.replies["main", 1]
+    [paid] = feed.tree.replies["main", 1]
     async with using(feed) as user:
         await user.press("p")
         await user.sees(f"drew on {paid.demonstrations[0]}")
@@ -91,7 +90,7 @@ async def test_forks_with_code_a_hint_and_another_model():
         await user.press("escape", "tab", "up")
         await user.submits("f", hint="Try nine.", model=script_file(["answer(9)"]))
         assert (await user.result(2)).answer == 9
-        [paid] = user.app.runs[1].story.replies["main", 1]
+        [paid] = user.app.runs[1].tree.replies["main", 1]
         assert "Try nine." in paid.prompt[-1].content
 
 
@@ -117,8 +116,8 @@ async def test_a_follow_up_asks_before_it_acts_again_in_a_live_environment():
 
 @pytest.fixture
 async def history():
-    story = (await recorded("x = child()", "answer('the end')", children={"child": ["answer(1)"]})).story
-    return [story.event(moment) for moment in range(1, story.now + 1)]
+    feed = await recorded("x = child()", "answer('the end')", children={"child": ["answer(1)"]})
+    return feed.tree.history
 
 
 async def test_following_a_journal_to_its_damaged_end(history):
@@ -148,13 +147,13 @@ async def test_a_newer_journal_is_refused_in_the_list():
 
 
 async def test_a_large_tree_by_keys_mouse_search_and_folding():
-    story = Story()
+    feed = Feed()
     for repl in ["main", *(f"main/child_{number}" for number in range(10_000))]:
         call = {"repl": repl, "call": 1}
-        story.add(events.CallStarted(**call, caller=None, description="", arguments="", values=None, observation=None))
+        feed.add(events.CallStarted(**call, caller=None, description="", arguments="", values=None, observation=None))
         if repl != "main":
-            story.add(events.CallFinished(**call, answer=0, error="no" if repl.endswith("_7777") else None))
-    async with using(Feed(story)) as user:
+            feed.add(events.CallFinished(**call, answer=0, error="no" if repl.endswith("_7777") else None))
+    async with using(feed) as user:
         await user.sees("10,001 REPLs", "└ ✓ child_9999")
         await user.submits("slash", sought="failed")
         await user.sees("main/child_7777 · failed", "✗ child_7777")

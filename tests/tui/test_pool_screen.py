@@ -4,7 +4,7 @@ from repl_plan import events
 from repl_plan._util import folders
 from repl_plan.pool.recording import Recording
 from repl_plan.pool.starter import starter_domains, starter_recordings
-from repl_plan.replay.past import events_of
+from repl_plan.replay.demonstration import events_of
 from repl_plan_tui.demonstration import in_order
 from tests.support import play
 from tests.tui.driving import live, recorded, using

@@ -74,7 +74,7 @@ def test_solve_asks_at_a_terminal_with_the_same_brief_prompt():
     with in_terminal("solve", "Ask.", "--model", script_file(["answer(ask_user('Year?'))"])) as (_, after, finish):
         after("Year?\r\n> ", "2024\n")
         assert finish() == (0, "2024\n")
-    [paid] = JournalFeed(find_run(list_runs()[0].run)).story.replies["main", 1]
+    [paid] = JournalFeed(find_run(list_runs()[0].run)).tree.replies["main", 1]
     assert "ask_user" not in str(paid.prompt)
 
 

@@ -13,10 +13,10 @@ from repl_plan import events
 from repl_plan._util.text import clip, counted
 from repl_plan.cli.display.batches import progress_text
 from repl_plan.cli.display.diffs import coloured
+from repl_plan.journal.nodes import State
 from repl_plan.prompt.history import OVERTAKEN, STOPPED
 
 from ..look import MUTED, STATES, line, plain, python
-from ..story import State
 from ..tables import Table
 from ..widgets.page import wrapped
 from ..widgets.pane import fitted, strip_of

@@ -78,13 +78,13 @@ class Chat(LiveFeed):
         del self.transcript.blocks[1:]
         history = job.rerun.past.history if job.rerun else []
         for count, event in enumerate(history, start=1):
-            self.story.add(event)
+            self.add(event)
             self.transcript(event)
             if count % _EVENTS_PER_SLICE == 0:
                 await asyncio.sleep(0)
         self.transcript.end_task()
-        if (header := self.story.header) and Path(header.folder) != Path.cwd() and Path(header.folder).is_dir():
-            self.transcript.note(f"Cells go on working in {header.folder}.")
+        if history and (folder := Path(self.tree.header.folder)) != Path.cwd() and folder.is_dir():
+            self.transcript.note(f"Cells go on working in {folder}.")
         self.session = opened.session
         self.history[:0] = opened.history
         if opened.about_model:

@@ -109,14 +109,14 @@ class ChatScreen(AppScreen):
     @on(Rows.Moved)
     @on(events.Resize)
     def redraw(self) -> None:
-        chat, story = self.chat, self.chat.story
+        chat, tree = self.chat, self.chat.tree
         self._drawn = self._signature()
-        self._pacer.drew(story.now)
+        self._pacer.drew(tree.now)
         has_room = self.size.width >= _ALWAYS_ROOM_FOR_TREE or (chat.is_growing and chat.transcript.has_children)
-        self.repls.display = has_room and bool(story.nodes)
+        self.repls.display = has_room and bool(tree.nodes)
         if self.repls.display:
-            self.repls.show_moment(story.now)
-            self.repls.set_titles(counted(len(story.nodes), "REPL"))
+            self.repls.show_moment(tree.now)
+            self.repls.set_titles(counted(len(tree.nodes), "REPL"))
         self.conversation.show_blocks([*chat.transcript.blocks, *self._passing_blocks()])
         self._status.show(self._status_text())
         self._show_footer()
@@ -127,22 +127,22 @@ class ChatScreen(AppScreen):
 
     def _passing_blocks(self) -> list[Block]:
         """What is true only for now: a reply that is arriving, a question, and messages that wait."""
-        chat, main = self.chat, self.chat.story.nodes.get(MAIN)
+        chat, main = self.chat, self.chat.tree.nodes.get(MAIN)
         blocks: list[Block] = []
-        if (text := chat.story.streaming.get(MAIN)) and main and main.status.latest.state == "thinking":
+        if (text := chat.streaming.get(MAIN)) and main and main.status.latest.state == "thinking":
             blocks.append(Note(Text.assemble(reply(clip(text.strip(), _LONGEST_STREAM)), ("▌", "magenta"))))
         blocks += [Said(text, is_waiting=True) for text in chat.waiting]
         return [*blocks, Prose(chat.question, QUESTION)] if chat.question else blocks
 
     def _status_text(self) -> Text:
-        chat, story = self.chat, self.chat.story
+        chat, tree = self.chat, self.chat.tree
         below = Text("  ↓ more below" if not self.conversation.is_at_end else "", "yellow")
         if not chat.is_growing:
             return below
-        node = story.nodes.get(story.active_repl.latest)
+        node = tree.nodes.get(tree.active_repl.latest)
         if chat.is_stopping or chat.status != "running" or not node:
             doing = "stopping" if chat.is_stopping else "waiting for your answer" if chat.question else chat.status
-        elif story.batch or node.status.latest.state != "thinking":
+        elif chat.batch or node.status.latest.state != "thinking":
             doing = "running"
         else:
             doing = f"{name_of(node.path)} is thinking" if node.parent else "thinking"
@@ -215,7 +215,7 @@ class ChatScreen(AppScreen):
         self.redraw()
 
     def action_inspect(self) -> None:
-        if not self.chat.story.nodes:
+        if not self.chat.tree.nodes:
             self.repl_plan_app.notify_plain("Nothing has run yet.")
             return
         from ..screens.run import RunScreen

@@ -65,8 +65,8 @@ class RunScreen(WatchScreen):
             "variables": bool(feed.held),
             "type_cell": bool(feed.held),
             "fork": feed.folder is not None,
-            "resume": is_stored and not feed.story.is_over,
-            "follow_up": is_stored and feed.story.is_over,
+            "resume": is_stored and not feed.tree.is_over,
+            "follow_up": is_stored and feed.tree.is_over,
             "chat": is_stored,
         }
 
@@ -111,7 +111,7 @@ class RunScreen(WatchScreen):
         def submit(filled: Filled) -> Callable[[], object]:
             if not (code := filled.values["code"]):
                 raise UsageError("the cell is empty")
-            self.playhead.seek(len(self.feed.story.stops))
+            self.playhead.seek(len(self.feed.stops))
             return lambda: self.app.run_worker(run(code))
 
         self.app.push_screen(Form(f"A cell for {node.path}", [Field("code", "Code", kind="code")], submit, verb="Run"))

@@ -11,8 +11,10 @@ from textual.events import Resize
 from textual.widget import Widget
 from textual.widgets import Footer
 
+from repl_plan import events
 from repl_plan._util.text import counted
 from repl_plan.errors import ReplPlanError, UsageError
+from repl_plan.journal.run_tree import RunTree
 
 from ..feeds import Feed
 from ..frames import FRAME, FramePacer
@@ -42,18 +44,18 @@ class WatchScreen(FullScreen):
         """`place` is a REPL and a step to open at."""
         super().__init__()
         self.feed = feed
-        self.playhead = Playhead(feed.story)
+        self.playhead = Playhead(feed)
         self.repls = ReplTree(feed)
         self.cells = Cells(feed)
         self._world = Page(id="world")
         self._headline = Bar(id="headline")
         self._budget = Bar(id="budget")
-        self._timeline = Timeline(feed.story, self.playhead)
+        self._timeline = Timeline(feed, self.playhead)
         self._wants_world = True
         self._observation: str | None = None
         self._sought = ""
         self._drawn: object = None
-        self._pacer = FramePacer(feed.story.now, _LONGEST_DELAY)
+        self._pacer = FramePacer(feed.tree.now, _LONGEST_DELAY)
         self._place = place
         self._enabled: dict[str, bool] = {}
 
@@ -74,7 +76,7 @@ class WatchScreen(FullScreen):
         self._load()
         self.redraw()
         if self._place:
-            self.repls.go_to(self.feed.story.nodes[self._place[0]])
+            self.repls.go_to(self.feed.tree.nodes[self._place[0]])
             self.redraw()
             if step := self._place[1]:
                 self.cells.choose(step - 1)
@@ -108,22 +110,22 @@ class WatchScreen(FullScreen):
         return self.feed.is_growing and not (self.feed.held or self.playhead.is_playing)
 
     def _signature(self) -> object:
-        return self.feed.story.revision, self.feed.status, self.feed.held, self.playhead.moment
+        return self.feed.revision, self.feed.status, self.feed.held, self.playhead.moment
 
     @on(Rows.Moved)
     @on(Resize)
     def redraw(self) -> None:
-        story, moment = self.feed.story, self.playhead.moment
-        self._pacer.drew(story.now)
+        tree, moment = self.feed.tree, self.playhead.moment
+        self._pacer.drew(tree.now)
         self._drawn = self._signature()
 
         self.repls.show_moment(moment)
-        self.repls.set_titles(counted(story.node_count.at(moment), "REPL"))
+        self.repls.set_titles(counted(tree.node_count.at(moment), "REPL"))
         node = self.repls.current
         self.cells.show_moment(node, moment, line(f"{node.path} · {self.repls.state_of(node)}" if node else ""))
-        self._show_world(story.observation.at(moment))
+        self._show_world(_observation(tree, moment))
         self._headline.show(headline(self.feed, self.playhead))
-        self._budget.show(*budget(story, moment, self.size.width))
+        self._budget.show(*budget(tree, moment, self.size.width))
         self._timeline.redraw()
         if (enabled := self._enabled_actions()) != self._enabled:
             self._enabled = enabled
@@ -178,10 +180,10 @@ class WatchScreen(FullScreen):
             self.app.push_screen(TextDialog(f"{cell.repl}:{cell.step}", self.cells.whole_cell()))
 
     def action_prompt(self) -> None:
-        story, cell = self.feed.story, self.cells.cell
+        cell = self.cells.cell
         if not cell:
             self.repl_plan_app.notify_plain("This REPL has no cell yet.")
-        elif not (replies := story.replies.get((cell.repl, cell.step))):
+        elif not (replies := self.feed.tree.replies_for(cell)):
             self.repl_plan_app.notify_plain(f"No prompt: this is a {cell.origin} cell, so no model was asked.")
         else:
             tasks = {entry: self._task_of(entry) for entry in replies[0].demonstrations}
@@ -190,7 +192,8 @@ class WatchScreen(FullScreen):
 
     @property
     def _pool(self) -> str | None:
-        return self.feed.story.settings.latest.get("pool")
+        invocation = self.feed.tree.invocation.latest
+        return invocation.settings.get("pool") if invocation else None
 
     def _task_of(self, entry: str) -> str:
         try:
@@ -212,9 +215,16 @@ class WatchScreen(FullScreen):
         self.action_follow()
 
     def action_jump(self, share: int) -> None:
-        self.playhead.seek(share * len(self.feed.story.stops))
+        self.playhead.seek(share * len(self.feed.stops))
         self.action_follow()
 
     def action_speed(self, notches: int) -> None:
         self.playhead.change_speed(notches)
         self.redraw()
+
+
+def _observation(tree: RunTree, moment: int) -> str | None:
+    if acted := tree.last(events.Acted, moment):
+        return acted.action.observation
+    header = tree.last(events.RunStarted, moment)
+    return header.observation if header else None

@@ -1,18 +1,19 @@
 """The one-line displays: the headline, the budget and the timeline."""
 
 from rich.text import Text
-from textual import events
+from textual.events import MouseDown, MouseEvent, MouseMove
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
+from repl_plan import events
 from repl_plan._util.text import dollars
 from repl_plan.cli.display.batches import progress_text
+from repl_plan.journal.run_tree import RunTree
 
 from ..feeds import Feed
 from ..look import MUTED, compact, line, model_name, status_colour
 from ..playhead import Playhead
-from ..story import Story
 from .pane import fitted
 
 _GAUGE_WIDTH = 6
@@ -41,29 +42,31 @@ class Bar(Widget):
 
 
 def headline(feed: Feed, playhead: Playhead) -> Text:
-    header, status = feed.story.header, feed.status
+    header, status = feed.tree.last(events.RunStarted, feed.tree.now), feed.status
     text = Text(f" {status} ", f"bold reverse {status_colour(status)}")
     if not header:
         return text
     origin = f" from {header.parent}" if header.parent else ""
     rewound = ("" if playhead.is_at_end else " rewound", "yellow")
-    batch = feed.story.batch
+    batch = feed.batch
     progress = (f" {progress_text(batch)} " if batch and playhead.is_at_end else "", "cyan")
     run = line(header.run + origin, MUTED)
     return Text.assemble(text, rewound, progress, " ", run, "  ", line(header.task, "bold"))
 
 
-def budget(story: Story, moment: int, width: int) -> tuple[Text, Text]:
+def budget(tree: RunTree, moment: int, width: int) -> tuple[Text, Text]:
     """The counts, and the model with its cost. Where they do not fit, the gauges give way, and then the name."""
-    usage, limits = story.usage.at(moment), story.settings.at(moment)
+    usage, invocation = tree.usage.at(moment), tree.invocation.at(moment)
+    limits, main_model = (invocation.settings, invocation.model) if invocation else ({}, None)
     counts = [("model calls", usage.calls, limits.get("max_calls")), ("tokens", usage.tokens, limits.get("max_tokens"))]
-    if story.observation.latest is not None:
-        usual = story.header.max_actions if story.header else None
-        counts.append(("actions", story.actions.at(moment), limits.get("max_actions") or usual))
-    seconds = [Text(f"{result.seconds:.1f} s", MUTED)] if (result := story.result.at(moment)) else []
+    header = tree.last(events.RunStarted, tree.now)
+    if header and header.observation is not None:
+        acted = tree.last(events.Acted, moment)
+        counts.append(("actions", acted.action.number if acted else 0, limits.get("max_actions") or header.max_actions))
+    seconds = [Text(f"{result.seconds:.1f} s", MUTED)] if (result := tree.result.at(moment)) else []
     cost = dollars(usage.cost) + (f" of {dollars(limits['max_cost'])}" if limits.get("max_cost") else "")
     spent = Text(f"  {cost}" if usage.calls else "", MUTED if usage.cost is None else "")
-    model = line(" + ".join(model_name(each) for each in (story.model.at(moment), limits.get("child_model")) if each))
+    model = line(" + ".join(model_name(each) for each in (main_model, limits.get("child_model")) if each))
     for gauge_width in (_GAUGE_WIDTH, 0):
         left = Text("  ").join([*(_gauge(*count, gauge_width) for count in counts), *seconds])
         if (room := width - 4 - left.cell_len - spent.cell_len) >= model.cell_len:
@@ -77,7 +80,7 @@ def _gauge(name: str, used: int, limit: int | None, width: int) -> Text:
     if limit:
         share = min(used / limit, 1)
         filled = round(share * width)
-        text.append(f"/{compact(limit)}{' ' * bool(width)}", MUTED)
+        text.append(f"/{compact(limit)}{' ' if width else ''}", MUTED)
         text.append("■" * filled, "red" if share >= _NEARLY_SPENT else "green")
         text.append("·" * (width - filled), MUTED)
     return text
@@ -92,9 +95,9 @@ class Timeline(Bar):
     _BUTTON_WIDTH = 2
     _LABEL_WIDTH = 20
 
-    def __init__(self, story: Story, playhead: Playhead) -> None:
+    def __init__(self, feed: Feed, playhead: Playhead) -> None:
         super().__init__()
-        self._story = story
+        self._feed = feed
         self._playhead = playhead
 
     @property
@@ -102,7 +105,7 @@ class Timeline(Bar):
         return max(self.size.width - self._BUTTON_WIDTH - self._LABEL_WIDTH, 2)
 
     def redraw(self) -> None:
-        playhead, total, last = self._playhead, len(self._story.stops), self._track_width - 1
+        playhead, total, last = self._playhead, len(self._feed.stops), self._track_width - 1
         passed = last * playhead.position // total if total else 0
         self.show(
             Text.assemble(
@@ -116,18 +119,18 @@ class Timeline(Bar):
     def on_resize(self) -> None:
         self.redraw()
 
-    def on_mouse_down(self, mouse: events.MouseDown) -> None:
+    def on_mouse_down(self, mouse: MouseDown) -> None:
         if mouse.x < self.gutter.left + self._BUTTON_WIDTH:
             self._playhead.toggle()
             self.post_message(self.Moved())
         else:
             self._seek(mouse)
 
-    def on_mouse_move(self, mouse: events.MouseMove) -> None:
+    def on_mouse_move(self, mouse: MouseMove) -> None:
         if mouse.button:
             self._seek(mouse)
 
-    def _seek(self, mouse: events.MouseEvent) -> None:
+    def _seek(self, mouse: MouseEvent) -> None:
         share = (mouse.x - self.gutter.left - self._BUTTON_WIDTH) / (self._track_width - 1)
-        self._playhead.seek(round(share * len(self._story.stops)))
+        self._playhead.seek(round(share * len(self._feed.stops)))
         self.post_message(self.Moved())

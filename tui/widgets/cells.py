@@ -15,13 +15,13 @@ from textual.strip import Strip
 
 from repl_plan import events
 from repl_plan._util.text import clip, counted
+from repl_plan.journal.nodes import Node
 from repl_plan.kernel.protocol import MAIN
 from repl_plan.outputs.tables import as_table
 
 from ..event_text import event_text, result_text
 from ..feeds import Feed
 from ..look import MUTED, plain, reply
-from ..story import Node
 from ..tables import Table
 from .markdown import markdown_lines
 from .page import Page, wrapped
@@ -32,7 +32,7 @@ _CELLS_AROUND = 12
 _STEPS_SHOWN = 12
 _LONGEST_TEXT = 2_500
 _FIGURE_HEIGHT = 16
-_STEPS = (events.Acted, events.ToolStarted, events.ToolFinished)
+_STEPS = (events.Acted, events.Batched, events.ToolStarted, events.ToolFinished)
 _BETWEEN_CELLS = (events.CallStarted, events.Interjected, events.Remarked)
 _GUTTER, _CURSOR = strip_of(Text(" ")), strip_of(Text("▎", "blue"))
 
@@ -51,7 +51,7 @@ class Cells(Page):
     def __init__(self, feed: Feed) -> None:
         super().__init__()
         self._feed = feed
-        self._story = feed.story
+        self._run_tree = feed.tree
         self._node: Node | None = None
         self._moment = 0
         self._title = Text()
@@ -64,11 +64,11 @@ class Cells(Page):
 
     @property
     def cell(self) -> events.CellStarted | None:
-        return self._story.cell(self._node.cells[self._cursor]) if self._node and self._count else None
+        return self._run_tree.cell(self._node.cells[self._cursor]) if self._node and self._count else None
 
     @property
     def _count(self) -> int:
-        return bisect_right(self._node.cells, self._moment) if self._node else 0
+        return bisect_left(self._node.cells, self._moment) if self._node else 0
 
     @property
     def _cursor(self) -> int:
@@ -76,8 +76,8 @@ class Cells(Page):
 
     def whole_cell(self) -> Iterator[Text]:
         if self._node and self._count:
-            for moment in self._entries(self._node, self._cursor, self._cursor + 1):
-                yield from event_text(self._story, event := self._story.event(moment), sys.maxsize)
+            for position in self._entries(self._node, self._cursor, self._cursor + 1):
+                yield from event_text(self._run_tree, event := self._run_tree.history[position], sys.maxsize)
                 if isinstance(event, events.Acted):
                     yield plain(event.action.observation, MUTED)
 
@@ -86,7 +86,7 @@ class Cells(Page):
             self._chosen = None
         keeps_to_end = node is not self._node or (self._chosen is None and self.is_vertical_scroll_end)
         self._node, self._moment, self._title = node, moment, title
-        shown = title, node, node and bisect_right(node.entries, moment), list(self._tail())
+        shown = title, node, node and bisect_left(node.entries, moment), list(self._tail())
         if shown != self._shown:
             self._shown = shown
             self._fill()
@@ -142,48 +142,48 @@ class Cells(Page):
             first, last = max(self._cursor - _CELLS_AROUND, 0), self._cursor + _CELLS_AROUND + 1
             yield None, left_out(first, "earlier cell")
             for are_steps, group in groupby(self._entries(node, first, last), self._is_step):
-                moments = list(group)
-                if are_steps and len(moments) > _STEPS_SHOWN:
-                    yield bisect_right(node.cells, moments[0]) - 1, left_out(len(moments) - _STEPS_SHOWN, "step")
-                    moments = moments[-_STEPS_SHOWN:]
-                for moment in moments:
-                    event, strips = self._story.event(moment), self._event_strips(moment, width)
+                positions = list(group)
+                if are_steps and len(positions) > _STEPS_SHOWN:
+                    yield bisect_right(node.cells, positions[0]) - 1, left_out(len(positions) - _STEPS_SHOWN, "step")
+                    positions = positions[-_STEPS_SHOWN:]
+                for position in positions:
+                    event, strips = self._run_tree.history[position], self._event_strips(position, width)
                     if isinstance(event, events.CellStarted):  # Its blank line belongs to no cell.
                         yield None, strips[:1]
                         strips = strips[1:]
                     is_apart = isinstance(event, _BETWEEN_CELLS) or not self._count
-                    yield None if is_apart else bisect_right(node.cells, moment) - 1, strips
+                    yield None if is_apart else bisect_right(node.cells, position) - 1, strips
             yield None, left_out(self._count - last, "later cell")
         yield None, wrapped(self._tail(), width)
 
     def _entries(self, node: Node, first_cell: int, last_cell: int) -> list[int]:
         start = node.cells[first_cell] if first_cell else 0
-        end = node.cells[last_cell] - 1 if last_cell < self._count else self._moment
-        return node.entries[bisect_left(node.entries, start) : bisect_right(node.entries, end)]
+        end = node.cells[last_cell] if last_cell < self._count else self._moment
+        return node.entries[bisect_left(node.entries, start) : bisect_left(node.entries, end)]
 
-    def _is_step(self, moment: int) -> bool:
-        return isinstance(self._story.event(moment), _STEPS)
+    def _is_step(self, position: int) -> bool:
+        return isinstance(self._run_tree.history[position], _STEPS)
 
-    def _wrap_event(self, moment: int, width: int) -> list[Strip]:
-        event = self._story.event(moment)
+    def _wrap_event(self, position: int, width: int) -> list[Strip]:
+        event = self._run_tree.history[position]
         if isinstance(event, events.CallFinished) and event.repl == MAIN and (shown := _rendered(event.answer, width)):
             return [strip_of(Text("✓ answer", "bold green")), *shown]
         figures = event.figures if isinstance(event, events.CellFinished) else ()
         pictures = [strip for png in figures for strip in picture_lines(png, width, _FIGURE_HEIGHT)]
-        return wrapped(event_text(self._story, event, _LONGEST_TEXT), width) + pictures
+        return wrapped(event_text(self._run_tree, event, _LONGEST_TEXT), width) + pictures
 
     def _tail(self) -> Iterator[Text]:
         """What comes after the last event."""
-        feed, story, node = self._feed, self._story, self._node
-        if self._moment < story.now:
+        feed, tree, node = self._feed, self._run_tree, self._node
+        if self._moment < tree.now:
             return
-        if node and node.path in story.streaming:
-            yield Text.assemble("\n", reply(clip(story.streaming[node.path], _LONGEST_TEXT)), ("▌", "magenta"))
+        if node and node.path in feed.streaming:
+            yield Text.assemble("\n", reply(clip(feed.streaming[node.path], _LONGEST_TEXT)), ("▌", "magenta"))
         elif node and node.path in feed.held:
             yield Text("\npaused before the next cell", "yellow")
-        elif feed.is_growing and not story.stops:
-            yield plain(f"\n{story.notice}", MUTED)
-        if (result := story.result.latest) and not (node and node.parent):
+        elif feed.is_growing and not feed.stops:
+            yield plain(f"\n{feed.notice}", MUTED)
+        if (result := tree.result.latest) and not (node and node.parent):
             yield result_text(result)
         if feed.error:
             yield plain(f"\nerror: {feed.error}", "bold red")

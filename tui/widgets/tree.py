@@ -8,10 +8,10 @@ from rich.style import Style
 from textual.strip import Strip
 
 from repl_plan._util.text import printable
+from repl_plan.journal.nodes import UNDER_WAY, Node, State
 
 from ..feeds import Feed
 from ..look import MUTED, STATES, compact
-from ..story import UNDER_WAY, Node, State
 from .rows import Rows
 
 _WIDE_ENOUGH_FOR_WORDS = 42
@@ -28,24 +28,24 @@ class ReplTree(Rows[Node]):
         self._folded: set[Node] = set()
 
     def show_moment(self, moment: int) -> None:
-        story = self._feed.story
+        tree = self._feed.tree
         self._moment = moment
         wanted = self.current
         if self.is_following:
-            held = self._feed.held if moment == story.now else ()
-            wanted = story.nodes.get(held[0] if held else story.active_repl.at(moment))
-        if (node_count := story.node_count.at(moment)) != self._node_count:
+            held = self._feed.held if moment == tree.now else ()
+            wanted = tree.nodes.get(held[0] if held else tree.active_repl.at(moment))
+        if (node_count := tree.node_count.at(moment)) != self._node_count:
             self._node_count = node_count
             self._list_nodes()
         self._point_near(wanted)
 
     def state_of(self, node: Node) -> State:
         feed, state = self._feed, node.status.at(self._moment).state
-        if state not in UNDER_WAY or self._moment < feed.story.now:
+        if state not in UNDER_WAY or self._moment < feed.tree.now:
             return state
         if not feed.is_growing:
             return "stopped"
-        return "paused" if node.path in feed.held else "thinking" if node.path in feed.story.streaming else state
+        return "paused" if node.path in feed.held else "thinking" if node.path in feed.streaming else state
 
     def find(self, text: str) -> bool:
         """Go to the next REPL with this in its name, or in this state."""
@@ -76,7 +76,7 @@ class ReplTree(Rows[Node]):
         self.show(list(self._walk(skipping=self._folded)), self.cursor)
 
     def _walk(self, skipping: set[Node]) -> Iterator[Node]:
-        pending = self._feed.story.roots[::-1]
+        pending = self._feed.tree.roots[::-1]
         while pending:
             if (node := pending.pop()).started_at <= self._moment:
                 yield node

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from repl_plan import events
+from repl_plan._util.text import counted, one_line
 from repl_plan.prompt.history import lineage
 
 
@@ -37,6 +38,11 @@ def progress_text(progress: events.Progressed, *, stopped: bool = False) -> str:
     elif progress.done < progress.total and progress.seconds_left is not None:
         parts.append(f"{_duration(progress.seconds_left)} left")
     return ", ".join(parts)
+
+
+def batched_text(batch: events.Batched) -> str:
+    what = f"{batch.name}: {counted(len(batch.values), 'answer')} at once, from item {batch.start:,} on"
+    return f"{what}: {one_line(repr(batch.values[:50]), 300)}"
 
 
 def served_text(served_by: Mapping[str, int]) -> str:

@@ -7,7 +7,7 @@ from typing import Literal
 from repl_plan import events
 from repl_plan._util import folders
 from repl_plan._util.text import counted, dollars, one_line, printable
-from repl_plan.cli.display.batches import served_text
+from repl_plan.cli.display.batches import batched_text, served_text
 from repl_plan.journal.writer import figure_paths
 from repl_plan.kernel.protocol import MAIN
 from repl_plan.prompt.history import item_root, lineage, name_of
@@ -104,8 +104,7 @@ class Transcript:
             case events.CallFinished(answer=answer) if answer is not None:
                 yield from self._block(depth, "answer", "=> ", self._short(repr(answer)))
             case events.Batched() if self._full:
-                what = f"{event.name}: {counted(len(event.values), 'answer')} at once, from item {event.start:,} on"
-                yield from self._block(depth, "note", "", f"{what}: {one_line(repr(event.values[:50]), 300)}")
+                yield from self._block(depth, "note", "", batched_text(event))
             case events.Classified() if self._full:
                 yield from self._block(depth, "note", "", event.claim)
             case events.Recovered():
@@ -148,5 +147,6 @@ def summary(result: Result) -> str:
         f"{name}: {counted(each['model_calls'], 'call')}, {dollars(each['cost'])}"
         for name, each in result.models.items()
     ]
-    models = f" ({'; '.join(shares)})" if len(shares) > 1 else f" ({''.join(result.models)})" * len(shares)
+    named = "; ".join(shares if len(shares) > 1 else result.models)
+    models = f" ({named})" if shares else ""
     return printable(f"run {result.run} {result.status}: {', '.join(filter(None, parts))}{models}")
