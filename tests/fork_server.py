@@ -15,7 +15,7 @@ import sys
 
 PRELOADED = (
     *("repl_plan.cli", "repl_plan.models.specs", "repl_plan.session.sessions", "repl_plan.session.new_jobs"),
-    *("charset_normalizer", "gymnasium", "nbformat", "openai", "openai.resources.chat", "pydantic.type_adapter"),
+    *("charset_normalizer", "gymnasium", "nbformat", "httpx2", "httpcore2", "pydantic.type_adapter"),
 )
 
 

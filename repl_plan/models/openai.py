@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import asyncio
-import json
 import re
-from collections.abc import AsyncGenerator, Callable, Collection
+from collections.abc import Callable, Collection
 from contextlib import aclosing
 from typing import TYPE_CHECKING, Any
-from urllib.parse import parse_qsl, urlsplit
 
 from repl_plan._util.importing import collector_paused
 from repl_plan.chat import Reply, Request
@@ -17,22 +15,20 @@ from repl_plan.models import prices
 from repl_plan.models.discovery import Abilities, ask_server
 from repl_plan.models.faults import Fault
 from repl_plan.models.messages import chat_messages
-from repl_plan.models.providers import Endpoint, ambient_headers, is_this_machine, owner_of
+from repl_plan.models.providers import Endpoint, is_this_machine, owner_of
 from repl_plan.models.redaction import safe_line
 from repl_plan.models.remote import HOSTED_CONTEXT, RemoteModel
-from repl_plan.models.retry import ATTEMPTS, FEW_ATTEMPTS, TransientError
 from repl_plan.models.schemas import response_format
 
 if TYPE_CHECKING:
-    from openai import APIConnectionError, AsyncOpenAI
+    from repl_plan.models.openai_client import OpenAIClient
 
 _MOST_STOP_STRINGS = 4
-_SECONDS_TO_CONNECT = 5.0
 _RESPONSES_ONLY = re.compile(r"v1/responses|Responses API|not supported in the v1/chat/completions", re.IGNORECASE)
 
 
 class OpenAIModel(RemoteModel):
-    _client: AsyncOpenAI
+    _client: OpenAIClient
 
     def __init__(self, model: str, endpoint: Endpoint, *, context: int | None, notify: Callable[[str], None]) -> None:
         super().__init__(
@@ -47,8 +43,7 @@ class OpenAIModel(RemoteModel):
         self._model = model
         self._endpoint = endpoint
         self._is_openrouter = "openrouter" in (endpoint.kind, self._owner)
-        self._uses_responses = self._was_reached = False
-        self._headers: dict[str, Any] = {}
+        self._uses_responses = False
         # Other servers may ignore `max_completion_tokens` in silence, so they get the old name first.
         if self._owner == "openai":
             self._restrictions.refused.add("max_tokens")
@@ -62,25 +57,10 @@ class OpenAIModel(RemoteModel):
 
     def _open(self) -> None:
         with collector_paused():
-            from openai import AsyncOpenAI, Omit, Timeout
+            from repl_plan.models.openai_client import OpenAIClient
 
-        endpoint, url = self._endpoint, urlsplit(self._endpoint.url)
-        # The SDK adds headers from OpenAI's variables, which are not for other providers or beside another key.
-        ambient = ambient_headers("OPENAI_CUSTOM_HEADERS")
-        keeps_ambient = endpoint.kind == "openai" and not endpoint.key_was_given
-        unwanted = [] if keeps_ambient else [*ambient, "OpenAI-Organization", "OpenAI-Project"]
-        self._headers = {name: Omit() for name in unwanted if name.lower() != "authorization"}
-        if not (keeps_ambient and "authorization" in map(str.lower, ambient)):
-            self._headers["Authorization"] = f"Bearer {endpoint.key}" if endpoint.key else Omit()
         try:
-            self._client = AsyncOpenAI(
-                api_key=endpoint.key or "none",  # The SDK insists on one.
-                base_url=url._replace(query="").geturl(),
-                default_headers=self._headers,
-                default_query=dict(parse_qsl(url.query)),
-                max_retries=0,
-                timeout=Timeout(None, connect=_SECONDS_TO_CONNECT),  # Each request has a deadline of its own.
-            )
+            self._client = OpenAIClient(self._endpoint, self._secrets)
         except (ValueError, OSError) as error:
             said = safe_line(str(error), self._secrets)
             raise UsageError(f"cannot set up {self.name}; check the proxy and certificate variables: {said}") from None
@@ -157,7 +137,7 @@ class OpenAIModel(RemoteModel):
         from repl_plan.models.completions import Completion
 
         completion, is_whole = Completion(request.on_text), False
-        async with aclosing(self._post("/chat/completions", body)) as pieces:
+        async with aclosing(self._client.post("/chat/completions", body)) as pieces:
             async for data, is_whole in pieces:  # noqa: B007 - the last value is used below
                 completion.add(data)
         if not (is_whole or completion.finish_reason or completion.usage):
@@ -172,53 +152,9 @@ class OpenAIModel(RemoteModel):
         from repl_plan.models import responses
 
         reply = None
-        async with aclosing(self._post("/responses", body | responses.body_of(request))) as pieces:
+        async with aclosing(self._client.post("/responses", body | responses.body_of(request))) as pieces:
             async for data, is_whole in pieces:
                 reply = responses.read_response(data) if is_whole else responses.read_event(data, request) or reply
         if reply is None:
             raise Fault("the stream ended before the reply did")
         return reply
-
-    async def _post(self, path: str, body: dict[str, Any]) -> AsyncGenerator[tuple[object, bool], None]:
-        """Each event of a stream, or the one body, and whether it is that body.
-
-        They are plain JSON: the SDK's types are slow to load, and compatible servers stray from them.
-        """
-        import httpx2
-        import openai
-
-        post, options = self._client.post, openai.RequestOptions(headers=self._headers)
-        try:
-            if "stream" not in body:
-                yield await post(path, body=body, cast_to=object, options=options), True
-            else:
-                stream = openai.AsyncStream[object]
-                events = await post(path, body=body, cast_to=object, options=options, stream=True, stream_cls=stream)
-                async with events:
-                    if events.response.headers.get("content-type", "").startswith("application/json"):
-                        yield json.loads(await events.response.aread()), True
-                    else:
-                        async for event in events:
-                            yield event, False
-        except openai.APIStatusError as error:
-            raise Fault.parse(error.body, error.status_code, error.response.headers) from None
-        except openai.APIConnectionError as error:
-            raise self._connection_failure(error) from None
-        except openai.APIError as error:
-            raise Fault.parse(error.body) from None
-        except (httpx2.TransportError, json.JSONDecodeError, UnicodeDecodeError) as error:
-            raise Fault(f"the response is broken: {error}") from None
-        self._was_reached = True
-
-    def _connection_failure(self, error: APIConnectionError) -> TransientError:
-        import httpx2
-
-        cause = error.__cause__ or error
-        detail = safe_line(f"{self._endpoint.url} ({str(cause) or type(cause).__name__})", self._secrets)
-        if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
-            return TransientError(
-                f"cannot reach {detail}",
-                attempts=ATTEMPTS // 2 if self._was_reached else FEW_ATTEMPTS,
-                advice="check the network" if self._owner else "check that the server runs, and --base-url",
-            )
-        return TransientError(f"lost the connection to {detail}")

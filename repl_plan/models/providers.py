@@ -75,7 +75,7 @@ def is_this_machine(url: str) -> bool:
 
 
 def ambient_headers(variable: str) -> dict[str, str]:
-    """The headers that an SDK adds from this environment variable. They may hold credentials."""
+    """The headers in this environment variable, one on each line. They may hold credentials."""
     lines = (line.partition(":") for line in os.environ.get(variable, "").splitlines())
     return {name.strip(): value.strip() for name, colon, value in lines if colon}
 

@@ -52,6 +52,8 @@ def read_event(event: object, request: Request) -> Reply | None:
             return read_response(data)
         case {"type": "error"}:
             raise Fault.parse(event)
+        case {"error": error} if error:
+            raise Fault.parse(event)
     return None
 
 

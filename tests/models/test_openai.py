@@ -1,4 +1,5 @@
 import asyncio
+import json
 import random
 import threading
 
@@ -199,3 +200,58 @@ async def test_the_key_is_sent(connect, monkeypatch):
     model, server = connect(in_turn("ok"))
     await model.complete(request())
     assert server.headers[0]["authorization"] == "Bearer made-up-key"
+
+
+@pytest.mark.parametrize(
+    ("spec", "api_key", "is_sent"), [("openai:a", None, True), ("openai:a", "given", False), ("ollama:a", None, False)]
+)
+async def test_the_account_goes_only_with_openais_own_key(connect, monkeypatch, spec, api_key, is_sent):
+    monkeypatch.setenv("OPENAI_ORG_ID", "org")
+    monkeypatch.setenv("OPENAI_PROJECT_ID", "project")
+    model, server = connect(in_turn("ok"), spec, api_key=api_key)
+    await model.complete(request())
+    sent = [server.headers[0].get(name) for name in ("openai-organization", "openai-project")]
+    assert sent == (["org", "project"] if is_sent else [None, None])
+
+
+async def test_the_query_of_the_base_url_is_kept(connect):
+    model, server = connect(in_turn("ok"), url=lambda url: f"{url}/?api-version=1")
+    await model.complete(request())
+    assert server.paths == ["/v1/chat/completions?api-version=1"]
+
+
+async def test_a_redirect_to_another_server_is_followed_without_the_key(connect, on_text):
+    with FakeOpenAI(in_turn("ok")) as other:
+        model, _ = connect(in_turn(Response(307, "", {"Location": f"{other.url}/chat/completions"})), api_key="given")
+        assert await model.complete(request(on_text=on_text)) == OK
+    assert "authorization" not in other.headers[0]
+
+
+async def test_a_proxy_is_used(connect, monkeypatch):
+    with FakeOpenAI(in_turn("ok")) as proxy:
+        monkeypatch.setenv("http_proxy", proxy.url.removesuffix("/v1"))
+        monkeypatch.setenv("no_proxy", "")
+        model, server = connect(in_turn("not through the proxy"))
+        assert await model.complete(request()) == OK
+    assert proxy.paths == [f"{server.url}/chat/completions"]
+
+
+async def test_a_stream_may_have_another_content_type_and_empty_events(connect):
+    events = "".join(f"data: {json.dumps(chunk)}\r\n\r\n" for chunk in chunks(completion("ok")))
+    model, _ = connect(in_turn(Response(200, f"event: ping\n\n{events}", {"Content-Type": "text/plain"})))
+    assert await model.complete(request(on_text=print)) == OK
+
+
+async def test_streams_share_one_connection(connect):
+    threads = set()  # The server has one for each connection.
+    model, _ = connect(lambda body: threads.add(threading.current_thread()) or "ok")
+    for _ in range(3):
+        await model.complete(request(on_text=print))
+    assert len(threads) == 1
+
+
+async def test_a_connection_that_breaks_after_the_end_of_a_stream_does_not_fail_it(connect, notices):
+    events = "".join(f"data: {json.dumps(chunk)}\n\n" for chunk in chunks(completion("ok")))
+    for ending in ({"Connection": "close"}, {}):  # The rest of the body is dropped, or never comes.
+        model, _ = connect(in_turn(Response(200, f"{events}data: [DONE]\n\n", {"Content-Length": "99999"} | ending)))
+        assert (await model.complete(request(on_text=print)), notices) == (OK, [])

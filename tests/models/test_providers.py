@@ -1,4 +1,4 @@
-"""Each provider's spec, through its real client library."""
+"""Each provider's spec, through its real client."""
 
 from functools import reduce
 from operator import getitem

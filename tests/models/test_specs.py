@@ -97,7 +97,7 @@ import sys
 from repl_plan.models.specs import load_model
 for spec in "openai:a", "anthropic:a", "gemini:a", "ollama:a", "langchain:a:b", "local:a/b":
     load_model(spec, base_url={URL!r}, notify=print).cost_of(None)
-print({{"openai", "langchain_core", "mistralrs", "huggingface_hub", "pydantic", "genai_prices"}} & set(sys.modules))
+print({{"httpx2", "langchain_core", "mistralrs", "huggingface_hub", "pydantic", "genai_prices"}} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
