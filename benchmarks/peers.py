@@ -5,6 +5,7 @@ The peers are installed into .venv-peers. All get one scripted server on loopbac
 """
 
 import ast
+import compileall
 import json
 import os
 import re
@@ -44,6 +45,7 @@ def install() -> None:
         subprocess.run([sys.executable, "-m", "venv", VENV], check=True)
         subprocess.run([VENV / "bin/python", "-m", "pip", "install", "--quiet", *PEERS], check=True)
         done.write_text(str(PEERS))
+    compileall.compile_dir(HERE.parent / "repl_plan", quiet=1)  # As pip does for the peers, and for our users.
 
 
 def run(agent: str, seconds: float = 900, **job: Any) -> Any:
