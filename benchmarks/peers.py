@@ -137,7 +137,10 @@ def one_step() -> Iterator[str]:
     job = {"task": "How many of the reviews are positive?", "inputs": {"reviews": "\n".join(REVIEWS[:4])}}
     trials: dict[str, list[Trial]] = {agent: [] for agent in AGENTS}
     for agent in AGENTS * 7:  # In turns, so that a busy moment costs all alike.
-        trials[agent].append(trial(agent, lambda _, agent=agent: cell(agent, "n = 3", "n"), 3, **job))
+        # A first cell that states a result and reads no input would be sent back by repl-plan.
+        code = "n = len(reviews.splitlines()) - 1" if agent == "repl_plan" else "n = 3"
+        reply = cell(agent, code, "n")
+        trials[agent].append(trial(agent, lambda _, reply=reply: reply, 3, **job))
     yield compared("a one-step process, s", ".2f", {a: median(each.seconds for each in trials[a]) for a in AGENTS})
     yield compared("the first prompt and its reply, tokens", ",", {agent: trials[agent][0].tokens for agent in AGENTS})
 
