@@ -57,8 +57,10 @@ class PoolSource(Source):
     async def next_cell(self, tree: Tree, call: OpenCall) -> Draft | None:
         if call.is_main and self._notes:
             tree.repls.tell_main(self._take_notes())
-        is_fresh = call.hint is None and all(cell.origin == "continued" and not cell.error for cell in call.cells)
-        skill = self._book.find(call.name, call.contract or caller_name(call.repl)) if self._book and is_fresh else None
+        is_untouched = all(cell.origin == "continued" and not cell.error for cell in call.cells)
+        if self._book is None or call.is_asked_afresh or not is_untouched:
+            return None
+        skill = self._book.find(call.name, call.contract or caller_name(call.repl))
         if skill is None or not _holds_for(skill, call):
             return None
         if skill.is_watched:

@@ -80,7 +80,7 @@ class Change(Source):
         self.is_made = True
         if self.code:
             return Draft(self.code, "person")
-        call.hint = self.hint
+        call.is_asked_afresh, call.hint = True, self.hint
         return None
 
     def _is_for(self, tree: Tree, call: OpenCall) -> bool:

@@ -89,7 +89,7 @@ class PaidCalls(Source):
 
     async def next_cell(self, tree: Tree, call: OpenCall) -> Draft | None:
         now = self._open.get(call.repl)
-        if now is None or (earlier := now.earlier) is None or call.hint is not None:
+        if now is None or (earlier := now.earlier) is None or call.is_asked_afresh:
             return None
         # An answer was about its task, and about the files as they were. What the call itself wrote does not count.
         is_stale = earlier.task != now.task or bool(changed_files(earlier.started, now.started, earlier.written))
@@ -100,6 +100,7 @@ class PaidCalls(Source):
         if can_run_again:  # That gives the very objects, and changes the arguments as it did before.
             return Draft(cells[len(now.cells)], "recalled") if len(now.cells) < len(cells) and not is_stale else None
         if earlier.effects:
+            call.is_asked_afresh = True
             call.hint = render("repeated_call", effects=effects_in(earlier.effects), ending=ending, is_stale=is_stale)
         return None
 

@@ -141,7 +141,7 @@ class Rebuild:
                 )
             tree.emit(events.Notice(text=text, is_warning=True))
         if main and changed_child:
-            main.hint = ""  # A reply that was waiting had seen the old answer.
+            main.is_asked_afresh = True  # A reply that was waiting had seen the old answer.
             if not effects_in(since_step(past.history, step)):
                 self.recalled.add((cell for cell in main.cells if cell.step >= step), past.header.input_names)
         await recover(

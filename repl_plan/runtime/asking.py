@@ -106,7 +106,7 @@ class Asker:
             paid = self._paid.take(
                 question.purpose, call.repl, call.number, question.step, question.subject, prompt.messages
             )
-            if paid and (call.hint is None or question.purpose != "cell"):
+            if paid and not (call.is_asked_afresh and question.purpose == "cell"):
                 return paid
             max_tokens = self._reply_limit(route, question.purpose)
             try:

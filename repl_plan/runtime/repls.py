@@ -106,8 +106,10 @@ class OpenCall(Call):
     standing_cell: str | None = None
     """Code that gives a doubted answer again, until the next request takes it."""
     is_in_cell: bool = False
-    hint: str | None = None
-    """A person's advice. Even an empty one sends the call to the model, past any skill or paid reply."""
+    is_asked_afresh: bool = False
+    """It goes to the model, past any skill, remembered answer or paid reply."""
+    hint: str = ""
+    """Advice for the model."""
     plan: str | None = None
     turns: int = 0
     """Model replies in this invocation."""

@@ -81,7 +81,7 @@ class FunctionPath(Source):
         return True
 
     async def next_cell(self, tree: Tree, call: OpenCall) -> Draft | None:
-        if not (call.contract and call.returns) or call.hint is not None:
+        if not (call.contract and call.returns) or call.is_asked_afresh:
             return await self._skills.next_cell(tree, call)
         function, key = await self._function_of(tree, call), call.key or ""
         if call.cells and call.cells[-1].origin == "memory" and key in self._store.corrections(call.contract):
