@@ -107,14 +107,15 @@ class Rehearsal:
             if isinstance(event, events.CallFinished):
                 endings[event.repl] = event
 
+        repls = Repls()
         tree = Tree(
             kernel=self._kernel,
-            repls=Repls(),
+            repls=repls,
             episode=episode,
             sources=[_GivenCells(cells)],
             toolbox=Toolbox(()),
             gate=None,
-            checkpoints=Checkpoints(None),
+            checkpoints=Checkpoints(None, self._kernel, repls, listen),
             emit=listen,
             settings=replace(self._settings, children=True),
             seed=recording.seed,

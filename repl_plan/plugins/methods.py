@@ -7,10 +7,11 @@ from repl_plan.plugins.procedure import Procedure
 from repl_plan.pool.retrieval import Retrieval
 from repl_plan.runtime.asking import Asker
 from repl_plan.runtime.episode import Episode
+from repl_plan.runtime.model_source import Planner
 from repl_plan.runtime.sources import Source
 
 _REACT = "repl_plan.methods.react:ReactSource"
-_PLANNER = "repl_plan.methods.plans.planner:Planner"
+_PLANNER = "repl_plan.methods.plans.planner:write_plan"
 _PROCEDURES = {
     "plans": "repl_plan.methods.plans.annotate:Annotate",
     "program": "repl_plan.methods.program.method:Program",
@@ -24,10 +25,10 @@ def react_source(asker: Asker, retrieval: Retrieval, episode: Episode, instructi
     return source
 
 
-def planner(asker: Asker) -> Source:
+def planner() -> Planner:
     """For `--plan`."""
-    source: Source = resolve_name(_PLANNER)(asker)
-    return source
+    write_plan: Planner = resolve_name(_PLANNER)
+    return write_plan
 
 
 def dump_procedure(procedure: Procedure) -> dict[str, Any]:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from repl_plan import events
 from repl_plan.kernel.client import Kernel
-from repl_plan.kernel.protocol import Answered, Failed
 from repl_plan.prompt.history import STOPPED, Description, lineage
 from repl_plan.replay import consent
 from repl_plan.replay.comparison import Comparison, Diverged
@@ -35,7 +34,10 @@ class Manner:
 
 
 class Playback(Source):
-    """The first link. Also a listener, and the first, so that nothing is written about a pass that went astray."""
+    """The tree's record, and its first source of descriptions and batches.
+
+    Also a listener, and the first, so that nothing is written about a pass that went astray.
+    """
 
     def __init__(self, past: PastRun, manner: Manner, kernel: Kernel, emit: events.Listener, last_call: int) -> None:
         self.stops_at: int | None = None
@@ -87,7 +89,7 @@ class Playback(Source):
         await self._leave_record()
         return False
 
-    async def next_cell(self, tree: Tree, call: OpenCall) -> Draft | None:
+    async def recorded_cell(self, tree: Tree, call: OpenCall) -> Draft | None:
         await self._repeat_interjections(tree, call)
         cell = self.past.find(events.CellStarted, call.repl, call.next_step)
         ending = self.past.find(events.CallFinished, call.repl, call.number)
@@ -110,9 +112,8 @@ class Playback(Source):
             raise GiveUp(STOPPED)
         return None
 
-    async def review(self, tree: Tree, call: OpenCall, ending: Answered | Failed) -> str | None:
-        cell = self.past.find(events.CellFinished, call.repl, call.owner.steps)
-        return (cell.rejection or "") if cell else None
+    def recorded_end(self, call: OpenCall) -> events.CellFinished | None:
+        return self.past.find(events.CellFinished, call.repl, call.owner.steps)
 
     async def recall_tool_call(self, use: events.ToolStarted) -> events.ToolFinished | None:
         if outcome := self.past.find(events.ToolFinished, use.key):

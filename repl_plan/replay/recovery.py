@@ -80,6 +80,6 @@ async def recover(
         if not call.is_main:
             tree.close_call(call, Failed(STOPPED))
     tree.repls.tell_main(note)
-    await tree.checkpoints.save(tree)
+    await tree.checkpoints.save()
     if tree.episode and tree.episode.is_over:
         raise EpisodeOver

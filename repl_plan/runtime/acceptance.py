@@ -7,15 +7,12 @@ from typing import Any
 from repl_plan._util.concurrency import call_off_loop
 from repl_plan._util.text import clip, one_line, well_formed
 from repl_plan.errors import UsageError
-from repl_plan.kernel.protocol import Answered, Failed
-from repl_plan.runtime.repls import OpenCall
-from repl_plan.runtime.sources import Source
 
 _PROBLEMS_TOLD = 5
 _LONGEST_REASON = 2_000
 
 
-class Acceptance(Source):
+class Acceptance:
     def __init__(self, output_type: Any = None, check: Callable[[Any], Any] | None = None) -> None:
         if check is not None and not callable(check):
             raise UsageError(f"check takes a function, not {type(check).__name__}")
@@ -38,9 +35,6 @@ class Acceptance(Source):
 
     def convert(self, answer: Any) -> Any:
         return self._adapter.validate_json(json.dumps(answer), by_name=True) if self._adapter else answer
-
-    async def review(self, tree: object, call: OpenCall, ending: Answered | Failed) -> str | None:
-        return await self.reason_against(ending.value) if call.is_main and isinstance(ending, Answered) else None
 
     async def reason_against(self, answer: Any) -> str | None:
         try:

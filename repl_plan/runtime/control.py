@@ -1,15 +1,13 @@
 """Driving a live tree from outside: pause, step, look, type a cell, and add to the task."""
 
 import asyncio
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from repl_plan import events
 from repl_plan.errors import UsageError
 from repl_plan.kernel.client import KernelLost
-from repl_plan.prompt.history import OVERTAKEN
 from repl_plan.runtime import unrecorded
 from repl_plan.runtime.repls import OpenCall
-from repl_plan.runtime.sources import Draft, Source
 from repl_plan.runtime.tree import Tree
 
 
@@ -18,17 +16,17 @@ class _Held:
     tree: Tree
     call: OpenCall
     release: asyncio.Future[str | None] = field(default_factory=lambda: asyncio.get_running_loop().create_future())
-    """Resolves to a person's cell, or to None to let the next source give one."""
+    """Resolves to a person's cell, or to None to let a source give one."""
 
 
-class Control(Source):
+class Control:
     """Holds each call before its next cell while paused. Use it on the run's own event loop."""
 
     def __init__(self, *, paused: bool = False) -> None:
         self.paused = paused
         self.remarks: list[str] = []
         """What the user has added to the task. `main` hears each before its next cell, and then it leaves this list."""
-        self._steps = 0
+        self._may_step = False
         self._held: dict[str, _Held] = {}
         self._turn = asyncio.Lock()
 
@@ -38,7 +36,7 @@ class Control(Source):
         return list(self._held)
 
     def pause(self) -> None:
-        self.paused, self._steps = True, 0
+        self.paused, self._may_step = True, False
 
     def resume(self) -> None:
         self.paused = False
@@ -51,7 +49,7 @@ class Control(Source):
         if self._held:
             self._release(repl if repl in self._held else self.held[0], None)
         else:
-            self._steps = 1
+            self._may_step = True
 
     async def variables(self, repl: str) -> dict[str, str]:
         """A preview of each."""
@@ -76,20 +74,10 @@ class Control(Source):
             )
             return output
 
-    async def next_cell(self, tree: Tree, call: OpenCall) -> Draft | None:
-        if self._steps:
-            self._steps = 0
-        elif self.paused and (typed := await self._hold(tree, call)):
-            return Draft(typed, "person")
-        if not call.is_main:
+    async def hold(self, tree: Tree, call: OpenCall) -> str | None:
+        if self._may_step or not self.paused:
+            self._may_step = False
             return None
-        while self.remarks:
-            tree.add_remark(call, self.remarks.pop(0))
-        draft = await tree.next_cell(call, after=self)
-        # A remark that came while the model was writing may be "wait, not that folder".
-        return replace(draft, refusal=OVERTAKEN) if self.remarks else draft
-
-    async def _hold(self, tree: Tree, call: OpenCall) -> str | None:
         held = self._held[call.repl] = _Held(tree, call)
         try:
             typed = await held.release

@@ -123,7 +123,7 @@ class RunningCell:
                 return await self._use_tool(fiber, effect)
             case protocol.NeedsMark():
                 if not (refusal := await self._allow(effect)):
-                    await self._tree.checkpoints.before_effect(self._tree)
+                    await self._tree.checkpoints.before_effect()
                 return Resume(fiber.name, refusal)
             case protocol.NeedsFigure(png):
                 self.figures.append(png)

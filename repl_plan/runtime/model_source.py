@@ -1,6 +1,6 @@
 """The model as a source of cells."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Protocol
@@ -32,17 +32,23 @@ class Retrieve(Protocol):
 FindEarlier = Callable[[OpenCall, str], tuple[Description, str | None] | None]
 """How an earlier run described a caller's child of that name, and that run's task if it is known."""
 
+Planner = Callable[[Asker, OpenCall], Awaitable[str]]
+"""Writes the plan that stays in the prompt of `main`."""
+
 _SAME_ERROR_LIMIT = 3
 _LONG_INPUTS = 2_000
 _UNREAD = "you have seen only part of your arguments. Take them with get_args(), and work through all of them."
 
 
 class ModelSource(Source):
-    def __init__(self, asker: Asker, prompter: Prompter, retrieve: Retrieve, find_earlier: FindEarlier) -> None:
+    def __init__(
+        self, asker: Asker, prompter: Prompter, retrieve: Retrieve, find_earlier: FindEarlier, planner: Planner | None
+    ) -> None:
         self._asker = asker
         self._prompter = prompter
         self._retrieve = retrieve
         self._find_earlier = find_earlier
+        self._planner = planner
         self._demonstrations: dict[tuple[str, str, bool, str], Sequence[Demonstration]] = {}
         self._warnings: set[str] = set()
 
@@ -88,6 +94,8 @@ class ModelSource(Source):
         return earlier if earlier and said.text.lower().strip(".") == "same" else said if said.text else None
 
     async def next_cell(self, tree: Tree, call: OpenCall) -> Draft:
+        if self._planner and call.is_main and call.plan is None:
+            call.plan = await self._planner(self._asker, call)
         try:
             return await self._ask_for_cell(tree, call)
         except GiveUp:

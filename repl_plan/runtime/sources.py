@@ -1,10 +1,10 @@
-"""Where cells come from: the model, a skill, a person, a journal or a method."""
+"""What the loop consults: the sources of cells, the record, the person who steers, and the reviewers."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
-from repl_plan.events import CellStarted, Origin
+from repl_plan.events import CellFinished, CellStarted, Origin
 from repl_plan.kernel.protocol import Answered, Failed
 from repl_plan.prompt.history import Description
 from repl_plan.prompt.sizes import SMALLEST_OUTPUT_LIMIT
@@ -62,9 +62,29 @@ class Source:
         """The call's next cell. It may raise `GiveUp`."""
         return None
 
+
+class Record(Protocol):
+    """An earlier pass over the same run. What it holds is neither asked for nor reviewed again."""
+
+    async def recorded_cell(self, tree: "Tree", call: OpenCall) -> Draft | None:
+        """The call's next cell, or None where new work begins."""
+
+    def recorded_end(self, call: OpenCall) -> CellFinished | None:
+        """Of the call's latest cell."""
+
+
+class Steering(Protocol):
+    """A person who drives the run."""
+
+    remarks: list[str]
+
+    async def hold(self, tree: "Tree", call: OpenCall) -> str | None:
+        """Waits while the run is paused, and returns the person's cell if they type one."""
+
+
+class Reviewer(Protocol):
     async def review(self, tree: "Tree", call: OpenCall, ending: Answered | Failed) -> str | None:
-        """Why the answer or the failure is sent back. An empty text accepts it, whatever the later links would say."""
-        return None
+        """Why the answer or the failure is sent back, if it is."""
 
 
 Gate = Callable[[str, str], Awaitable[bool]]

@@ -10,14 +10,15 @@ from repl_plan.errors import ReplPlanError
 from repl_plan.kernel import protocol
 from repl_plan.kernel.client import Kernel
 from repl_plan.kernel.protocol import MAIN, MAIN_TICKET, Answered, Ending, Failed, Finished, NeedsChild
-from repl_plan.prompt.history import ADDED, REFUSED, REJECTED, Call, Cell, Description, lineage
+from repl_plan.prompt.history import ADDED, OVERTAKEN, REFUSED, REJECTED, Call, Cell, Description, lineage
+from repl_plan.runtime.acceptance import Acceptance
 from repl_plan.runtime.checkpoints import Checkpoints
 from repl_plan.runtime.contracts import answer_key, contract_of, with_names
 from repl_plan.runtime.effects import RunningCell
 from repl_plan.runtime.episode import Episode
 from repl_plan.runtime.permissions import Permissions
 from repl_plan.runtime.repls import Family, OpenCall, Repl, Repls, declaration
-from repl_plan.runtime.sources import Draft, Gate, Source
+from repl_plan.runtime.sources import Draft, Gate, Record, Reviewer, Source, Steering
 from repl_plan.runtime.stops import Crash, EpisodeOver, GiveUp, LimitReached, OutOfTurns
 from repl_plan.runtime.toolbox import Toolbox
 from repl_plan.runtime.workspace import Workspace
@@ -39,6 +40,10 @@ class Tree:
     repls: Repls
     episode: Episode | None
     sources: Sequence[Source]
+    record: Record | None = None
+    steering: Steering | None = None
+    acceptance: Acceptance | None = None
+    reviewers: Sequence[Reviewer] = ()
     toolbox: Toolbox
     gate: Gate | None
     checkpoints: Checkpoints
@@ -56,7 +61,7 @@ class Tree:
             if call.owner.suspended:
                 ending = await self.run_cell(call, Draft("", "continued"))
             while isinstance(ending, Finished):
-                ending = await self.run_cell(call, await self.next_cell(call))
+                ending = await self.run_cell(call, await self._next_cell(call))
         except GiveUp as reason:
             if call.is_main and isinstance(reason, OutOfTurns):
                 raise LimitReached(f"main {reason}") from None
@@ -67,20 +72,34 @@ class Tree:
         self.close_call(call, ending)
         return ending
 
-    async def next_cell(self, call: OpenCall, after: Source | None = None) -> Draft:
-        for source in self.sources[self.sources.index(after) + 1 :] if after else self.sources:
+    async def _next_cell(self, call: OpenCall) -> Draft:
+        if self.record and (recorded := await self.record.recorded_cell(self, call)):
+            return recorded
+        if call.is_main:
+            await self.checkpoints.between_cells()
+        draft = await self._steered_cell(call, self.steering) if self.steering else await self._ask_sources(call)
+        if call.is_main:
+            await self.checkpoints.before_cell(call, draft.code)
+        return draft
+
+    async def _steered_cell(self, call: OpenCall, steering: Steering) -> Draft:
+        if typed := await steering.hold(self, call):
+            return Draft(typed, "person")
+        while call.is_main and steering.remarks:
+            self.add_remark(call, steering.remarks.pop(0))
+        draft = await self._ask_sources(call)
+        if call.is_main and steering.remarks:  # One that came while the model wrote may be "wait, not that folder".
+            return replace(draft, refusal=OVERTAKEN)
+        return draft
+
+    async def _ask_sources(self, call: OpenCall) -> Draft:
+        for source in self.sources:
             if draft := await source.next_cell(self, call):
                 return draft
         raise ReplPlanError(f"{call.repl} needs another cell, and this run has no model")
 
     async def run_cell(self, call: OpenCall, draft: Draft) -> Ending:
-        is_new = not draft.replayed and draft.origin not in ("continued", "message", *events.VALUE_ORIGINS)
-        if (
-            is_new
-            and not draft.refusal
-            and self.gate
-            and not await self.gate(f"{call.repl}:{call.next_step}", draft.code)
-        ):
+        if not await self._passes_gate(call, draft):
             draft = replace(draft, refusal=REFUSED)
         if call.is_main and not draft.refusal and (refusal := await self.workspace.before_cell(call.next_step)):
             raise ReplPlanError(refusal)
@@ -94,17 +113,40 @@ class Tree:
             if not call.is_main:
                 self.finish_cell(call, str(crash), running.figures)
                 raise
-            await self.kernel.launch()
-            await self.set_up(keep_inputs=True)
-            self.repls.forget_children()
-            self.emit(events.Notice(text=f"{crash} The variables went with it.", is_warning=True))
-            ending = Finished(f"{crash}\nThis is a new kernel: your variables are gone, except the inputs.")
+            ending = await self._replace_kernel(crash)
         if call.is_main:
             await self.workspace.after_cell()
-        if rejection := await self._review(call, ending) if not isinstance(ending, Finished) else None:
+        rejection = None if isinstance(ending, Finished) else await self._review(call, ending)
+        if rejection:
             ending = Finished(REJECTED + rejection)
         self.finish_cell(call, ending.error if isinstance(ending, Finished) else None, running.figures, rejection)
         return ending
+
+    async def _passes_gate(self, call: OpenCall, draft: Draft) -> bool:
+        is_new_code = not draft.replayed and draft.origin not in ("continued", "message", *events.VALUE_ORIGINS)
+        if self.gate and is_new_code and not draft.refusal:
+            return await self.gate(f"{call.repl}:{call.next_step}", draft.code)
+        return True
+
+    async def _replace_kernel(self, crash: Crash) -> Finished:
+        await self.kernel.launch()
+        await self.set_up(keep_inputs=True)
+        self.repls.forget_children()
+        self.emit(events.Notice(text=f"{crash} The variables went with it.", is_warning=True))
+        return Finished(f"{crash}\nThis is a new kernel: your variables are gone, except the inputs.")
+
+    async def _review(self, call: OpenCall, ending: Answered | Failed) -> str | None:
+        """Why the answer or the failure is sent back, if it is."""
+        if self.record and (recorded := self.record.recorded_end(call)):
+            return recorded.rejection
+        if self.acceptance and call.is_main and isinstance(ending, Answered):
+            reason = await self.acceptance.reason_against(ending.value)
+            if reason:
+                return reason
+        for reviewer in self.reviewers:
+            if reason := await reviewer.review(self, call, ending):
+                return reason
+        return None
 
     async def run_tasks(self, tasks: Mapping[int, Task]) -> Call:
         """Each task is the call of `main` with that number. Runs those that are not over, and returns the last."""
@@ -141,16 +183,12 @@ class Tree:
         main, before = self.repls.open_calls[MAIN], self.repls.main.earlier_calls
         is_declared_here = any(f"def {need.name}(" in cell.code for cell in (*main.cells, *caller.cells))
         was_stopped = bool(before and before[-1].error)  # Then the same declaration most likely goes on with that job.
-        for source in self.sources if was_stopped or not is_declared_here else ():
+        if is_declared_here and not was_stopped:
+            return anew
+        for source in self.sources:
             if found := await source.confirm(self, caller, need.name, need.preview, earlier):
                 return found
         return anew
-
-    async def _review(self, call: OpenCall, ending: Answered | Failed) -> str | None:
-        for source in self.sources:
-            if (verdict := await source.review(self, call, ending)) is not None:
-                return verdict or None
-        return None
 
     async def set_up(self, *, keep_inputs: bool = False) -> None:
         setup = protocol.Setup(self.observation, self.toolbox.names, self.settings.paper, self.seed)
@@ -255,7 +293,8 @@ class Tree:
     def close_call(self, call: OpenCall, ending: Answered | Failed) -> None:
         if isinstance(ending, Answered):
             call.answer = ending.value
-            self.repls.skill_calls += call.cells[-1].origin == "skill"
+            if call.cells[-1].origin == "skill":
+                self.repls.skill_calls += 1
             if call.returns:
                 self.repls.count_served(call.cells[-1].origin)
             for kind in ending.unknown:

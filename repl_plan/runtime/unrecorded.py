@@ -53,7 +53,8 @@ def _cell(repl: str, call: OpenCall, code: str) -> RunCell:
 
 
 def _fresh_cell(call: OpenCall, ticket: int, code: str) -> RunCell:
-    name, copies = f"{call.repl}?trial", _COPY_ARGUMENTS + _COPY_VARIABLES * call.is_declared
+    name = f"{call.repl}?trial"
+    copies = _COPY_ARGUMENTS + _COPY_VARIABLES if call.is_declared else _COPY_ARGUMENTS
     return RunCell(name, name, ticket, copies + code, 0, is_fresh=True, returns=call.returns)
 
 

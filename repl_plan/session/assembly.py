@@ -30,7 +30,7 @@ from repl_plan.runtime.denials import Denials
 from repl_plan.runtime.ledger import Ledger
 from repl_plan.runtime.model_source import ModelSource
 from repl_plan.runtime.paid_replies import PaidReplies
-from repl_plan.runtime.sources import Source
+from repl_plan.runtime.sources import Reviewer, Source
 from repl_plan.runtime.toolbox import Toolbox
 from repl_plan.runtime.tree import Tree
 from repl_plan.session.briefing import brief
@@ -64,7 +64,8 @@ class Assembly:
         """Set once the kernel has taken the inputs, so that a run which cannot begin leaves nothing."""
         self.ledger = Ledger(job.settings)
         self.rebuild = Rebuild(job.rerun, resources.kernel, self.emit, call) if job.rerun else None
-        self._checkpoints = Checkpoints(None if job.procedure or job.is_replay else self._store_checkpoint)
+        store = None if job.procedure or job.is_replay else self._store_checkpoint
+        checkpoints = Checkpoints(store, resources.kernel, resources.repls, self.emit)
         self._paid_calls = PaidCalls()
         for event in unanswered:
             self._paid_calls(event)
@@ -72,17 +73,22 @@ class Assembly:
         self._answers = self._open_answers()
         self._learner = Learner(resources.store, book, job.pool_domain, self._seen_by(), self.emit)
         self._listeners: list[events.Listener] = [self.ledger, self._write, *front.listeners]
-        self._listeners += [self._checkpoints, self._paid_calls, self._answers]
+        self._listeners += [checkpoints, self._paid_calls, self._answers]
         self._listeners.append(Denials(resources.sandbox_with_inputs, resources.folder, self.emit))
+        self._reviewers: list[Reviewer] = []
         playback = self.rebuild.playback if self.rebuild else None
         self.tree = Tree(
             kernel=resources.kernel,
             repls=resources.repls,
             episode=resources.episode,
             sources=[source for source in self._chain() if source],
+            record=playback,
+            steering=front.control,
+            acceptance=job.acceptance,
+            reviewers=self._reviewers,
             toolbox=RecordedTools(resources.tools, playback) if playback else Toolbox(resources.tools),
             gate=(front.gate or TerminalGate()) if job.settings.confirm else None,
-            checkpoints=self._checkpoints,
+            checkpoints=checkpoints,
             emit=self.emit,
             settings=job.settings,
             seed=resources.seed,
@@ -97,10 +103,7 @@ class Assembly:
         """The first that has a cell gives it."""
         job, resources, settings = self._job, self._resources, self._job.settings
         yield self.rebuild.playback if self.rebuild else None
-        yield job.acceptance
-        yield self._checkpoints
         yield job.start.change if isinstance(job.start, Fork) else None
-        yield self._front.control
         yield self.rebuild.recalled if self.rebuild else None
         yield RecalledCells.like(job.like) if job.like else None
         yield self._paid_calls
@@ -124,14 +127,16 @@ class Assembly:
         functions = resources.store.answers.offered(job.pool_domain) if is_named else []
         briefing = brief(resources, job, self._front, book.ready_functions() if book else {}, functions)
         find_earlier = partial(earlier_description, self._retrieval, book, functions)
-        model = ModelSource(asker, Prompter(briefing), self._retrieval.demonstrations, find_earlier)
+        write_plan = planner() if job.settings.plan else None
+        model = ModelSource(asker, Prompter(briefing), self._retrieval.demonstrations, find_earlier, write_plan)
         skills = PoolSource(book, asker, briefing, model, self.emit, self._unanswered)
         self._listeners.append(skills)
         has_planner = is_named and job.program is None
-        yield FunctionPath(
+        path = FunctionPath(
             asker, self._answers, skills, self._agreement(asker), resources.invented, has_planner=has_planner
         )
-        yield planner(asker) if job.settings.plan else None
+        self._reviewers += [path, model]
+        yield path
         yield model
 
     def _open_answers(self) -> AnswerStore:

@@ -167,13 +167,13 @@ class Runner:
         except BaseException:
             await tree.kernel.stop_cell()
             if tree.kernel.is_idle and not (tree.episode and tree.episode.is_over):
-                await tree.checkpoints.at_stop(tree)
+                await tree.checkpoints.at_stop()
             if not tree.kernel.is_idle:  # It must not go on changing files.
                 await tree.kernel.kill()
             raise
         finally:
             await workspace.end_run()
-        await tree.checkpoints.save(tree)
+        await tree.checkpoints.save()
         return call
 
     async def _end_stopped_task(self, tree: Tree) -> None:
