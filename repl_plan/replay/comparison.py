@@ -1,4 +1,4 @@
-"""Checking a second pass against the record."""
+"""Checking cells that run again against the record: a guard for going on, and a full comparison for a replay."""
 
 import json
 import re
@@ -39,32 +39,30 @@ def changed_files(before: events.CallStarted, now: events.CallStarted, written: 
     return [name for name in names if one_line(name) not in written]
 
 
-class Comparison:
-    """A listener, and the first, so that nothing is written about a pass that went astray."""
+class Guard:
+    """A listener. It stops a pass that new work could not build on, and lets mere text differ."""
 
-    def __init__(self, past: PastRun, notify: Callable[[str], None], *, go_on: bool) -> None:
+    def __init__(self, past: PastRun) -> None:
         self._past = past
-        self._notify = notify
-        self._go_on = go_on
         self._written = {mark.target for mark in past.every(events.Marked) if mark.kind == "write"}
         self._steps: dict[str, int] = {}
-        self._differences = 0
         self._expected = Counter[str]()
         self._seen = Counter[str]()
         """For each cell, its actions, tool calls and children."""
-        self._calls_to_come = dict.fromkeys((call.repl, call.call) for call in past.every(events.CallFinished))
-        """A demonstration does not say which cell made a call, so only its end shows that one was left out."""
         steps: dict[str, int] = {}
         for event in past.history:
             _count_effects(event, steps, self._expected)
 
-    def __call__(self, event: events.Event) -> None:
+    def count(self, event: events.Event) -> None:
         _count_effects(event, self._steps, self._seen)
+
+    def __call__(self, event: events.Event) -> None:
+        self.count(event)
         match event:
             case events.CallStarted(caller=str(caller)):
-                self._compare_arguments(event, caller)
+                self._check_arguments(event, caller)
             case events.Acted():
-                self._compare_action(event)
+                self._check_action(event)
             case events.ToolStarted() if use := self._past.twin(event):
                 self._require(
                     event.repl, "its tool call", *([each.tool, each.args, each.kwargs] for each in (use, event))
@@ -73,40 +71,31 @@ class Comparison:
                 self._require(event.repl, "its error", cell.error and masked(cell.error), event.error)
                 if self._seen[name := self._cell(event.repl)] < self._expected[name]:
                     raise Diverged(name, "it left out an action, a tool call or a child")
-                self._report(event.repl, "its output", masked(cell.output), event.output)
             case events.CallFinished():
-                self._compare_ending(event)
+                self._check_ending(event)
 
     def of_batch(self, recorded: events.Batched, digest: str, size: int) -> None:
-        if digest == recorded.digest:
-            return
-        cell, how = self._cell(recorded.repl), f"its calls of {recorded.name} have other arguments now"
-        if self._go_on:
-            raise ArgumentsChanged(cell, recorded.name, how)
-        if size != len(recorded.left) + len(recorded.values):
-            raise Diverged(cell, how)
-        self._tell(recorded.repl, how)
+        if digest != recorded.digest:
+            how = f"its calls of {recorded.name} have other arguments now"
+            self._arguments_changed(recorded.repl, recorded.name, how)
 
-    def _compare_ending(self, event: events.CallFinished) -> None:
-        self._calls_to_come.pop((event.repl, event.call), None)
+    def _check_ending(self, event: events.CallFinished) -> None:
         if ending := self._past.twin(event):
             self._require(event.repl, "its failure", ending.error, event.error)
             self._require(event.repl, "its answer", ending.answer, event.answer)
         next_cell = self._past.find(events.CellStarted, event.repl, self._steps.get(event.repl, 0) + 1)
         if next_cell and next_cell.call == event.call:
             raise Diverged(self._cell(event.repl), "it now ends its call")
-        is_the_end = event.repl == MAIN and event.call == len(self._past.tasks)
-        if is_the_end and (missed := next(iter(self._calls_to_come), None)):
-            raise Diverged(self._cell(MAIN), f"the run left out a call of {missed[0]}")
 
-    def _compare_arguments(self, event: events.CallStarted, caller: str) -> None:
+    def _check_arguments(self, event: events.CallStarted, caller: str) -> None:
         if call := self._past.twin(event):
             if how := self._change_in_arguments(call, event):
-                if self._go_on:
-                    raise ArgumentsChanged(self._cell(caller), event.repl, how)
-                self._tell(caller, how)
+                self._arguments_changed(caller, event.repl, how)
         elif self._past.find(events.CellFinished, caller, self._steps[caller]):
             raise Diverged(self._cell(caller), f"it makes one more call of {event.repl}")
+
+    def _arguments_changed(self, caller: str, child: str, how: str) -> None:
+        raise ArgumentsChanged(self._cell(caller), child, how)
 
     def _change_in_arguments(self, before: events.CallStarted, now: events.CallStarted) -> str | None:
         """Format 1 has no digests, only previews."""
@@ -118,18 +107,52 @@ class Comparison:
         files = changed_files(before, now, self._written) if before.digest else []
         return f"{what} names {files[0]}, which has changed" if files else None
 
-    def _compare_action(self, event: events.Acted) -> None:
+    def _check_action(self, event: events.Acted) -> None:
         if acted := self._past.twin(event):
             self._require(event.repl, "its action", acted.action.action, event.action.action)
             self._require(event.repl, "the episode's end", acted.action.terminated, event.action.terminated)
             self._require(event.repl, "the episode's success", acted.action.success, event.action.success)
-            self._report(event.repl, "its observation", acted.action.observation, event.action.observation)
         elif self._past.find(events.CellFinished, event.repl, event.step):
             raise Diverged(self._cell(event.repl), f"it takes one more action, {event.action.action!r}")
 
     def _require(self, repl: str, what: str, recorded: Any, now: Any) -> None:
         if _essence(recorded) != _essence(now):
             raise Diverged(self._cell(repl), _contrast(what, recorded, now))
+
+    def _cell(self, repl: str) -> str:
+        return f"{repl}:{self._steps.get(repl, 0)}"
+
+
+class Comparison(Guard):
+    """For a replay, which also reports the texts that differ. It builds on nothing, so arguments may differ too."""
+
+    def __init__(self, past: PastRun, notify: Callable[[str], None]) -> None:
+        super().__init__(past)
+        self._notify = notify
+        self._differences = 0
+        self._calls_to_come = dict.fromkeys((call.repl, call.call) for call in past.every(events.CallFinished))
+        """A demonstration does not say which cell made a call, so only its end shows that one was left out."""
+
+    def __call__(self, event: events.Event) -> None:
+        super().__call__(event)
+        match event:
+            case events.Acted() if acted := self._past.twin(event):
+                self._report(event.repl, "its observation", acted.action.observation, event.action.observation)
+            case events.CellFinished() if cell := self._past.twin(event):
+                self._report(event.repl, "its output", masked(cell.output), event.output)
+            case events.CallFinished():
+                self._calls_to_come.pop((event.repl, event.call), None)
+                is_the_end = event.repl == MAIN and event.call == len(self._past.tasks)
+                if is_the_end and (missed := next(iter(self._calls_to_come), None)):
+                    raise Diverged(self._cell(MAIN), f"the run left out a call of {missed[0]}")
+
+    def of_batch(self, recorded: events.Batched, digest: str, size: int) -> None:
+        if size != len(recorded.left) + len(recorded.values):
+            raise Diverged(self._cell(recorded.repl), f"its calls of {recorded.name} have other arguments now")
+        super().of_batch(recorded, digest, size)
+
+    def _arguments_changed(self, caller: str, child: str, how: str) -> None:
+        self._tell(caller, how)
 
     def _report(self, repl: str, what: str, recorded: str, now: str) -> None:
         if recorded != now and recorded != _SIZE_OF_CUT.sub("", now):
@@ -139,9 +162,6 @@ class Comparison:
         if self._differences < _DIFFERENCES_REPORTED:
             self._differences += 1
             self._notify(f"cell {self._cell(repl)} differs only in text: {how}")
-
-    def _cell(self, repl: str) -> str:
-        return f"{repl}:{self._steps.get(repl, 0)}"
 
 
 def _count_effects(event: events.Event, steps: dict[str, int], effects: Counter[str]) -> None:

@@ -7,9 +7,9 @@ from repl_plan import events
 from repl_plan.kernel.client import Kernel
 from repl_plan.prompt.history import STOPPED, Description, lineage
 from repl_plan.replay import consent
-from repl_plan.replay.comparison import Comparison, Diverged
+from repl_plan.replay.comparison import Comparison, Diverged, Guard
 from repl_plan.replay.order import RecordedOrder
-from repl_plan.replay.past import PastRun
+from repl_plan.replay.past import PastRun, key_of
 from repl_plan.runtime import unrecorded
 from repl_plan.runtime.batches import Batch
 from repl_plan.runtime.items import standing_by
@@ -51,13 +51,21 @@ class Playback(Source):
     def start(self, past: PastRun) -> None:
         self.past = past
         self._order = RecordedOrder(past, self._kernel)
-        self._comparison = Comparison(past, self._notify, go_on=self._manner.goes_on)
+        self._guard = Guard(past) if self._manner.goes_on else Comparison(past, self._notify)
 
     def __call__(self, event: events.Event) -> None:
-        self._comparison(event)
+        self._guard(event)
         if not self._manner.repeats_effects:
             consent.refuse_unforeseen_mark(self.past, event)
         self._order(event)
+
+    def pass_over(self, event: events.Recorded) -> None:
+        """An event that is taken as read. Only a replay shows it."""
+        if self._manner.goes_on:
+            self._guard.count(event)
+            self._order(event)
+        elif key_of(event) and not isinstance(event, events.Marked):
+            self._emit(event)
 
     async def describe(self, tree: Tree, caller: OpenCall, name: str, arguments: str) -> Description | None:
         if known := self.past.descriptions.get((tree.repls.main.calls, (*lineage(caller.repl), name))):
@@ -75,7 +83,7 @@ class Playback(Source):
     async def answer_batch(self, tree: Tree, batch: Batch) -> bool:
         if recorded := self.past.find(events.Batched, batch.path, batch.start):
             await self._order.wait_for(recorded)
-            self._comparison.of_batch(recorded, batch.digest, len(batch.data))
+            self._guard.of_batch(recorded, batch.digest, len(batch.data))
             left = set(recorded.left)
             indices = (index for index in range(len(batch.data)) if index not in left)
             origins = (origin for origin, count in recorded.origins.items() for _ in range(count))

@@ -89,7 +89,7 @@ class Rebuild:
             tree.emit(events.Notice(text=warning, is_warning=True))
         for skip in plan.skips:
             await self._run_until(skip.start, tree, tasks)
-            await take_as_read(tree, history[skip.start : skip.end], tasks)
+            await take_as_read(tree, history[skip.start : skip.end], tasks, self.playback.pass_over)
             lost = await self._restore(skip, tree)
             if lost and not self._runs_all and (plan.left_from is None or skip is not plan.skips[-1]):
                 self._flawed.add(skip.end)

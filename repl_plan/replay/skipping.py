@@ -1,52 +1,58 @@
-"""Going through part of a record without running its cells. Only the environment is driven again."""
+"""Restoring the picture of the REPLs from part of a record. No cell runs; only the environment is driven again."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
 from repl_plan import events
-from repl_plan.kernel.protocol import MAIN, Answered, Failed, NeedsChild
+from repl_plan.kernel.protocol import MAIN, MAIN_TICKET
 from repl_plan.prompt.history import Description, lineage
-from repl_plan.runtime.repls import Family, declaration
-from repl_plan.runtime.sources import Draft
+from repl_plan.runtime.repls import Family, Repls, declaration
 from repl_plan.runtime.tree import Task, Tree
 
 _NO_TICKET = -1
 
 
-async def take_as_read(tree: Tree, history: Iterable[events.Recorded], tasks: Mapping[int, Task]) -> None:
+async def take_as_read(
+    tree: Tree,
+    history: Iterable[events.Recorded],
+    tasks: Mapping[int, Task],
+    pass_over: Callable[[events.Recorded], None],
+) -> None:
+    """`pass_over` is told of each event that does not happen again."""
     repls = tree.repls
     items: dict[str, Family] = {}
     for event in history:
         match event:
             case events.CallStarted(repl=repl) if repl == MAIN:
-                await tree.open_main(tasks[event.call])
+                await tree.bind(tasks[event.call].inputs)
+                arguments = repls.begin_task(is_chat=tree.is_chat)
+                repls.open_call(repls.main, replace(event, arguments=arguments), MAIN_TICKET)
             case events.CallStarted():
-                _open_child(tree, event, items)
+                _open_child(repls, event, items)
             case events.Batched():
-                _know(tree, (*lineage(event.repl), event.name), event)
+                _know(repls, (*lineage(event.repl), event.name), event)
+                for origin, count in event.origins.items():
+                    repls.count_served(origin, count)
             case events.CellStarted():
-                tree.begin_cell(repls.open_calls[event.repl], Draft.recorded(event))
+                repls.begin_cell(event)
             case events.Acted() if tree.episode:
-                repls.open_calls[event.repl].cells[-1].actions.append(
-                    taken := await tree.episode.step(event.action.action)
-                )
-                tree.emit(replace(event, action=taken))
+                taken = await tree.episode.step(event.action.action)
+                repls.open_calls[event.repl].cells[-1].actions.append(taken)
+                tree.emit(replace(event, action=taken))  # It has happened again, so it is checked.
+                continue
             case events.CellFinished():
-                call = repls.open_calls[event.repl]
-                note, call.cells[-1].output = call.cells[-1].output, event.output
-                tree.finish_cell(call, event.error, event.figures, event.rejection)
+                note = repls.open_calls[event.repl].cells[-1].output
+                repls.finish_cell(event)
                 if note:
                     repls.tell_main(note)
             case events.CallFinished():
-                ending = Answered(event.answer, exact=event.exact) if event.error is None else Failed(event.error)
-                tree.close_call(repls.open_calls[event.repl], ending)
+                repls.close_call(event, is_chat=tree.is_chat)
             case events.Interjected():
                 repls.open_calls[event.repl].interjections[event.step] = event.number
-                tree.emit(event)
-            case events.Remarked() if event.number > repls.open_calls[MAIN].remarks:
-                tree.add_remark(repls.open_calls[MAIN], event.text)
-            case events.ToolStarted() | events.ToolFinished():
-                tree.emit(event)
+            case events.Remarked():
+                if event.number <= repls.open_calls[MAIN].remarks:  # It was heard just before this stretch.
+                    continue
+                repls.add_remark(event)
             case events.Marked():
                 repls.has_effects = True
             case events.Recovered():
@@ -55,23 +61,22 @@ async def take_as_read(tree: Tree, history: Iterable[events.Recorded], tasks: Ma
             case events.Checkpointed():
                 for each in repls.lasting:
                     each.family.batches = event.batches.get(each.path, 0)
+        pass_over(event)
 
 
-def _open_child(tree: Tree, call: events.CallStarted, items: dict[str, Family]) -> None:
-    caller = tree.repls.open_calls[call.caller or MAIN]
+def _open_child(repls: Repls, call: events.CallStarted, items: dict[str, Family]) -> None:
+    caller = repls.open_calls[call.caller or MAIN]
     path, _, name = call.repl.rpartition("/")
     family = caller.owner.family
     if path != family.path:
         family.batches = max(family.batches, int(path.removeprefix(f"{family.path}/").partition(".")[0]))
         family = items.setdefault(path, Family(path, in_parallel=True))
-    description = _know(tree, lineage(call.repl), call)
-    need = NeedsChild(name, _NO_TICKET, call.arguments, call.values, call.digest, call.files, data=call.data)
-    tree.open_child(caller, family, need, description)
+    _know(repls, lineage(call.repl), call)
+    repls.open_call(repls.child(caller, family, name), call, _NO_TICKET)
 
 
-def _know(tree: Tree, names: tuple[str, ...], call: events.CallStarted | events.Batched) -> Description:
+def _know(repls: Repls, names: tuple[str, ...], call: events.CallStarted | events.Batched) -> None:
     """The record does not say whether the child was declared, so it is known in both ways."""
     description = Description(call.description, call.returns, tasks=call.tasks)
     for key in (names, declaration(names[-1], call.description, call.returns)):
-        tree.repls.descriptions[key] = description
-    return description
+        repls.descriptions[key] = description

@@ -156,7 +156,8 @@ class RunningCell:
                 "NameError",
                 f"name {need.name!r} is not defined; {description.mistake} (or declare it as a child)",
             )
-        ending = await tree.call(call := tree.open_child(self._call, fiber.family, need, description))
+        call = tree.open_call(tree.repls.child(self._call, fiber.family, need.name), description, need)
+        ending = await tree.call(call)
         if not fiber.is_item and all(cell.origin in ("skill", "continued", "memory") for cell in call.cells):
             # No limit on model calls would end a loop over this child.
             self._seconds_left -= _SECONDS_PER_FREE_CALL

@@ -1,4 +1,4 @@
-"""The host's picture of the tree. The variables are in the kernel."""
+"""The host's picture of the tree, kept up from new events or from a record's. The variables are in the kernel."""
 
 import asyncio
 from collections import Counter, deque
@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from typing import TypedDict
 
 from repl_plan.chat import Image
-from repl_plan.events import Origin
+from repl_plan.events import CallFinished, CallStarted, CellFinished, CellStarted, Origin, Remarked
 from repl_plan.kernel.protocol import MAIN, Answered
-from repl_plan.prompt.history import Call, Description
+from repl_plan.prompt.history import ADDED, Call, Cell, Description
 
 CALLS_REMEMBERED = 6
 
@@ -203,6 +203,65 @@ class Repls:
         }
         self.descriptions, self.note, self.skill_calls, self.served_by = {}, "", 0, Counter()
         return "\n".join(lines)
+
+    def open_call(self, repl: Repl, started: CallStarted, ticket: int) -> OpenCall:
+        repl.calls = started.call
+        if started.returns:  # A function has no memory.
+            repl.earlier_calls.clear()
+            repl.suspended = None
+        self.open_calls[repl.path] = OpenCall(
+            repl=repl.path,
+            owner=repl,
+            number=started.call,
+            ticket=ticket,
+            description=started.description,
+            arguments=started.arguments,
+            returns=started.returns,
+            observation=started.observation,
+            digest=started.digest,
+            contract=started.contract,
+            key=started.key,
+            data=started.data,
+            has_files=bool(started.files),
+        )
+        return self.open_calls[repl.path]
+
+    def add_remark(self, remark: Remarked) -> None:
+        """It becomes part of the task, so children see it too, and `main` gets fresh turns."""
+        main = self.open_calls[MAIN]
+        main.description += f"\n{ADDED}{remark.text}"
+        main.remarks, main.turns = remark.number, 0
+        self.descriptions = {names: each for names, each in self.descriptions.items() if not each.tasks}
+        if main.cells:
+            self.tell_main(ADDED + remark.text)
+
+    def begin_cell(self, started: CellStarted) -> Cell:
+        call = self.open_calls[started.repl]
+        call.owner.steps, call.is_in_cell = started.step, True
+        call.cells.append(Cell(code=started.code, prose=started.prose, origin=started.origin, step=started.step))
+        return call.cells[-1]
+
+    def finish_cell(self, finished: CellFinished) -> None:
+        call = self.open_calls[finished.repl]
+        call.cells[-1].output, call.cells[-1].error = finished.output, finished.error
+        call.is_in_cell, call.figures = False, finished.figures
+        if call.is_main:  # A crash cancels the other items of a `parallel`, and they never close.
+            self.open_calls = {MAIN: call}
+
+    def close_call(self, finished: CallFinished, *, is_chat: bool) -> None:
+        call = self.open_calls[finished.repl]
+        call.answer, call.error = finished.answer, finished.error
+        if call.error is None and call.cells[-1].origin == "skill":
+            self.skill_calls += 1
+        if call.error is None and call.returns:
+            self.count_served(call.cells[-1].origin)
+        if not call.returns:
+            call.owner.remember(call)
+        if call.is_main:
+            self.earlier_tasks = self.tasks
+            if is_chat:
+                self.chat_turns.append(call)
+        del self.open_calls[call.repl]
 
     def count_served(self, origin: Origin, calls: int = 1) -> None:
         self.served_by[_SERVED_BY.get(origin, "model")] += calls

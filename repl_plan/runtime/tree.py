@@ -3,21 +3,20 @@
 import asyncio
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from repl_plan import events
 from repl_plan.errors import ReplPlanError
 from repl_plan.kernel import protocol
 from repl_plan.kernel.client import Kernel
 from repl_plan.kernel.protocol import MAIN, MAIN_TICKET, Answered, Ending, Failed, Finished, NeedsChild
-from repl_plan.prompt.history import ADDED, OVERTAKEN, REFUSED, REJECTED, Call, Cell, Description, lineage
+from repl_plan.prompt.history import OVERTAKEN, REFUSED, REJECTED, Call, Cell, Description, lineage
 from repl_plan.runtime.acceptance import Acceptance
 from repl_plan.runtime.checkpoints import Checkpoints
 from repl_plan.runtime.contracts import answer_key, contract_of, with_names
 from repl_plan.runtime.effects import RunningCell
 from repl_plan.runtime.episode import Episode
 from repl_plan.runtime.permissions import Permissions
-from repl_plan.runtime.repls import Family, OpenCall, Repl, Repls, declaration
+from repl_plan.runtime.repls import OpenCall, Repl, Repls, declaration
 from repl_plan.runtime.sources import Draft, Gate, Record, Reviewer, Source, Steering
 from repl_plan.runtime.stops import Crash, EpisodeOver, GiveUp, LimitReached, OutOfTurns
 from repl_plan.runtime.toolbox import Toolbox
@@ -103,7 +102,7 @@ class Tree:
             draft = replace(draft, refusal=REFUSED)
         if call.is_main and not draft.refusal and (refusal := await self.workspace.before_cell(call.next_step)):
             raise ReplPlanError(refusal)
-        running = RunningCell(self, call, self.begin_cell(call, draft), draft)
+        running = RunningCell(self, call, self._begin_cell(call, draft), draft)
         try:
             ending = Finished(draft.refusal) if draft.refusal else await running.run()
         except EpisodeOver:
@@ -152,7 +151,7 @@ class Tree:
         """Each task is the call of `main` with that number. Runs those that are not over, and returns the last."""
         main = self.repls.main
         while (call := self.repls.open_calls.get(MAIN)) or main.calls + 1 in tasks:
-            await self.call(call or await self.open_main(tasks[main.calls + 1]))
+            await self.call(call or await self._open_main(tasks[main.calls + 1]))
         return main.earlier_calls[-1]
 
     async def describe(self, caller: OpenCall, need: NeedsChild) -> Description:
@@ -213,103 +212,78 @@ class Tree:
     def observation(self) -> str | None:
         return self.episode.observation if self.episode else None
 
-    # What follows keeps the books, and runs nothing. It also serves to go through a record without its cells.
+    # What follows runs nothing. Each makes an event, enters it in the picture of the REPLs, and emits it.
 
-    async def open_main(self, task: Task) -> OpenCall:
+    async def _open_main(self, task: Task) -> OpenCall:
         await self.bind(task.inputs)
         need = NeedsChild(MAIN, MAIN_TICKET, self.repls.begin_task(is_chat=self.is_chat))
-        return self._open(self.repls.main, Description(task.text), need)
+        return self.open_call(self.repls.main, Description(task.text), need)
 
-    def open_child(self, caller: OpenCall, family: Family, need: NeedsChild, description: Description) -> OpenCall:
-        repl = self.repls.child(caller, family, need.name)
-        if description.returns:  # A function has no memory.
-            repl.earlier_calls.clear()
-            repl.suspended = None
-        return self._open(repl, description, need)
-
-    def _open(self, repl: Repl, description: Description, need: NeedsChild) -> OpenCall:
-        repl.calls += 1
-        kept_tasks, description = description.tasks, description.in_tasks(self.repls.tasks)
-        contract = contract_of(need.name, description, self.settings.instructions)
+    def open_call(self, repl: Repl, description: Description, need: NeedsChild) -> OpenCall:
+        in_tasks = description.in_tasks(self.repls.tasks)
+        contract = contract_of(need.name, in_tasks, self.settings.instructions)
         data = with_names(need.data, description.parameters)
         compared = data or need.digest
-        shared: dict[str, Any] = {
-            "repl": repl.path,
-            "description": description.text,
-            "returns": description.returns,
-            "contract": contract,
-            "key": contract and compared and answer_key(contract, compared, need.files),
-            "data": contract and data,
-            "arguments": need.preview,
-            "digest": need.digest,
-            "observation": self.observation if self.episode and self.episode.shows_observation else None,
-        }
-        call = OpenCall(**shared, owner=repl, number=repl.calls, ticket=need.ticket)
-        call.is_declared, call.is_plain, call.has_files = bool(need.description), need.is_plain, bool(need.files)
-        call.tasks, call.parameters = description.tasks, description.parameters
-        self.repls.open_calls[repl.path] = call
-        self.emit(
-            events.CallStarted(
-                **shared,
-                call=call.number,
-                caller=repl.caller,
-                values=need.arguments,
-                files=need.files,
-                tasks=kept_tasks,
-            )
+        started = events.CallStarted(
+            repl=repl.path,
+            call=repl.calls + 1,
+            caller=repl.caller,
+            description=description.text,
+            returns=description.returns,
+            tasks=description.tasks,
+            contract=contract,
+            key=answer_key(contract, compared, need.files) if contract and compared else None,
+            data=data if contract else None,
+            arguments=need.preview,
+            values=need.arguments,
+            digest=need.digest,
+            files=need.files,
+            observation=self.observation if self.episode and self.episode.shows_observation else None,
         )
+        call = self.repls.open_call(repl, started, need.ticket)
+        call.is_declared, call.is_plain = bool(need.description), need.is_plain
+        call.tasks, call.parameters = in_tasks.tasks, description.parameters
+        self.emit(started)
         return call
 
     def add_remark(self, main: OpenCall, text: str) -> None:
-        """It becomes part of the task, so children see it too, and `main` gets fresh turns."""
-        main.description += f"\n{ADDED}{text}"
-        self.repls.descriptions = {names: each for names, each in self.repls.descriptions.items() if not each.tasks}
-        main.remarks, main.turns = main.remarks + 1, 0
-        if main.cells:
-            self.repls.tell_main(ADDED + text)
-        self.emit(events.Remarked(call=main.number, step=main.next_step, number=main.remarks, text=text))
+        remark = events.Remarked(call=main.number, step=main.next_step, number=main.remarks + 1, text=text)
+        self.repls.add_remark(remark)
+        self.emit(remark)
 
-    def begin_cell(self, call: OpenCall, draft: Draft) -> Cell:
-        call.owner.steps += 1
-        call.is_in_cell = True
-        shared: dict[str, Any] = {"code": draft.code, "prose": draft.prose, "origin": draft.origin}
-        call.cells.append(cell := Cell(**shared, step=call.owner.steps))
-        self.emit(events.CellStarted(**call.place, **shared, refusal=draft.refusal, output_limit=draft.output_limit))
+    def _begin_cell(self, call: OpenCall, draft: Draft) -> Cell:
+        started = events.CellStarted(
+            repl=call.repl,
+            call=call.number,
+            step=call.next_step,
+            code=draft.code,
+            prose=draft.prose,
+            origin=draft.origin,
+            refusal=draft.refusal,
+            output_limit=draft.output_limit,
+        )
+        cell = self.repls.begin_cell(started)
+        self.emit(started)
         return cell
 
     def finish_cell(
         self, call: OpenCall, error: str | None, figures: Sequence[str] = (), rejection: str | None = None
     ) -> None:
-        cell = call.cells[-1]
-        cell.error, call.is_in_cell, call.figures = error, False, figures
-        if call.is_main:  # A crash cancels the other items of a `parallel`, and they never close.
-            self.repls.open_calls = {MAIN: call}
-        self.emit(
-            events.CellFinished(
-                **call.place, output=cell.output, error=error, figures=tuple(figures), rejection=rejection
-            )
+        finished = events.CellFinished(
+            **call.place, output=call.cells[-1].output, error=error, figures=tuple(figures), rejection=rejection
         )
+        self.repls.finish_cell(finished)
+        self.emit(finished)
 
     def close_call(self, call: OpenCall, ending: Answered | Failed) -> None:
-        if isinstance(ending, Answered):
-            call.answer = ending.value
-            if call.cells[-1].origin == "skill":
-                self.repls.skill_calls += 1
-            if call.returns:
-                self.repls.count_served(call.cells[-1].origin)
+        if isinstance(ending, Failed):
+            finished = events.CallFinished(repl=call.repl, call=call.number, answer=None, error=ending.reason)
+        else:
+            finished = events.CallFinished(
+                repl=call.repl, call=call.number, answer=ending.value, error=None, exact=ending.exact
+            )
             for kind in ending.unknown:
                 text = f"the answer holds a value of type {kind}, and gives only its repr"
                 self.emit(events.Notice(text=text, is_warning=True))
-        else:
-            call.error = ending.reason
-        if not call.returns:
-            call.owner.remember(call)
-        if call.is_main:
-            self.repls.earlier_tasks = self.repls.tasks
-            if self.is_chat:
-                self.repls.chat_turns.append(call)
-        del self.repls.open_calls[call.repl]
-        exact = isinstance(ending, Answered) and ending.exact
-        self.emit(
-            events.CallFinished(repl=call.repl, call=call.number, answer=call.answer, error=call.error, exact=exact)
-        )
+        self.repls.close_call(finished, is_chat=self.is_chat)
+        self.emit(finished)
