@@ -10,7 +10,19 @@ from repl_plan.journal.files import JournalError
 from repl_plan.journal.writer import JournalWriter
 from repl_plan.session import stored_jobs
 from tests.fake_openai import FakeOpenAI, error, in_turn
-from tests.replay.support import COUNTING, assert_replays, folder, journal, overrides, recorded, resume, script
+from tests.learning.labelling import TOPIC, Labeller, tickets
+from tests.replay.support import (
+    COUNTING,
+    assert_replays,
+    differences,
+    folder,
+    journal,
+    overrides,
+    recorded,
+    replay,
+    resume,
+    script,
+)
 from tests.support import Costly, cell, play, replies, solve
 
 TICK = ["for n in range(9):\n    answer(n)"]
@@ -76,6 +88,23 @@ def test_a_resume_that_goes_astray_pays_and_writes_nothing():
     Path("number").write_text("one")
     result = resume(stopped, script("answer(n)")).result
     assert (result.status, result.model_calls, journal(stopped).read_bytes()) == ("failed", 0, before)
+
+
+def test_only_a_replay_compares_what_cells_print():
+    Path("word").write_text("one")
+    stopped = play("print(word := open('word').read())", max_calls=1)
+    Path("word").write_text("two")
+    resumed = resume(stopped, script("answer(1)"))
+    assert (resumed.answer, differences(resumed)) == (1, [])
+    assert len(differences(replay(resumed))) == 1
+
+
+def test_a_checkpoint_keeps_the_count_of_a_batch():
+    with Labeller(main=TOPIC + "found = parallel(topic, tickets)\nopen('out', 'w').close()") as server:
+        stopped = server.solve(tickets(120), max_turns=1)
+    assert stopped.of(events.Batched)[0].values
+    resumed = resume(stopped, script("answer(len(found))"))
+    assert (resumed.answer, resumed.result.served_by) == (120, stopped.result.served_by)
 
 
 def test_two_resumes_cannot_both_write():
