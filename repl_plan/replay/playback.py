@@ -4,12 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from repl_plan import events
-from repl_plan.journal.run_tree import RunTree
+from repl_plan.journal.run_tree import RunTree, key_of
 from repl_plan.kernel.client import Kernel
-from repl_plan.kernel.protocol import Answered, Failed
 from repl_plan.prompt.history import STOPPED, Description, lineage
 from repl_plan.replay import consent
-from repl_plan.replay.comparison import Comparison, Diverged
+from repl_plan.replay.comparison import Comparison, Diverged, Guard
 from repl_plan.replay.order import RecordedOrder
 from repl_plan.runtime import unrecorded
 from repl_plan.runtime.batches import Batch
@@ -35,7 +34,10 @@ class Manner:
 
 
 class Playback(Source):
-    """The first link. Also a listener, and the first, so that nothing is written about a pass that went astray."""
+    """The tree's record, and its first source of descriptions and batches.
+
+    Also a listener, and the first, so that nothing is written about a pass that went astray.
+    """
 
     def __init__(self, past: RunTree, manner: Manner, kernel: Kernel, emit: events.Listener, last_call: int) -> None:
         self.stops_at: int | None = None
@@ -49,13 +51,21 @@ class Playback(Source):
     def start(self, past: RunTree) -> None:
         self.past = past
         self._order = RecordedOrder(past, self._kernel)
-        self._comparison = Comparison(past, self._notify, go_on=self._manner.goes_on)
+        self._guard = Guard(past) if self._manner.goes_on else Comparison(past, self._notify)
 
     def __call__(self, event: events.Event) -> None:
-        self._comparison(event)
+        self._guard(event)
         if not self._manner.repeats_effects:
             consent.refuse_unforeseen_mark(self.past, event)
         self._order(event)
+
+    def pass_over(self, event: events.Recorded) -> None:
+        """An event that is taken as read. Only a replay shows it."""
+        if self._manner.goes_on:
+            self._guard.count(event)
+            self._order(event)
+        elif key_of(event) and not isinstance(event, events.Marked):
+            self._emit(event)
 
     async def describe(self, tree: Tree, caller: OpenCall, name: str, arguments: str) -> Description | None:
         if known := self.past.descriptions.get((tree.repls.main.calls, (*lineage(caller.repl), name))):
@@ -73,7 +83,7 @@ class Playback(Source):
     async def answer_batch(self, tree: Tree, batch: Batch) -> bool:
         if recorded := self.past.find(events.Batched, batch.path, batch.start):
             await self._order.wait_for(recorded)
-            self._comparison.of_batch(recorded, batch.digest, len(batch.data))
+            self._guard.of_batch(recorded, batch.digest, len(batch.data))
             left = set(recorded.left)
             indices = (index for index in range(len(batch.data)) if index not in left)
             origins = (origin for origin, count in recorded.origins.items() for _ in range(count))
@@ -87,7 +97,7 @@ class Playback(Source):
         await self._leave_record()
         return False
 
-    async def next_cell(self, tree: Tree, call: OpenCall) -> Draft | None:
+    async def recorded_cell(self, tree: Tree, call: OpenCall) -> Draft | None:
         await self._repeat_interjections(tree, call)
         cell = self.past.find(events.CellStarted, call.repl, call.next_step)
         ending = self.past.find(events.CallFinished, call.repl, call.number)
@@ -110,9 +120,8 @@ class Playback(Source):
             raise GiveUp(STOPPED)
         return None
 
-    async def review(self, tree: Tree, call: OpenCall, ending: Answered | Failed) -> str | None:
-        cell = self.past.find(events.CellFinished, call.repl, call.owner.steps)
-        return (cell.rejection or "") if cell else None
+    def recorded_end(self, call: OpenCall) -> events.CellFinished | None:
+        return self.past.find(events.CellFinished, call.repl, call.owner.steps)
 
     async def recall_tool_call(self, use: events.ToolStarted) -> events.ToolFinished | None:
         if outcome := self.past.find(events.ToolFinished, use.key):

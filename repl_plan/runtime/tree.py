@@ -3,21 +3,21 @@
 import asyncio
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from repl_plan import events
 from repl_plan.errors import ReplPlanError
 from repl_plan.kernel import protocol
 from repl_plan.kernel.client import Kernel
 from repl_plan.kernel.protocol import MAIN, MAIN_TICKET, Answered, Ending, Failed, Finished, NeedsChild
-from repl_plan.prompt.history import ADDED, REFUSED, REJECTED, Call, Cell, Description, lineage
+from repl_plan.prompt.history import OVERTAKEN, REFUSED, REJECTED, Call, Cell, Description, lineage
+from repl_plan.runtime.acceptance import Acceptance
 from repl_plan.runtime.checkpoints import Checkpoints
 from repl_plan.runtime.contracts import answer_key, contract_of, with_names
 from repl_plan.runtime.effects import RunningCell
 from repl_plan.runtime.episode import Episode
 from repl_plan.runtime.permissions import Permissions
-from repl_plan.runtime.repls import Family, OpenCall, Repl, Repls, declaration
-from repl_plan.runtime.sources import Draft, Gate, Source
+from repl_plan.runtime.repls import OpenCall, Repl, Repls, declaration
+from repl_plan.runtime.sources import Draft, Gate, Record, Reviewer, Source, Steering
 from repl_plan.runtime.stops import Crash, EpisodeOver, GiveUp, LimitReached, OutOfTurns
 from repl_plan.runtime.toolbox import Toolbox
 from repl_plan.runtime.workspace import Workspace
@@ -39,6 +39,10 @@ class Tree:
     repls: Repls
     episode: Episode | None
     sources: Sequence[Source]
+    record: Record | None = None
+    steering: Steering | None = None
+    acceptance: Acceptance | None = None
+    reviewers: Sequence[Reviewer] = ()
     toolbox: Toolbox
     gate: Gate | None
     checkpoints: Checkpoints
@@ -56,7 +60,7 @@ class Tree:
             if call.owner.suspended:
                 ending = await self.run_cell(call, Draft("", "continued"))
             while isinstance(ending, Finished):
-                ending = await self.run_cell(call, await self.next_cell(call))
+                ending = await self.run_cell(call, await self._next_cell(call))
         except GiveUp as reason:
             if call.is_main and isinstance(reason, OutOfTurns):
                 raise LimitReached(f"main {reason}") from None
@@ -67,24 +71,38 @@ class Tree:
         self.close_call(call, ending)
         return ending
 
-    async def next_cell(self, call: OpenCall, after: Source | None = None) -> Draft:
-        for source in self.sources[self.sources.index(after) + 1 :] if after else self.sources:
+    async def _next_cell(self, call: OpenCall) -> Draft:
+        if self.record and (recorded := await self.record.recorded_cell(self, call)):
+            return recorded
+        if call.is_main:
+            await self.checkpoints.between_cells()
+        draft = await self._steered_cell(call, self.steering) if self.steering else await self._ask_sources(call)
+        if call.is_main:
+            await self.checkpoints.before_cell(call, draft.code)
+        return draft
+
+    async def _steered_cell(self, call: OpenCall, steering: Steering) -> Draft:
+        if typed := await steering.hold(self, call):
+            return Draft(typed, "person")
+        while call.is_main and steering.remarks:
+            self.add_remark(call, steering.remarks.pop(0))
+        draft = await self._ask_sources(call)
+        if call.is_main and steering.remarks:  # One that came while the model wrote may be "wait, not that folder".
+            return replace(draft, refusal=OVERTAKEN)
+        return draft
+
+    async def _ask_sources(self, call: OpenCall) -> Draft:
+        for source in self.sources:
             if draft := await source.next_cell(self, call):
                 return draft
         raise ReplPlanError(f"{call.repl} needs another cell, and this run has no model")
 
     async def run_cell(self, call: OpenCall, draft: Draft) -> Ending:
-        is_new = not draft.replayed and draft.origin not in ("continued", "message", *events.VALUE_ORIGINS)
-        if (
-            is_new
-            and not draft.refusal
-            and self.gate
-            and not await self.gate(f"{call.repl}:{call.next_step}", draft.code)
-        ):
+        if not await self._passes_gate(call, draft):
             draft = replace(draft, refusal=REFUSED)
         if call.is_main and not draft.refusal and (refusal := await self.workspace.before_cell(call.next_step)):
             raise ReplPlanError(refusal)
-        running = RunningCell(self, call, self.begin_cell(call, draft), draft)
+        running = RunningCell(self, call, self._begin_cell(call, draft), draft)
         try:
             ending = Finished(draft.refusal) if draft.refusal else await running.run()
         except EpisodeOver:
@@ -94,23 +112,46 @@ class Tree:
             if not call.is_main:
                 self.finish_cell(call, str(crash), running.figures)
                 raise
-            await self.kernel.launch()
-            await self.set_up(keep_inputs=True)
-            self.repls.forget_children()
-            self.emit(events.Notice(text=f"{crash} The variables went with it.", is_warning=True))
-            ending = Finished(f"{crash}\nThis is a new kernel: your variables are gone, except the inputs.")
+            ending = await self._replace_kernel(crash)
         if call.is_main:
             await self.workspace.after_cell()
-        if rejection := await self._review(call, ending) if not isinstance(ending, Finished) else None:
+        rejection = None if isinstance(ending, Finished) else await self._review(call, ending)
+        if rejection:
             ending = Finished(REJECTED + rejection)
         self.finish_cell(call, ending.error if isinstance(ending, Finished) else None, running.figures, rejection)
         return ending
+
+    async def _passes_gate(self, call: OpenCall, draft: Draft) -> bool:
+        is_new_code = not draft.replayed and draft.origin not in ("continued", "message", *events.VALUE_ORIGINS)
+        if self.gate and is_new_code and not draft.refusal:
+            return await self.gate(f"{call.repl}:{call.next_step}", draft.code)
+        return True
+
+    async def _replace_kernel(self, crash: Crash) -> Finished:
+        await self.kernel.launch()
+        await self.set_up(keep_inputs=True)
+        self.repls.forget_children()
+        self.emit(events.Notice(text=f"{crash} The variables went with it.", is_warning=True))
+        return Finished(f"{crash}\nThis is a new kernel: your variables are gone, except the inputs.")
+
+    async def _review(self, call: OpenCall, ending: Answered | Failed) -> str | None:
+        """Why the answer or the failure is sent back, if it is."""
+        if self.record and (recorded := self.record.recorded_end(call)):
+            return recorded.rejection
+        if self.acceptance and call.is_main and isinstance(ending, Answered):
+            reason = await self.acceptance.reason_against(ending.value)
+            if reason:
+                return reason
+        for reviewer in self.reviewers:
+            if reason := await reviewer.review(self, call, ending):
+                return reason
+        return None
 
     async def run_tasks(self, tasks: Mapping[int, Task]) -> Call:
         """Each task is the call of `main` with that number. Runs those that are not over, and returns the last."""
         main = self.repls.main
         while (call := self.repls.open_calls.get(MAIN)) or main.calls + 1 in tasks:
-            await self.call(call or await self.open_main(tasks[main.calls + 1]))
+            await self.call(call or await self._open_main(tasks[main.calls + 1]))
         return main.earlier_calls[-1]
 
     async def describe(self, caller: OpenCall, need: NeedsChild) -> Description:
@@ -141,16 +182,12 @@ class Tree:
         main, before = self.repls.open_calls[MAIN], self.repls.main.earlier_calls
         is_declared_here = any(f"def {need.name}(" in cell.code for cell in (*main.cells, *caller.cells))
         was_stopped = bool(before and before[-1].error)  # Then the same declaration most likely goes on with that job.
-        for source in self.sources if was_stopped or not is_declared_here else ():
+        if is_declared_here and not was_stopped:
+            return anew
+        for source in self.sources:
             if found := await source.confirm(self, caller, need.name, need.preview, earlier):
                 return found
         return anew
-
-    async def _review(self, call: OpenCall, ending: Answered | Failed) -> str | None:
-        for source in self.sources:
-            if (verdict := await source.review(self, call, ending)) is not None:
-                return verdict or None
-        return None
 
     async def set_up(self, *, keep_inputs: bool = False) -> None:
         setup = protocol.Setup(self.observation, self.toolbox.names, self.settings.paper, self.seed)
@@ -175,102 +212,78 @@ class Tree:
     def observation(self) -> str | None:
         return self.episode.observation if self.episode else None
 
-    # What follows keeps the books, and runs nothing. It also serves to go through a record without its cells.
+    # What follows runs nothing. Each makes an event, enters it in the picture of the REPLs, and emits it.
 
-    async def open_main(self, task: Task) -> OpenCall:
+    async def _open_main(self, task: Task) -> OpenCall:
         await self.bind(task.inputs)
         need = NeedsChild(MAIN, MAIN_TICKET, self.repls.begin_task(is_chat=self.is_chat))
-        return self._open(self.repls.main, Description(task.text), need)
+        return self.open_call(self.repls.main, Description(task.text), need)
 
-    def open_child(self, caller: OpenCall, family: Family, need: NeedsChild, description: Description) -> OpenCall:
-        repl = self.repls.child(caller, family, need.name)
-        if description.returns:  # A function has no memory.
-            repl.earlier_calls.clear()
-            repl.suspended = None
-        return self._open(repl, description, need)
-
-    def _open(self, repl: Repl, description: Description, need: NeedsChild) -> OpenCall:
-        repl.calls += 1
-        kept_tasks, description = description.tasks, description.in_tasks(self.repls.tasks)
-        contract = contract_of(need.name, description, self.settings.instructions)
+    def open_call(self, repl: Repl, description: Description, need: NeedsChild) -> OpenCall:
+        in_tasks = description.in_tasks(self.repls.tasks)
+        contract = contract_of(need.name, in_tasks, self.settings.instructions)
         data = with_names(need.data, description.parameters)
         compared = data or need.digest
-        shared: dict[str, Any] = {
-            "repl": repl.path,
-            "description": description.text,
-            "returns": description.returns,
-            "contract": contract,
-            "key": contract and compared and answer_key(contract, compared, need.files),
-            "data": contract and data,
-            "arguments": need.preview,
-            "digest": need.digest,
-            "observation": self.observation if self.episode and self.episode.shows_observation else None,
-        }
-        call = OpenCall(**shared, owner=repl, number=repl.calls, ticket=need.ticket)
-        call.is_declared, call.is_plain, call.has_files = bool(need.description), need.is_plain, bool(need.files)
-        call.tasks, call.parameters = description.tasks, description.parameters
-        self.repls.open_calls[repl.path] = call
-        self.emit(
-            events.CallStarted(
-                **shared,
-                call=call.number,
-                caller=repl.caller,
-                values=need.arguments,
-                files=need.files,
-                tasks=kept_tasks,
-            )
+        started = events.CallStarted(
+            repl=repl.path,
+            call=repl.calls + 1,
+            caller=repl.caller,
+            description=description.text,
+            returns=description.returns,
+            tasks=description.tasks,
+            contract=contract,
+            key=answer_key(contract, compared, need.files) if contract and compared else None,
+            data=data if contract else None,
+            arguments=need.preview,
+            values=need.arguments,
+            digest=need.digest,
+            files=need.files,
+            observation=self.observation if self.episode and self.episode.shows_observation else None,
         )
+        call = self.repls.open_call(repl, started, need.ticket)
+        call.is_declared, call.is_plain = bool(need.description), need.is_plain
+        call.tasks, call.parameters = in_tasks.tasks, description.parameters
+        self.emit(started)
         return call
 
     def add_remark(self, main: OpenCall, text: str) -> None:
-        """It becomes part of the task, so children see it too, and `main` gets fresh turns."""
-        main.description += f"\n{ADDED}{text}"
-        self.repls.descriptions = {names: each for names, each in self.repls.descriptions.items() if not each.tasks}
-        main.remarks, main.turns = main.remarks + 1, 0
-        if main.cells:
-            self.repls.tell_main(ADDED + text)
-        self.emit(events.Remarked(call=main.number, step=main.next_step, number=main.remarks, text=text))
+        remark = events.Remarked(call=main.number, step=main.next_step, number=main.remarks + 1, text=text)
+        self.repls.add_remark(remark)
+        self.emit(remark)
 
-    def begin_cell(self, call: OpenCall, draft: Draft) -> Cell:
-        call.owner.steps += 1
-        call.is_in_cell = True
-        shared: dict[str, Any] = {"code": draft.code, "prose": draft.prose, "origin": draft.origin}
-        call.cells.append(cell := Cell(**shared, step=call.owner.steps))
-        self.emit(events.CellStarted(**call.place, **shared, refusal=draft.refusal, output_limit=draft.output_limit))
+    def _begin_cell(self, call: OpenCall, draft: Draft) -> Cell:
+        started = events.CellStarted(
+            repl=call.repl,
+            call=call.number,
+            step=call.next_step,
+            code=draft.code,
+            prose=draft.prose,
+            origin=draft.origin,
+            refusal=draft.refusal,
+            output_limit=draft.output_limit,
+        )
+        cell = self.repls.begin_cell(started)
+        self.emit(started)
         return cell
 
     def finish_cell(
         self, call: OpenCall, error: str | None, figures: Sequence[str] = (), rejection: str | None = None
     ) -> None:
-        cell = call.cells[-1]
-        cell.error, call.is_in_cell, call.figures = error, False, figures
-        if call.is_main:  # A crash cancels the other items of a `parallel`, and they never close.
-            self.repls.open_calls = {MAIN: call}
-        self.emit(
-            events.CellFinished(
-                **call.place, output=cell.output, error=error, figures=tuple(figures), rejection=rejection
-            )
+        finished = events.CellFinished(
+            **call.place, output=call.cells[-1].output, error=error, figures=tuple(figures), rejection=rejection
         )
+        self.repls.finish_cell(finished)
+        self.emit(finished)
 
     def close_call(self, call: OpenCall, ending: Answered | Failed) -> None:
-        if isinstance(ending, Answered):
-            call.answer = ending.value
-            self.repls.skill_calls += call.cells[-1].origin == "skill"
-            if call.returns:
-                self.repls.count_served(call.cells[-1].origin)
+        if isinstance(ending, Failed):
+            finished = events.CallFinished(repl=call.repl, call=call.number, answer=None, error=ending.reason)
+        else:
+            finished = events.CallFinished(
+                repl=call.repl, call=call.number, answer=ending.value, error=None, exact=ending.exact
+            )
             for kind in ending.unknown:
                 text = f"the answer holds a value of type {kind}, and gives only its repr"
                 self.emit(events.Notice(text=text, is_warning=True))
-        else:
-            call.error = ending.reason
-        if not call.returns:
-            call.owner.remember(call)
-        if call.is_main:
-            self.repls.earlier_tasks = self.repls.tasks
-            if self.is_chat:
-                self.repls.chat_turns.append(call)
-        del self.repls.open_calls[call.repl]
-        exact = isinstance(ending, Answered) and ending.exact
-        self.emit(
-            events.CallFinished(repl=call.repl, call=call.number, answer=call.answer, error=call.error, exact=exact)
-        )
+        self.repls.close_call(finished, is_chat=self.is_chat)
+        self.emit(finished)
