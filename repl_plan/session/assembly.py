@@ -171,8 +171,8 @@ class Assembly:
         """`earlier` are the run's own events from earlier invocations."""
         self._run = header.run
         self._tell(header)
+        self._answers.catch_up(earlier)
         for event in earlier:
-            self._answers(event)
             if isinstance(event, events.Classified):  # A run that was killed left no warnings.
                 self.ledger(events.Notice(text=event.claim, is_warning=True))
             if isinstance(event, events.RunFinished):

@@ -40,7 +40,7 @@ def test_an_item_that_is_missing_misfits_or_is_refused_is_asked_alone():
     with Labeller(direct, main) as server:
         played = server.solve(items := tickets(8))
     assert played.answer == [*map(right, items[:7]), None]
-    assert ["refund 1"] in server.batches and ["refund 2"] in server.batches and ["refund 4"] not in server.batches
+    assert ["refund 1"] in server.batches and ["refund 2"] in server.batches and ["parcel 3"] not in server.batches
 
 
 def test_a_reply_that_is_cut_off_is_not_used_and_a_refused_schema_is_left_out():

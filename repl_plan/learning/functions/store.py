@@ -84,6 +84,14 @@ class AnswerStore:
         """The work of a task that was stopped."""
         self._task = undelivered(unanswered)
 
+    def catch_up(self, earlier: Sequence[events.Recorded]) -> None:
+        """The run's own events from earlier invocations. One that was not killed has saved its replies' answers."""
+        ends = [position for position, event in enumerate(earlier) if isinstance(event, events.RunFinished)]
+        saved_until = max(ends, default=0)
+        for position, event in enumerate(earlier):
+            if not (position < saved_until and isinstance(event, events.Replied) and event.contract):
+                self(event)
+
     def __call__(self, event: events.Event) -> None:
         self.keep(list(self._finder.hear(event)))
         if isinstance(event, events.RunFinished):
