@@ -7,7 +7,7 @@ from repl_plan.errors import ContextOverflow, ModelError, ReplPlanError, UsageEr
 
 if TYPE_CHECKING:
     from repl_plan import chat, events
-    from repl_plan.api import Session, aresume, asolve, diff, resume, solve, undo
+    from repl_plan.api import Session, aresume, arun, asave, asolve, diff, resume, run, save, solve, undo
     from repl_plan.functions import function
     from repl_plan.integrations.langchain import as_runnable, as_tool
     from repl_plan.models.script import ScriptModel
@@ -22,14 +22,18 @@ __all__ = [
     "Session",
     "UsageError",
     "aresume",
+    "arun",
     "as_runnable",
     "as_tool",
+    "asave",
     "asolve",
     "chat",
     "diff",
     "events",
     "function",
     "resume",
+    "run",
+    "save",
     "solve",
     "undo",
 ]
@@ -37,6 +41,7 @@ __all__ = [
 # Imported on first use: `--help` and the kernel's process load this package too, and need none of these.
 _HOMES = {
     **dict.fromkeys(("solve", "asolve", "resume", "aresume", "Session", "diff", "undo"), "api"),
+    **dict.fromkeys(("save", "asave", "run", "arun"), "api"),
     "function": "functions",
     "Result": "result",
     "ScriptModel": "models.script",

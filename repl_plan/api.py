@@ -1,4 +1,4 @@
-"""`solve`, `resume`, `Session`, `diff` and `undo`."""
+"""`solve`, `resume`, `Session`, `save`, `run`, `diff` and `undo`."""
 
 import asyncio
 import os
@@ -9,17 +9,21 @@ from pathlib import Path
 from typing import Any, ParamSpec, Self, TypeVar
 
 from repl_plan._util.blocking import BlockingLoop, run_blocking
+from repl_plan._util.folders import absolute
 from repl_plan.errors import UsageError
-from repl_plan.events import Listener
+from repl_plan.events import Listener, Notice
 from repl_plan.journal.runs import find_run
 from repl_plan.methods.given_program import GivenProgram
+from repl_plan.recipes.program import RecipeUse
+from repl_plan.recipes.recipe import Recipe
 from repl_plan.result import Result
 from repl_plan.runtime.acceptance import Acceptance
 from repl_plan.runtime.episode import TextEnv
-from repl_plan.session import new_jobs, stored_jobs
+from repl_plan.session import new_jobs, recipe_jobs, saving, stored_jobs
 from repl_plan.session.front_end import FrontEnd
 from repl_plan.session.job import PythonObjects
 from repl_plan.session.overrides import Overrides
+from repl_plan.session.saving import Saved
 from repl_plan.session.sessions import OpenSession, run_job
 from repl_plan.settings import EnvSpec, Settings
 from repl_plan.tools.ask_user import AskUser
@@ -66,6 +70,7 @@ class Session:
         else:
             job = stored_jobs.follow_up(_folder(after), None, _overrides(model, env, settings, repeat_effects))
         self._session = OpenSession(replace(job, objects=objects))
+        self._given = {name for name, value in settings.items() if value is not None}
         self._on_event = on_event
         self._ask_user = _ask_user(on_question)
         self._first_inputs = _checked_inputs(inputs)
@@ -97,11 +102,13 @@ class Session:
         if not self._session.has_run:
             inputs = {**self._first_inputs, **inputs}
         acceptance = Acceptance(output_type, check)
-        job = self._session.job_for(task, inputs, like=None if like is None else _folder(like))
+        job = self._session.job_for(task, inputs)
         job = replace(job, acceptance=acceptance, settings=replace(job.settings, **limits))
         front = _front_end([self._on_event, on_event], self._ask_user)
         self._is_busy = True
         try:
+            if like is not None:
+                job = await self._session.like(_folder(like), job, {*self._given, *limits}, partial(_tell, front))
             return _converted(await self._session.run(job, front), acceptance, has_env=job.env is not None)
         finally:
             self._is_busy = False
@@ -218,6 +225,55 @@ def resume(run: str, **options: Any) -> Result:
     return run_blocking(aresume(run, **options))
 
 
+async def asave(
+    run: str, path: str | os.PathLike[str], *, model: object = None, on_event: Listener | None = None, **settings: Any
+) -> Saved:
+    """Write a run, or the conversation that it ends, as a recipe. If none passes its trial, it raises an error."""
+    objects, settings = _sort_objects((), settings)
+    author = stored_jobs.author_of(folder := _folder(run), Overrides(model=model, settings=settings))
+    notify = partial(_tell, _front_end([on_event], None))
+    return await saving.save(folder, Path(path), replace(author, objects=objects), notify)
+
+
+@_with_parameters_of(asave)
+def save(run: str, path: str | os.PathLike[str], **options: Any) -> Saved:
+    """The blocking twin of `asave`."""
+    return run_blocking(asave(run, path, **options))
+
+
+async def arun(
+    recipe: str | os.PathLike[str],
+    *,
+    inputs: Mapping[str, Any] | None = None,
+    accept: bool = False,
+    mend: bool = False,
+    trust: bool = False,
+    model: object = None,
+    env: str | TextEnv | None = None,
+    data: str | os.PathLike[str] | None = None,
+    env_options: Mapping[str, Any] | None = None,
+    tools: Iterable[object] = (),
+    on_event: Listener | None = None,
+    on_question: Callable[[str], Any] | None = None,
+    **settings: Any,
+) -> Result:
+    """Run a recipe. If the inputs or the answer are not as they were, the status is `failed`, and `error` says why."""
+    on_drift = recipe_jobs.on_drift_for(accept=accept, mend=mend)
+    use = RecipeUse(recipe=Recipe.read(recipe), on_drift=on_drift, file=absolute(os.fspath(recipe)))
+    objects, settings = _sort_objects(tools, settings)
+    given = Overrides(model=model, settings=settings)
+    overrides = recipe_jobs.overrides_for(use.recipe, given, has_env=env is not None, trust=trust)
+    job = new_jobs.for_program(overrides, _env_spec(env, data, env_options) if isinstance(env, str) else env)
+    job = recipe_jobs.with_recipe(replace(job, objects=objects, inputs=_checked_inputs(inputs)), use)
+    return await run_job(job, _front_end([on_event], _ask_user(on_question)))
+
+
+@_with_parameters_of(arun)
+def run(recipe: str | os.PathLike[str], **options: Any) -> Result:
+    """The blocking twin of `arun`."""
+    return run_blocking(arun(recipe, **options))
+
+
 def diff(run: str) -> str:
     """How a run changed files, as a unified diff."""
     return diff_of(_folder(run))
@@ -237,6 +293,11 @@ def _folder(run: object) -> Path:
 def _front_end(listeners: Iterable[Listener | None], ask_user: AskUser | None) -> FrontEnd:
     given = [listener for listener in listeners if listener]
     return FrontEnd(listeners=given, stream=bool(given), ask_user=ask_user)
+
+
+def _tell(front: FrontEnd, text: str) -> None:
+    for listener in front.listeners:
+        listener(Notice(text=text))
 
 
 def _ask_user(on_question: Callable[[str], Any] | None) -> AskUser | None:

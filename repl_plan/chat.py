@@ -6,7 +6,7 @@ from typing import Any, Literal, Protocol, runtime_checkable
 
 __all__ = ["Image", "Message", "Model", "Reply", "Request"]
 
-Purpose = Literal["cell", "description", "method", "answer", "skill"]
+Purpose = Literal["cell", "description", "method", "answer", "skill", "recipe"]
 Schema = dict[str, Any]
 
 

@@ -132,6 +132,10 @@ class RunStarted(_Dated):
     """The files and folders among its session's inputs, which cells may read."""
     input_files: tuple[str, ...] = ()
     """The files that were named as its session's inputs."""
+    profiles: dict[str, Any] = field(default_factory=dict)
+    """What each of its session's inputs of `Path`s looked like, since those may change."""
+    recipe: dict[str, Any] | None = None
+    """The recipe that gives the cell of `main`."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -13,6 +13,7 @@ from repl_plan.cli.commands.evaluate import evaluate
 from repl_plan.cli.commands.plans import plans
 from repl_plan.cli.commands.pool import pool
 from repl_plan.cli.commands.program import program
+from repl_plan.cli.commands.recipes import run, save
 from repl_plan.cli.commands.refine import refine
 from repl_plan.cli.commands.replay import export, fork, replay, resume
 from repl_plan.cli.commands.runs import runs, show
@@ -27,7 +28,7 @@ from repl_plan.errors import ReplPlanError
 @click.group(
     cls=SectionedGroup,
     sections={
-        "Everyday work": [solve, chat, tui, diff, undo, doctor],
+        "Everyday work": [solve, chat, tui, save, run, diff, undo, doctor],
         "Past runs": [runs, show, resume, fork, replay, export],
         "The pool": [pool, teach],
         "Research": [evaluate, refine, program, plans],

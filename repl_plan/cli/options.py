@@ -2,8 +2,9 @@
 
 import json
 import os
+import sys
 from collections.abc import Callable, Iterable
-from dataclasses import Field, fields
+from dataclasses import Field, fields, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, get_args, get_origin
@@ -13,7 +14,7 @@ import click
 from repl_plan._util import folders
 from repl_plan._util.files import read_text
 from repl_plan._util.json_lines import load_json
-from repl_plan._util.text import well_formed
+from repl_plan._util.text import printable, well_formed
 from repl_plan.cli.help import GroupedOption
 from repl_plan.errors import UsageError
 from repl_plan.settings import EnvSpec, Settings, flag
@@ -89,6 +90,7 @@ _model = click.option(
 pool_option = _options_for("pool")
 options_without_model = _options_for(*(name for name in _SETTINGS if name not in _MODEL_SETTINGS))
 model_options = all_of(_model, _options_for("base_url"))
+author_options = all_of(_model, _options_for("base_url", "context", "reasoning", "price", "max_cost"))
 run_options = run_options_without()
 env_options = all_of(
     click.option("--data", metavar="PATH", help="The environment's data."),
@@ -110,6 +112,7 @@ sandbox_options = _options_for("sandbox", "allow_read", "allow_write", "allow_ne
 repeat_option = click.option(
     "--repeat-effects", is_flag=True, help="Run every recorded cell again, even those that changed files."
 )
+trust_option = click.option("--trust", is_flag=True, help="Grant what the recipe's header asks for, now and later.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 tui_option = click.option("--tui", is_flag=True, help="Watch and steer the run in the terminal app.")
 results_option = click.option(
@@ -147,6 +150,26 @@ def job(flags: dict[str, Any], **defaults: Any) -> "Job":
 
     given = Overrides(model=flags.get("model"), settings=defaults | given_settings(flags))
     return new_jobs.for_person(given, task=flags.get("task"), inputs=inputs(flags), env=_env_spec(flags))
+
+
+def recipe_job(flags: dict[str, Any], **defaults: Any) -> "Job":
+    from repl_plan.recipes.program import RecipeUse
+    from repl_plan.recipes.recipe import Recipe
+    from repl_plan.session import new_jobs, recipe_jobs
+
+    def confirm(question: str) -> bool:
+        return is_at_terminal() and click.confirm(printable(question), err=True)
+
+    recipe, env = Recipe.read(flags["recipe"]), _env_spec(flags)
+    given = recipe_jobs.overrides_for(
+        recipe, overrides(flags), has_env=bool(env), trust=flags["trust"], confirm=confirm
+    )
+    job = new_jobs.for_person(replace(given, settings={**defaults, **given.settings}), inputs=inputs(flags), env=env)
+    return recipe_jobs.with_recipe(job, RecipeUse(recipe=recipe))
+
+
+def is_at_terminal() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty() and sys.stderr.isatty())
 
 
 def inputs(flags: dict[str, Any]) -> dict[str, object]:

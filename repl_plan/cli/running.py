@@ -14,6 +14,7 @@ import click
 from repl_plan._util.folders import run_folder
 from repl_plan.cli.display.terminal import as_text, put, put_json, say
 from repl_plan.cli.help import GroupedCommand
+from repl_plan.cli.options import is_at_terminal
 from repl_plan.errors import ReplPlanError
 from repl_plan.result import Result
 from repl_plan.workspace.wording import summary
@@ -61,8 +62,7 @@ def run_shown(job: "Job", teacher: "Source | None" = None) -> Result:
         progress.clear_status()
         return await ask_at_terminal(question)
 
-    is_at_terminal = sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()
-    ask_user = AskUser(ask) if is_at_terminal and not (teacher or job.procedure) else None
+    ask_user = AskUser(ask) if is_at_terminal() and not (teacher or job.procedure) else None
     # What a tool or an environment prints must not mix with the answer.
     with Progress(plain=job.settings.confirm) as progress, redirect_stdout(sys.stderr), suppress(KeyboardInterrupt):
         front = FrontEnd(listeners=[progress], stream=progress.is_live, ask_user=ask_user, teacher=teacher)

@@ -133,6 +133,11 @@ class Kernel:
         found = await self._look(protocol.ShowTables(task), Variables)
         return found.notes if found else {}
 
+    async def profiles(self, inputs: list[str], named: list[str]) -> dict[str, dict[str, Any]]:
+        if found := await self._look(protocol.ShowProfiles(inputs, named), protocol.Profiles):
+            return found.by_input
+        raise ReplPlanError(f"the kernel could not look at {', '.join(inputs)}, which may be too large for it")
+
     async def _look(self, question: protocol.Question, kind: type[S]) -> S | None:
         """None if it cannot be shown, or the kernel is lost; the next cell finds that out too."""
         with suppress(KernelLost):

@@ -143,6 +143,14 @@ class ShowTables:
 
 
 @dataclass
+class ShowProfiles:
+    """Say what these inputs look like. Of a column's values, list only those among `named`."""
+
+    inputs: list[str]
+    named: list[str]
+
+
+@dataclass
 class ForgetMarks:
     """Tell each effect again."""
 
@@ -166,7 +174,7 @@ class Restore:
     observation: str | None
 
 
-Question = Show | ShowImages | ShowSignature | ShowCalls | ShowVariables | ShowTables
+Question = Show | ShowImages | ShowSignature | ShowCalls | ShowVariables | ShowTables | ShowProfiles
 Command = (
     Setup
     | Bind
@@ -195,6 +203,11 @@ class Variables:
     """Something about each of some variables: a preview, or after `Save` and `Restore` why it is left out."""
 
     notes: dict[str, str]
+
+
+@dataclass
+class Profiles:
+    by_input: dict[str, dict[str, Any]]
 
 
 @dataclass
@@ -315,7 +328,7 @@ class NeedsFigure:
 
 Ending = Finished | Answered | Failed
 Effect = NeedsChild | NeedsAction | NeedsTool | NeedsParallel | NeedsMark | NeedsFigure
-Stop = Bound | Variables | View | Images | Signature | Calls | Misfits | Ending | Effect
+Stop = Bound | Variables | Profiles | View | Images | Signature | Calls | Misfits | Ending | Effect
 
 MAIN_TICKET = 0
 

@@ -97,6 +97,13 @@ class Answers:
         )
         self._db.for_each("INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
 
+    def copy(self, source: str, target: str, contracts: Iterable[str]) -> None:
+        """These functions with their answers, to another domain. What that has already stays."""
+        rows = [(target, source, contract) for contract in contracts]
+        for table, rest in (("functions", "name, recording, body"), ("answers", "giver, model, key, recording, body")):
+            query = f"INSERT OR IGNORE INTO {table} SELECT ?, contract, {rest} FROM {table}"
+            self._db.for_each(f"{query} WHERE domain = ? AND contract = ? ORDER BY rowid", rows)
+
     def forget(self, domain: str, calls: Iterable[tuple[str, str]]) -> None:
         """The models' answers to these calls, each given by its contract and key."""
         query = "DELETE FROM answers WHERE domain = ? AND contract = ? AND giver = 'model' AND key = ?"

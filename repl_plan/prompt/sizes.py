@@ -8,7 +8,7 @@ ARGUMENTS_SHARE = 0.7
 """Of a child's prompt. The rest is for the rules, the user's task, and a second try."""
 
 # Large models may reason at length, and small ones may never stop.
-_CONTEXT_PER_REPLY = {"cell": 8, "answer": 8, "skill": 8, "method": 4, "description": 64}
+_CONTEXT_PER_REPLY = {"cell": 8, "answer": 8, "skill": 8, "method": 4, "recipe": 4, "description": 64}
 _SHORTEST_REPLY = 128
 _LONGEST_REPLY = 8_192
 _CHARACTERS_PER_TOKEN = 2.5

@@ -1,11 +1,9 @@
 """Cells of `main` that were paid for earlier, on data that has changed since."""
 
 from collections import deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
-from repl_plan.journal.run_tree import RunTree
-from repl_plan.kernel.protocol import MAIN
-from repl_plan.prompt.history import Cell, Description, lineage
+from repl_plan.prompt.history import Cell
 from repl_plan.replay.stated import until_stated_answer
 from repl_plan.runtime.repls import OpenCall
 from repl_plan.runtime.sources import Draft, Source
@@ -15,22 +13,12 @@ from repl_plan.runtime.tree import Tree
 class RecalledCells(Source):
     """The model takes over at the first error."""
 
-    def __init__(self, descriptions: Mapping[tuple[int, tuple[str, ...]], Description] | None = None) -> None:
-        self._descriptions = descriptions or {}
+    def __init__(self) -> None:
         self._cells: deque[str] = deque()
         self._has_begun = False
 
-    @classmethod
-    def like(cls, past: RunTree) -> "RecalledCells":
-        recalled = cls(past.descriptions)
-        recalled.add(past.cells(MAIN), past.header.input_names)
-        return recalled
-
     def add(self, cells: Iterable[Cell], inputs: Iterable[str]) -> None:
         self._cells += until_stated_answer((cell.code for cell in cells if not cell.error), inputs)
-
-    async def describe(self, tree: Tree, caller: OpenCall, name: str, arguments: str) -> Description | None:
-        return self._descriptions.get((1, (*lineage(caller.repl), name)))
 
     async def next_cell(self, tree: Tree, call: OpenCall) -> Draft | None:
         if call.is_main and self._has_begun and call.cells[-1].error:

@@ -25,6 +25,18 @@ def until_stated_answer(cells: Iterable[str], inputs: Iterable[str]) -> Iterator
         yield code
 
 
+def states_answer(function: ast.FunctionDef) -> bool:
+    """Whether it ends by returning what no parameter bears on, and returns nowhere else."""
+    *work, last = function.body
+    if not isinstance(last, ast.Return) or any(
+        isinstance(node, ast.Return) for each in work for node in ast.walk(each)
+    ):
+        return False
+    answering = ast.Expr(ast.Call(ast.Name("answer", ast.Load()), [last.value or ast.Constant(None)], []))
+    constants = set(_SAME_EVERY_TIME.difference(each.arg for each in function.args.args))
+    return _work_before_stated_answer([*work, answering], constants) is not None
+
+
 def _parse(code: str) -> list[ast.stmt]:
     """Magics and shell commands are left out."""
     tree = parse("\n".join(line for line in code.split("\n") if not line.startswith(("%", "!"))))

@@ -14,7 +14,7 @@ class PaidReplies:
             if each.purpose == "answer":  # The batches may be other ones now, so these are served call by call.
                 continue
             key = _key(each.purpose, each.repl, each.call, each.step, each.subject, each.prompt)
-            if each.purpose != "method":  # An earlier one for that place held no code.
+            if each.purpose not in ("method", "recipe"):  # An earlier one for that place held no code.
                 self._replies[key].clear()
             self._replies[key].append(Reply(each.text, each.cut_off))
 
@@ -32,7 +32,7 @@ def _key(purpose: Purpose, repl: str, call: int, step: int, subject: str, prompt
             return repl, call, step
         case "description":
             return repl, step, subject
-        case "method" | "answer":
+        case "method" | "recipe" | "answer":
             return tuple(prompt)
         case "skill":  # The contract. Which call came upon the nominee may differ.
             return tuple(prompt[-1:])

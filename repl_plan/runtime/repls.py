@@ -26,6 +26,11 @@ def declaration(name: str, docstring: str, returns: str | None) -> tuple[str, ..
     return "def", name, docstring, returns or ""
 
 
+def latest_tasks(earlier: Sequence[str], present: str) -> list[str]:
+    """One that was given again counts once."""
+    return [*(task for task in earlier if task != present), present][-CALLS_REMEMBERED:]
+
+
 @dataclass
 class Family:
     """The children that a name reaches: those of one REPL, or of one item of `parallel`."""
@@ -178,11 +183,10 @@ class Repls:
 
     @property
     def tasks(self) -> list[str]:
-        """The user's latest, the present one last. One that was given again counts once."""
+        """The user's latest, the present one last."""
         if (call := self.open_calls.get(MAIN)) is None:
             return self.earlier_tasks
-        others = [task for task in self.earlier_tasks if task != call.description]
-        return [*others, call.description][-CALLS_REMEMBERED:]
+        return latest_tasks(self.earlier_tasks, call.description)
 
     def child(self, caller: OpenCall, family: Family, name: str) -> Repl:
         if name not in family.children:

@@ -1,7 +1,7 @@
 """The core loop: a call asks the sources for a cell, runs it, and goes on until it has an answer."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from repl_plan import events
@@ -52,6 +52,8 @@ class Tree:
     workspace: Workspace = field(default_factory=Workspace)
     permissions: Permissions = field(default_factory=Permissions)
     is_chat: bool = False
+    tasks_of_function: Callable[[str], tuple[str, ...]] | None = None
+    """Where a recipe says which tasks each function sees."""
 
     async def call(self, call: OpenCall) -> Answered | Failed:
         """One call, from its arguments to its answer."""
@@ -176,6 +178,8 @@ class Tree:
     async def _declared(self, caller: OpenCall, need: NeedsChild, names: tuple[str, ...]) -> Description:
         """A function keeps its identity, and so its answers, unless this task has declared it again or changes it."""
         anew = Description(need.description or "", need.returns)
+        if self.tasks_of_function and need.returns:
+            return replace(anew, tasks=self.tasks_of_function(need.name))
         earlier, its_task = self.repls.earlier_descriptions.get(names, (None, None))
         if earlier is None or its_task == self.repls.tasks[-1]:
             return earlier or anew

@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import partial
 
 from repl_plan import events
+from repl_plan._util.files import write_text
+from repl_plan.errors import ReplPlanError, UsageError
 from repl_plan.journal.files import JournalError
 from repl_plan.journal.writer import JournalWriter
 from repl_plan.learning.descriptions import earlier_description
@@ -20,10 +22,11 @@ from repl_plan.pool.recording import Skill
 from repl_plan.pool.retrieval import Retrieval
 from repl_plan.pool.scopes import is_general
 from repl_plan.prompt.builder import Prompter
+from repl_plan.recipes.program import RecipeProgram
+from repl_plan.recipes.recipe import Recipe
 from repl_plan.replay.paid_calls import PaidCalls
 from repl_plan.replay.playback import RecordedTools
 from repl_plan.replay.rebuild import Rebuild
-from repl_plan.replay.recalled import RecalledCells
 from repl_plan.runtime.asking import Asker
 from repl_plan.runtime.checkpoints import Checkpoints
 from repl_plan.runtime.denials import Denials
@@ -40,6 +43,7 @@ from repl_plan.session.job import Job
 from repl_plan.session.resources import Resources
 from repl_plan.session.starts import Fork
 from repl_plan.settings import GENERAL
+from repl_plan.workspace.settling import recording
 
 
 class Assembly:
@@ -76,6 +80,7 @@ class Assembly:
         self._listeners += [checkpoints, self._paid_calls, self._answers]
         self._listeners.append(Denials(resources.sandbox_with_inputs, resources.folder, self.emit))
         self._reviewers: list[Reviewer] = []
+        self._recipe: RecipeProgram | None = None
         playback = self.rebuild.playback if self.rebuild else None
         self.tree = Tree(
             kernel=resources.kernel,
@@ -95,6 +100,7 @@ class Assembly:
             workspace=resources.workspace,
             permissions=resources.permissions,
             is_chat=front.is_chat,
+            tasks_of_function=job.recipe.tasks_of if job.recipe and not job.env else None,
         )
         if job.settings.learn and not job.procedure:
             self._listeners.append(self._learner)
@@ -105,20 +111,30 @@ class Assembly:
         yield self.rebuild.playback if self.rebuild else None
         yield job.start.change if isinstance(job.start, Fork) else None
         yield self.rebuild.recalled if self.rebuild else None
-        yield RecalledCells.like(job.like) if job.like else None
         yield self._paid_calls
         yield self._front.teacher
         yield job.program
-        if resources.router is None:
+        asker = self._open_asker()
+        if job.recipe:
+            self._recipe = RecipeProgram(job.recipe, asker, self._unanswered)
+            self._listeners.append(self._recipe)
+            self._reviewers.append(self._recipe)
+            yield self._recipe
+        if asker is None:
             return
-        paid = PaidReplies(job.rerun.past.every(events.Replied) if job.rerun else ())
-        asker = Asker(resources.router, self.ledger, paid, settings, self.emit, stream=self._front.stream)
         if job.procedure:
             yield ProcedureSource(job.procedure, asker, self._pool_skill)
         elif settings.method == "react" and resources.episode:
             yield react_source(asker, self._retrieval, resources.episode, settings.instructions)
         else:
             yield from self._solvers(asker)
+
+    def _open_asker(self) -> Asker | None:
+        if (router := self._resources.router) is None:
+            return None
+        job = self._job
+        paid = PaidReplies(job.rerun.past.every(events.Replied) if job.rerun else ())
+        return Asker(router, self.ledger, paid, job.settings, self.emit, stream=self._front.stream)
 
     def _solvers(self, asker: Asker) -> Iterator[Source | None]:
         """The end of the chain in an ordinary run."""
@@ -131,7 +147,7 @@ class Assembly:
         model = ModelSource(asker, Prompter(briefing), self._retrieval.demonstrations, find_earlier, write_plan)
         skills = PoolSource(book, asker, briefing, model, self.emit, self._unanswered)
         self._listeners.append(skills)
-        has_planner = is_named and job.program is None
+        has_planner = is_named and job.program is None and job.recipe is None
         path = FunctionPath(
             asker, self._answers, skills, self._agreement(asker), resources.invented, has_planner=has_planner
         )
@@ -141,7 +157,8 @@ class Assembly:
 
     def _open_answers(self) -> AnswerStore:
         job, resources = self._job, self._resources
-        reads_pool = job.domain != GENERAL or job.like is not None
+        like = job.recipe.earlier if job.recipe else None
+        reads_pool = job.domain != GENERAL or like is not None
         answers = AnswerStore(
             resources.answers,
             resources.store,
@@ -151,7 +168,7 @@ class Assembly:
             self.emit,
             reads_pool=reads_pool,
         )
-        for past in filter(None, (job.like, job.rerun.past if job.rerun else None)):
+        for past in filter(None, (like, job.rerun.past if job.rerun else None)):
             answers.recall(past.history)
         answers.take_up(self._unanswered)
         return answers
@@ -179,6 +196,19 @@ class Assembly:
                 self.ledger.warnings = list(event.result.warnings)
             elif self._learner in self._listeners:
                 self._learner(event)
+
+    def keep_recipe(self) -> None:
+        """One that was accepted or mended is written to its file, as a change of the run that `undo` takes back."""
+        use, text = self._job.recipe, self._recipe and self._recipe.text_to_keep()
+        if not (use and use.file and text and self.journal):
+            return
+        try:
+            if Recipe.read(use.file).text != use.recipe.text:
+                raise UsageError("it was changed during the run")
+            with recording(self.journal.folder, str(self._resources.folder), use.file.resolve()):
+                write_text(use.file, text)
+        except ReplPlanError as error:  # The answer still stands.
+            self.emit(events.Notice(text=f"{use.recipe.name} was not updated: {error}", is_warning=True))
 
     def emit(self, event: events.Event) -> None:
         if not self.rebuild or self.rebuild.is_news(event):

@@ -1,6 +1,7 @@
 """The first event of a run."""
 
 from dataclasses import replace
+from typing import Any
 
 from repl_plan import events
 from repl_plan._util.text import well_formed
@@ -13,7 +14,7 @@ from repl_plan.session.starts import FollowUp
 from repl_plan.settings import EnvSpec
 
 
-def new_header(run: str, call: int, job: Job, resources: Resources) -> events.RunStarted:
+def new_header(run: str, call: int, job: Job, resources: Resources, profiles: dict[str, Any]) -> events.RunStarted:
     episode = resources.episode
     header = events.RunStarted(
         run=run,
@@ -38,6 +39,8 @@ def new_header(run: str, call: int, job: Job, resources: Resources) -> events.Ru
         input_paths=job.input_paths,
         input_files=job.input_files,
         requires=job.acceptance.names if job.acceptance else (),
+        profiles=profiles,
+        recipe=job.recipe.to_json() if job.recipe else None,
     )
     if not isinstance(job.start, FollowUp):
         return header
@@ -49,6 +52,7 @@ def new_header(run: str, call: int, job: Job, resources: Resources) -> events.Ru
         tools=tuple(dict.fromkeys([*parent.tools, *header.tools])),
         constructors=parent.constructors | header.constructors,
         observation=parent.observation,
+        profiles={name: each for name, each in parent.profiles.items() if name not in job.inputs} | profiles,
         parent=parent.run,
         parent_bytes=job.start.after.size,
     )

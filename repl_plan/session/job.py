@@ -15,9 +15,9 @@ from repl_plan.errors import UsageError
 from repl_plan.events import Notice, RunStarted
 from repl_plan.inputs.noted import source_files, without_notices
 from repl_plan.inputs.paths import paths_among
-from repl_plan.journal.run_tree import RunTree
 from repl_plan.plugins.environments import domain_of
 from repl_plan.plugins.procedure import Procedure
+from repl_plan.recipes.program import RecipeUse
 from repl_plan.replay.rebuild import Rerun
 from repl_plan.runtime.acceptance import Acceptance
 from repl_plan.runtime.episode import TextEnv
@@ -54,6 +54,9 @@ class Job:
     procedure: Procedure | None = None
     program: Source | None = None
     """Gives the one cell of `main`, which then needs no model."""
+    recipe: RecipeUse | None = None
+    note: str = ""
+    """For the model, beside the task."""
     folder: Path | None = None
     """Where cells work, if not in the current folder. A stored run keeps its own."""
     home: Path | None = None
@@ -95,9 +98,8 @@ class Job:
         return None if isinstance(self.start, New) else self.start.rerun
 
     @property
-    def like(self) -> RunTree | None:
-        """The run whose cells of `main` come before the model's."""
-        return self.start.like if isinstance(self.start, New | FollowUp) else None
+    def needs_model(self) -> bool:
+        return not self.is_replay and (self.recipe is None or self.recipe.needs_model)
 
     @property
     def run_folders(self) -> Sequence[Path]:
@@ -118,6 +120,10 @@ class Job:
         earlier = self._earlier_header.input_files if self._earlier_header else ()
         paths = paths_among(value for value in self._input_values.values() if isinstance(value, Path))
         return tuple(dict.fromkeys([*earlier, *source_files(self.inputs), *filter(os.path.isfile, paths)]))
+
+    @property
+    def inputs_of_paths(self) -> list[str]:
+        return [name for name, value in self._input_values.items() if any(paths_among([value]))]
 
     @property
     def _earlier_header(self) -> RunStarted | None:

@@ -70,9 +70,9 @@ class Resources:
         self.seed = secrets.randbelow(2**31) if job.settings.seed is None else job.settings.seed
         self.folder = self._working_folder()
         self.store = cleanup.enter_context(open_store(job))
-        self.router = None if front.teacher or job.is_replay else open_router(job, cleanup, notify)
+        self.router = open_router(job, cleanup, notify) if job.needs_model and not front.teacher else None
         self.sandbox = plan_sandbox(job.settings, self.folder, notify)
-        if self.router and not job.settings.instructions and (self.folder / _AGENTS_FILE).is_file():
+        if self.router and not (job.settings.instructions or job.recipe) and (self.folder / _AGENTS_FILE).is_file():
             notify(
                 f"{_AGENTS_FILE} is not read unasked, since cells can write it; --instructions @{_AGENTS_FILE} reads it"
             )
@@ -84,7 +84,7 @@ class Resources:
 
     async def start(self, book: SkillBook | None) -> None:
         job = self._job
-        if self.router and not (book and book.find(MAIN, "")):
+        if self.router and not (job.recipe or (book and book.find(MAIN, ""))):
             self._cleanup.callback(asyncio.create_task(_warm_up(self.router.main.model)).cancel)
         await self._launch_kernel()  # First: it boots while the rest is made.
         await self._begin_episode()
@@ -149,8 +149,10 @@ def _host_files(job: Job) -> list[str]:
 
 def _ask_user(job: Job, front: FrontEnd) -> AskUser | None:
     """The name keeps the meaning that it had in a record: the tool, or a child."""
-    if not (past := job.rerun.past if job.rerun else job.like):
-        return front.ask_user
+    if not job.rerun:
+        is_needed = job.recipe and ASK_USER in job.recipe.recipe.tools
+        return front.ask_user or (AskUser(None) if is_needed else None)
+    past = job.rerun.past
     if any(name_of(call.repl) == ASK_USER for call in past.every(events.CallStarted)):
         return None
     return front.ask_user or (AskUser(None) if ASK_USER in past.tools else None)

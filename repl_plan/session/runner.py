@@ -18,6 +18,7 @@ from repl_plan.prompt.history import STOPPED, Call
 from repl_plan.replay.recovery import recover
 from repl_plan.result import Result, Status
 from repl_plan.runtime.outcome import conclude, within
+from repl_plan.runtime.toolbox import Toolbox
 from repl_plan.runtime.tree import Task, Tree
 from repl_plan.session.assembly import Assembly
 from repl_plan.session.earning import earn_skills
@@ -83,12 +84,12 @@ class Runner:
             raise UsageError("the episode is over, so the session cannot take another task")
         if self._end and self._resources and self._resources.kernel.is_idle:
             if self._resources.lets_cells_read(replace(job, start=New())):
-                return replace(job, start=FollowUp(self._end, rerun=None, like=job.like))
+                return replace(job, start=FollowUp(self._end, rerun=None))
             self._notify("a running sandbox cannot be widened, so a new kernel takes over to read the new inputs")
         await self.aclose()  # The kernel was lost between tasks, or has to go, so the journal has to serve.
         rerun, end = rerun_of(self._last_run)
         settings = replace(job.settings, seed=end.header.seed)
-        return replace(job, start=FollowUp(end, rerun, like=job.like), settings=settings)
+        return replace(job, start=FollowUp(end, rerun), settings=settings)
 
     async def _open(self, job: Job, front: FrontEnd) -> tuple[Resources, SkillBook | None]:
         if self._resources:
@@ -132,13 +133,14 @@ class Runner:
             await tree.bind(inputs)
         elif inputs is not None:  # They are bound after the record, which is too late to refuse them.
             await tree.kernel.bind(inputs, is_trial=True)
+        profiles = await tree.kernel.profiles(job.inputs_of_paths, []) if job.inputs_of_paths and not past else {}
         self._end = None
         match job.start:
             case New() | FollowUp():
                 after = job.start.after if isinstance(job.start, FollowUp) else None
                 journal = JournalWriter.create({} if inputs is None else {call: inputs}, job.home, after)
                 assembly.journal, self._last_run = cleanup.enter_context(closing(journal)), journal.folder
-                assembly.begin(header := new_header(journal.run, call, job, resources))
+                assembly.begin(header := new_header(journal.run, call, job, resources, profiles))
             case Resume(rerun, journal) | Fork(rerun, journal):
                 assembly.journal = journal
                 header = _resume(rerun.past, job, resources, assembly)
@@ -147,6 +149,7 @@ class Runner:
         run_folder = assembly.journal.folder if assembly.journal else _folder_of_replay(job, resources)
         resources.workspace.begin_run(run_folder, [*header.input_files, *header.input_paths], tree.emit)
         resources.permissions.ask = front.ask_user.ask if front.ask_user and front.ask_user.on_question else None
+        tree.repls.note = job.note or tree.repls.note
         text = header.task + (job.acceptance.note if job.acceptance else "")
         tasks.setdefault(call, Task(text, job.rerun.inputs.get(call, inputs) if job.rerun else None))
         try:
@@ -174,6 +177,8 @@ class Runner:
         finally:
             await workspace.end_run()
         await tree.checkpoints.save()
+        if call.error is None:
+            assembly.keep_recipe()
         return call
 
     async def _end_stopped_task(self, tree: Tree) -> None:
@@ -215,11 +220,10 @@ def _folder_of_replay(job: Job, resources: Resources) -> Path:
 def _refuse_if_unfit(job: Job, resources: Resources) -> None:
     if resources.router and job.settings.max_cost is not None:
         require_prices(resources.router)
-    if job.like is None:
-        return
-    for use in job.like.every(events.ToolStarted):
-        if all(tool.name != use.tool for tool in resources.tools):  # Or the name would open a child.
-            raise UsageError(f"the run used the tool {use.tool}: give it again with --tools or --mcp")
+    if job.recipe and not job.rerun:
+        known = [*(tool.name for tool in resources.tools), *Toolbox(resources.tools).constructors]
+        if missing := [name for name in job.recipe.recipe.tools if name not in known]:
+            raise UsageError(f"{job.recipe.recipe.name} needs the tool {missing[0]}: give it with --tools or --mcp")
 
 
 def _judge(job: Job, header: events.RunStarted, status: Status, answer: Any) -> bool | None:

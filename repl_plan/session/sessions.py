@@ -1,6 +1,6 @@
 """The one way to run jobs, for the command line, the TUI, Python and the magic alike."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import aclosing
 from dataclasses import replace
 from functools import cached_property
@@ -8,12 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from repl_plan.errors import UsageError
-from repl_plan.journal.reader import read_header
 from repl_plan.kernel.client import KernelLost
 from repl_plan.kernel.protocol import MAIN
 from repl_plan.models.specs import load_model
 from repl_plan.result import Result
-from repl_plan.session import stored_jobs
+from repl_plan.session import recipe_jobs
 from repl_plan.session.front_end import FrontEnd
 from repl_plan.session.job import Job
 from repl_plan.session.runner import Runner
@@ -38,16 +37,17 @@ class OpenSession:
     def has_run(self) -> bool:
         return self._runner.has_run
 
-    def job_for(self, task: str | None, inputs: Mapping[str, Any], *, like: Path | None = None) -> Job:
-        """One more task. `like` is the folder of a run, which gives its task and its domain where those are open."""
-        if like is None:
-            return replace(self.job, task=task, inputs=inputs)
-        header = read_header(like)
-        if not (self.job.settings.domain or self.has_run):
-            self.job = replace(self.job, settings=replace(self.job.settings, domain=header.domain))
-        if not (task or self.job.env):
-            task = header.task
-        return stored_jobs.like(like, replace(self.job, task=task, inputs=inputs), self._runner.input_names)
+    def job_for(self, task: str | None, inputs: Mapping[str, Any]) -> Job:
+        """One more task."""
+        return replace(self.job, task=task, inputs=inputs)
+
+    async def like(self, folder: Path, job: Job, given: Collection[str], notify: Callable[[str], None]) -> Job:
+        """That task, by the recipe of the run in that folder. `given` names the settings that the user chose."""
+        job = await recipe_jobs.like(
+            folder, job, [*given, "domain"] if self.has_run else given, notify, self._runner.input_names
+        )
+        self.job = replace(self.job, settings=replace(self.job.settings, domain=job.settings.domain))
+        return job
 
     async def run(self, job: Job, front: FrontEnd) -> Result:
         """The first starts as its job says, and each later one is a follow-up."""

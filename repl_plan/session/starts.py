@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from repl_plan.journal.reader import JournalEnd
-from repl_plan.journal.run_tree import RunTree
 from repl_plan.journal.writer import JournalWriter
 from repl_plan.replay.forking import Change
 from repl_plan.replay.rebuild import Rerun
@@ -13,8 +12,6 @@ from repl_plan.replay.rebuild import Rerun
 @dataclass(frozen=True)
 class New:
     """From nothing, in a journal of its own."""
-
-    like: RunTree | None = None
 
 
 @dataclass(frozen=True)
@@ -41,7 +38,6 @@ class FollowUp:
     after: JournalEnd
     rerun: Rerun | None
     """None if the kernel is still as that run left it."""
-    like: RunTree | None = None
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Jobs that start from a stored run. One that writes on in a journal holds its lock while the job runs."""
 
 import pickle
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -18,6 +18,7 @@ from repl_plan.journal.runs import is_running
 from repl_plan.journal.writer import JournalWriter
 from repl_plan.plugins.methods import load_procedure
 from repl_plan.pool.recording import Recording
+from repl_plan.recipes.program import RecipeUse
 from repl_plan.replay import consent
 from repl_plan.replay.demonstration import events_of
 from repl_plan.replay.forking import Change, find_cell, shared_history, warnings_for
@@ -27,7 +28,7 @@ from repl_plan.replay.recorded_env import RecordedEnv
 from repl_plan.result import Result
 from repl_plan.session.job import Job
 from repl_plan.session.overrides import FIXED, Overrides
-from repl_plan.session.starts import FollowUp, Fork, New, Replay, Resume, Start
+from repl_plan.session.starts import FollowUp, Fork, Replay, Resume, Start
 from repl_plan.settings import OF_THE_CHILD_MODEL, Settings, for_another_model
 
 _BUDGETS = ("max_calls", "max_tokens", "max_turns", "max_actions", "max_cost", "timeout")
@@ -86,7 +87,7 @@ def fork(folder: Path, at: str, overrides: Overrides, *, code: str | None = None
 def follow_up(folder: Path, task: str | None, overrides: Overrides, *, may_be_stopped: bool = False) -> Job:
     """A new run in which `main` gets one more task, and keeps its variables. A session gives the task later."""
     rerun, end = rerun_of(folder, Manner(True, overrides.repeat_effects))
-    job = replace(_go_on(FollowUp(end, rerun), rerun.past, overrides), task=task)
+    job = replace(_go_on(FollowUp(end, rerun), rerun.past, overrides), task=task, recipe=None)
     if task is not None:
         job.require_task()
     if rerun.past.header.procedure:
@@ -105,17 +106,10 @@ def conversation_after(folder: Path, overrides: Overrides) -> Job:
     return follow_up(folder, None, overrides, may_be_stopped=True)
 
 
-def like(folder: Path, job: Job, known_inputs: Container[str] = ()) -> Job:
-    """The job, with that run's cells of `main` before the model's."""
+def author_of(folder: Path, overrides: Overrides) -> Job:
+    """It has the run's model and settings, for writing the run's recipe."""
     past = RunTree(JournalReader(folder).read())
-    if missing := [name for name in past.header.input_names if name not in job.inputs and name not in known_inputs]:
-        raise UsageError(f"run {folder.name} had the input {missing[0]}: give a new one with --input {missing[0]}=PATH")
-    if len(past.tasks) > 1:
-        raise UsageError(f"run {folder.name} holds {len(past.tasks)} tasks, and --like repeats a run of one")
-    if past.header.observation is not None and job.env is None:
-        raise UsageError(f"run {folder.name} had an environment: name one with --env")
-    assert isinstance(job.start, New | FollowUp)
-    return replace(job, start=replace(job.start, like=past))
+    return Job(model=overrides.model or past.latest.model, settings=_settings(past, overrides))
 
 
 def rerun_of(folder: Path, manner: Manner | None = None) -> tuple[Rerun, JournalEnd]:
@@ -149,7 +143,7 @@ def _go_on(start: Start, past: RunTree, overrides: Overrides) -> Job:
     header = past.header
     if header.observation is not None and not (header.env or overrides.env):
         raise UsageError("the run's environment was a Python object, so it goes on only from Python, given that again")
-    if not (model := overrides.model or past.latest.model):
+    if not ((model := overrides.model or past.latest.model) or header.recipe):
         raise UsageError("the run had no model: name one with --model")
     return Job(
         task=header.task,
@@ -157,6 +151,7 @@ def _go_on(start: Start, past: RunTree, overrides: Overrides) -> Job:
         env=header.env or (None if header.observation is None else overrides.env),
         settings=_settings(past, overrides),
         procedure=load_procedure(header.procedure) if header.procedure else None,
+        recipe=RecipeUse.from_json(header.recipe) if header.recipe else None,
         start=start,
     )
 

@@ -132,11 +132,26 @@ async def _save(screen: "ChatScreen", file: str) -> None:
     from ..screens.dialogs import Question
     from .sparing import spare_files_of
 
-    answer, path = _latest_answer(screen), destination(file.removeprefix("@").strip("\"'"))
+    if (name := file.removeprefix("@").strip("\"'")).endswith(".py"):
+        await _save_recipe(screen, Path(name))
+        return
+    answer, path = _latest_answer(screen), destination(name)
     await asyncio.to_thread(spare_files_of, screen.chat, path)
     if not path.exists() or await screen.app.push_screen_wait(Question("Replace this file?", plain(str(path)))):
         await asyncio.to_thread(save_answer, answer, path)
         screen.chat.transcript.note(f"Wrote {path}.")
+
+
+async def _save_recipe(screen: "ChatScreen", path: Path) -> None:
+    from repl_plan.session.saving import save
+
+    chat = screen.chat
+    if chat.is_growing or not chat.transcript.runs:
+        raise UsageError("a recipe is made from the tasks that have finished; give one, and wait for its answer")
+    chat.transcript.note(f"Writing {path}, and trying it.")
+    saved = await save(chat.transcript.runs[-1], path, chat.ready_session().job, chat.transcript.note)
+    tried = f"It was not tried, since {saved.not_tried}." if saved.not_tried else "In its trial it did the same."
+    chat.transcript.note(f"Wrote {path}. {tried} `repl-plan run {path}` runs it.")
 
 
 async def _copy(screen: "ChatScreen", _: str) -> None:
@@ -214,7 +229,7 @@ COMMANDS = (
     Command("cost", "", "calls, tokens and dollars so far", _cost),
     Command("variables", "", "the variables that the model has", _variables),
     Command("open", "", "enlarge the latest table or figure", _open),
-    Command("save", "FILE", "write the answer: .md .txt .json .csv .xlsx", _save),
+    Command("save", "FILE", "write the answer (.md .txt .json .csv .xlsx), or a recipe (.py)", _save),
     Command("copy", "", "put the answer on the clipboard", _copy),
     Command("answers", "[NAME]", "review a function's answers, and correct them", _answers),
     Command("diff", "", "show how the latest task changed files", _diff),

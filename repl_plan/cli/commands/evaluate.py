@@ -1,5 +1,6 @@
 """`repl-plan eval`."""
 
+import hashlib
 import sys
 from contextlib import AbstractContextManager, nullcontext, redirect_stdout
 from dataclasses import asdict, replace
@@ -33,6 +34,8 @@ if TYPE_CHECKING:
 @options.results_option
 @options.count("--workers", None, "Play this many episodes at once, in processes of their own.", most=256)
 @click.option("--ray", metavar="ADDRESS", help="Play on a Ray cluster: HOST:PORT, auto, or local for a new one.")
+@click.option("--recipe", metavar="FILE.py", help="Have this recipe play, in place of a planning model.")
+@options.trust_option
 @options.env_options
 @options.json_option
 @options.run_options
@@ -48,15 +51,18 @@ def evaluate(split: str | None, limit: int | None, out: Path | None, as_json: bo
     from repl_plan.evaluate.report import report
     from repl_plan.evaluate.summary import summarise, table
 
-    job = options.job(flags, learn=False)
+    job = options.recipe_job(flags, learn=False) if flags["recipe"] else options.job(flags, learn=False)
     assert isinstance(job.env, EnvSpec)
     env = replace(job.env, options=job.env.options | ({"split": split} if split else {}))
     job = replace(job, env=env)
     with redirect_stdout(sys.stderr):
         total, note = episode_count_and_note(env)
     seeds = seeds_to_play(total, job.settings.seed or 0, limit)
+    setup: dict[str, Any] = {"env": env}
+    if job.recipe:
+        setup["recipe"] = hashlib.sha256(job.recipe.recipe.text.encode()).hexdigest()[:16]
     with (
-        Scoring(job, {"env": env}, seeds, out) as scoring,
+        Scoring(job, setup, seeds, out) as scoring,
         _players(scoring.with_its_model(job), flags["workers"], flags["ray"], scoring.progress) as players,
     ):
         scoring.play(players)
@@ -93,6 +99,7 @@ def _facts(env: EnvSpec, setup: dict[str, Any], outcomes: "Sequence[Outcome]") -
     return {
         "environment": env.name,
         "data": env.data,
+        "recipe": setup.get("recipe"),
         **env.options,
         "model": next(filter(None, map(model_of, runs)), setup["model"]),
         "pinned skills": "off" if setup["paper"] or setup["method"] == "react" or not setup["children"] else "on",

@@ -8,7 +8,8 @@ import click
 
 from repl_plan.cli import options
 from repl_plan.cli.commands.tui import watch
-from repl_plan.cli.running import RunCommand, report, run_shown
+from repl_plan.cli.display.terminal import say
+from repl_plan.cli.running import RunCommand, interruptibly, report, run_shown
 from repl_plan.cli.stdin import check_stdin
 from repl_plan.errors import UsageError
 from repl_plan.outputs.sparing import spare_inputs
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 @click.command(cls=RunCommand)
 @click.argument("task", required=False)
 @options.task_options
-@click.option("--like", metavar="RUN", help="Run that run's main cells on the new inputs; the model mends errors.")
+@click.option("--like", metavar="RUN", help="Do that run's job on the new inputs, by its recipe.")
 @click.option("--continue", "earlier", metavar="RUN", help="Give a finished run one more task, with its variables.")
 @click.option("-o", "--output", metavar="FILE", help="Save the answer as .json, .csv, .xlsx, .md or .txt.")
 @options.tui_option
@@ -42,11 +43,11 @@ def solve(as_json: bool, tui: bool, output: str | None, **flags: Any) -> int:
     job = _job(flags)
     job.require_task()
     if path:
-        spare_inputs(path, _files_read(job, flags))
+        spare_inputs(path, files_read(job, flags))
     return report(watch(nullcontext(job), flags) if tui else run_shown(job), as_json=as_json, output=path)
 
 
-def _files_read(job: "Job", flags: dict[str, Any]) -> list[str | None]:
+def files_read(job: "Job", flags: dict[str, Any]) -> list[str | None]:
     files = [*job.input_files, *job.input_paths, *job.settings.tools, job.settings.mcp, flags["data"]]
     for flag, prefix in (("instructions", "@"), ("model", "script:")):
         if (flags[flag] or "").startswith(prefix):
@@ -55,9 +56,9 @@ def _files_read(job: "Job", flags: dict[str, Any]) -> list[str | None]:
 
 
 def _job(flags: dict[str, Any]) -> "Job":
-    from repl_plan.journal.reader import read_header
     from repl_plan.journal.runs import find_run
-    from repl_plan.session.stored_jobs import follow_up, like
+    from repl_plan.session.recipe_jobs import like
+    from repl_plan.session.stored_jobs import follow_up
 
     if flags["earlier"]:
         if flags["like"] or flags["env"] or flags["data"] or flags["env_option"]:
@@ -65,7 +66,5 @@ def _job(flags: dict[str, Any]) -> "Job":
         job = follow_up(find_run(flags["earlier"]), flags["task"], options.overrides(flags))
         return replace(job, inputs=options.inputs(flags))
     if flags["like"]:
-        header = read_header(folder := find_run(flags["like"]))
-        task = flags["task"] or (None if flags["env"] else header.task)
-        return like(folder, options.job(flags | {"task": task}, domain=header.domain))
+        return interruptibly(like(find_run(flags["like"]), options.job(flags), options.given_settings(flags), say))
     return options.job(flags)

@@ -38,6 +38,7 @@ class Transcript:
     def __init__(self, *, full: bool) -> None:
         self._full = full
         self._run = ""
+        self._recipe = ""
         self._origin: events.Origin = "model"
         self._described: dict[tuple[str, ...], str] = {}
         self._held: dict[str, list[Line]] = {}
@@ -62,6 +63,8 @@ class Transcript:
         match event:
             case events.RunStarted(run=run) | events.RunResumed(run=str(run)):
                 self._run = run
+                if isinstance(event, events.RunStarted):
+                    self._recipe = event.recipe["name"] if event.recipe else ""
             case events.CallStarted(repl="main"):
                 yield from self._block(0, "call", "main: ", event.description)
                 yield from self._block(1, "note", "", event.arguments)
@@ -77,7 +80,7 @@ class Transcript:
                 if self._full:
                     yield Line(depth, "note", "", f"[{event.repl}:{event.step}] {event.origin}")
                 elif event.origin in ("skill", "continued", "method", *events.VALUE_ORIGINS):
-                    yield Line(depth, "note", "", f"({event.origin})")
+                    yield Line(depth, "note", "", f"({self._named(event.origin)})")
                     return
                 yield from self._block(depth, "prose", "", event.prose)
                 yield from self._block(depth, "code", ">>> ", event.code)
@@ -88,7 +91,7 @@ class Transcript:
                 yield from self._block(depth, "note", "", f"({event.purpose} from {event.model}: {cost})")
             case events.Acted():
                 yield from self._block(depth, "note", "act: ", event.action.action)
-            case events.ToolStarted() if self._full or self._origin != "method":
+            case events.ToolStarted() if self._full or self._recipe or self._origin != "method":
                 yield from self._block(depth, "note", "tool: ", self._short(as_code(event)))
             case events.Interjected():
                 yield from self._block(depth, "note", f"typed into {event.into}: ", event.code)
@@ -113,6 +116,9 @@ class Transcript:
                 yield Line(0, "note", "", summary(event.result))
             case events.Notice():
                 yield Line(0, "note", "", printable(event.text))
+
+    def _named(self, origin: events.Origin) -> str:
+        return printable(self._recipe) if self._recipe and origin == "method" else origin
 
     def _short(self, text: str) -> str:
         return text if self._full else one_line(text, 120)

@@ -21,9 +21,9 @@ def calls_in(batch: Batch, start: int, stop: int) -> protocol.Calls | protocol.F
         call_of(batch, start),
         [_plain_data(call_of(batch, index)) for index in range(len(batch.items))[start:stop]],
     )
-    description = function.description if isinstance(function, Declared) else None
     returns = first.returns.text if first.returns else None
-    return protocol.Calls(function.__name__, description, returns, preview_arguments(first.args, first.kwargs), data)
+    preview = preview_arguments(first.args, first.kwargs)
+    return protocol.Calls(function.__name__, function.description, returns, preview, data)
 
 
 def call_of(batch: Batch, index: int) -> LiveCall:

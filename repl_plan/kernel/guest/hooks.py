@@ -4,6 +4,7 @@ The hooks are globals of each REPL and pickle by name, so a cell's function stil
 """
 
 import builtins
+import inspect
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
@@ -38,14 +39,20 @@ def install(primitives: Primitives) -> dict[str, Any]:
 class Child:
     """An undefined function. It pickles, so that a process pool gets the error that points to `parallel`."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, description: str | None = None) -> None:
         self.__name__ = name
+        self.description = description
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
-        return _primitives.call_child(self.__name__, LiveCall(args, kwargs))
+        return _primitives.call_child(self.__name__, LiveCall(args, kwargs), self.description)
 
     def __repr__(self) -> str:
         return f"<child {self.__name__}>"
+
+
+def declare_child(stub: Callable[..., Any]) -> Child:
+    """What a recipe calls `child`."""
+    return Child(stub.__name__, inspect.getdoc(stub) or stub.__name__)
 
 
 def _child(name: str) -> Callable[..., Any]:

@@ -12,6 +12,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from repl_plan import cells
 from repl_plan._util.kinds import is_picture
 from repl_plan._util.syntax import names_in, parse
 from repl_plan.kernel import protocol
@@ -111,6 +112,10 @@ class Machine:
 
                 variables = vars(self._namespaces[MAIN].module)
                 return Variables(preview_for_sql({name: variables.get(name) for name in self._primitives.inputs}, task))
+            case protocol.ShowProfiles(inputs, named):
+                from repl_plan.kernel.guest.profiles import profile_of
+
+                return protocol.Profiles({name: profile_of(self._primitives.inputs[name], named) for name in inputs})
             case protocol.ForgetMarks():
                 self._marks.forget()
                 return Finished()
@@ -144,6 +149,7 @@ class Machine:
             "display": figures.display,
             "__with_arguments__": primitives.with_arguments,
         }
+        vars(cells).update(given_names, child=hooks.declare_child)
         self._namespaces = Namespaces(given_names, primitives.inputs)
         self._marks.watch()
 

@@ -1,5 +1,6 @@
 """A REPL's tables, ready to query. A small model writes SQL far better than pandas."""
 
+import sys
 from typing import Any
 
 from repl_plan.kernel.guest.fibers import current_fiber
@@ -14,4 +15,5 @@ class Sql:
     def __call__(self, query: str) -> list[Any]:
         from repl_plan.kernel.guest.sql.queries import run_query
 
-        return run_query(query, vars(current_fiber("sql()").module), self._doubted)
+        variables = {**vars(current_fiber("sql()").module), **sys._getframe(1).f_locals}
+        return run_query(query, variables, self._doubted)

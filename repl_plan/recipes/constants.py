@@ -1,0 +1,135 @@
+"""Constants that a model copied into its code from data or from a tool's result, and that so hold for one run only."""
+
+import ast
+import re
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from repl_plan import events
+from repl_plan._util.syntax import parse
+from repl_plan.journal.run_tree import RunTree
+from repl_plan.kernel.protocol import MAIN
+from repl_plan.recipes.recipe import is_declaration
+
+_COMMON_NUMBERS = ("0", "1", "2", "10", "100", "1000")
+_NUMBER = re.compile(r"(?<![\w.])\d+(?:,\d{3})*(?:\.\d+)?(?!\w)")
+_PART_OF_A_TEXT = re.compile(r"""'([^']+)'|"([^"]+)"|\b([A-Z][a-z]+|[A-Za-z]+-?\d+)\b""")
+_KEY = re.compile(r"""["']([^"'\n]{1,60})["']\s*:""")
+_RULE = re.compile(r"#.*\brule\b", re.IGNORECASE)
+
+
+class Constant(NamedTuple):
+    text: str
+    is_number: bool
+
+    def __str__(self) -> str:
+        return self.text if self.is_number else repr(self.text)
+
+
+class CopiedConstants:
+    def __init__(self, past: RunTree, names: Collection[str]) -> None:
+        """`names` are those of the inputs' columns and sheets."""
+        self._names = {*names, *past.header.input_names}
+        self._given = past.latest.settings.get("instructions") or ""
+        self._seen = ""
+        self._in_cells: dict[Constant, bool] = {}
+        """Whether each had been seen before a cell first held it."""
+        for event in past.history:
+            self._hear(event)
+
+    @property
+    def in_cells(self) -> list[Constant]:
+        return [constant for constant, is_copied in self._in_cells.items() if is_copied]
+
+    def unexplained(self, code: str) -> list[Constant]:
+        """Those in this code with no comment that calls them a rule, in their statement or on the line above it."""
+        lines, found = code.split("\n"), []
+        for constant, first, last in _constants_in(code):
+            above = lines[first - 2] if first > 1 and lines[first - 2].lstrip().startswith("#") else ""
+            is_copied = self._in_cells[constant] if constant in self._in_cells else self._was_seen(constant)
+            if is_copied and not any(map(_RULE.search, [above, *lines[first - 1 : last]])):
+                found.append(constant)
+        return list(dict.fromkeys(found))
+
+    def _hear(self, event: events.Recorded) -> None:
+        match event:
+            case events.CallStarted(repl=repl) if repl == MAIN:
+                self._given += f"\n{event.description}"
+                self._see(event.arguments, has_keys=True)
+            case events.Remarked():
+                self._given += f"\n{event.text}"
+            case events.Replied(repl=repl, purpose="cell") if repl == MAIN and "sql(" in event.text and event.prompt:
+                self._see(event.prompt[-1].content)  # A small model's preview of a table is only in its prompt.
+            case events.CellStarted(repl=repl) if repl == MAIN:
+                for constant, _, _ in _constants_in(event.code):
+                    self._in_cells.setdefault(constant, event.origin != "method" and self._was_seen(constant))
+            case events.CellFinished(repl=repl) if repl == MAIN:
+                self._see(event.output)
+            case events.CallFinished(repl=repl) if repl == MAIN:
+                self._see(repr(event.answer))
+            case events.ToolFinished():
+                self._see(repr(event.result), has_keys=True)
+
+    def _see(self, text: str, *, has_keys: bool = False) -> None:
+        self._seen += f"\n{text}"
+        if has_keys:
+            self._names.update(_KEY.findall(text))
+
+    def _was_seen(self, constant: Constant) -> bool:
+        """And not given by the user."""
+        if constant.is_number:
+            return _has_number(self._seen, constant.text) and not _has_number(self._given, constant.text)
+        word = re.compile(rf"(?<!\w){re.escape(constant.text)}(?!\w)")
+        is_a_name = any(word.search(name) for name in self._names)
+        is_given = constant.text.casefold() in self._given.casefold()
+        return bool(word.search(self._seen)) and not (is_a_name or is_given)
+
+
+def _has_number(text: str, number: str) -> bool:
+    """A model rounds what it copies."""
+    wanted, places = float(number), len(number.partition(".")[2])
+    found = (float(each.replace(",", "")) for each in set(_NUMBER.findall(text)))
+    return any(each == wanted or ((places or wanted > 100) and round(each, places) == wanted) for each in found)
+
+
+def _constants_in(code: str) -> Iterator[tuple[Constant, int, int]]:
+    """Each with the first and the last line of its statement."""
+    if tree := parse(code):
+        for statement in ast.walk(tree):
+            if isinstance(statement, ast.stmt) and not is_declaration(statement) and not _is_docstring(statement):
+                parts = [each for each in ast.iter_child_nodes(statement) if isinstance(each, ast.expr | ast.withitem)]
+                values = [value for part in parts for value in _values(part)]
+                last = max((value.end_lineno or 0 for value in values), default=0)
+                if not hasattr(statement, "body"):
+                    last = statement.end_lineno or 0
+                for value in values:
+                    yield from ((constant, statement.lineno, last) for constant in _parts_of(value.value))
+
+
+def _is_docstring(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+
+
+def _values(node: ast.AST) -> Iterator[ast.Constant]:
+    """Without the digits of `round` and of a format."""
+    match node:
+        case ast.Constant():
+            yield node
+        case ast.Call(ast.Name("round"), [value, *_]) | ast.FormattedValue(value):
+            yield from _values(value)
+        case ast.Call(ast.Attribute(value, "round")):
+            yield from _values(value)
+        case _:
+            for child in ast.iter_child_nodes(node):
+                yield from _values(child)
+
+
+def _parts_of(value: object) -> Iterator[Constant]:
+    """The value itself, and in a sentence or a query the numbers, names and quoted texts."""
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        return
+    numbers = (each.replace(",", "") for each in _NUMBER.findall(str(value)))
+    yield from (Constant(each, True) for each in numbers if each.removesuffix(".0") not in _COMMON_NUMBERS)
+    if isinstance(value, str) and re.search(r"[^\W\d_]", value) and len(value) > 1:
+        parts = ["".join(found) for found in _PART_OF_A_TEXT.findall(value)] if " " in value else []
+        yield from (Constant(each.strip("% "), False) for each in (value, *parts) if each.strip("% "))

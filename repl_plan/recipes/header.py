@@ -1,0 +1,174 @@
+"""A recipe's header: the table `[tool.repl-plan]` in a PEP 723 comment block."""
+
+import re
+import tomllib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from repl_plan._util.text import one_line
+from repl_plan.errors import UsageError
+from repl_plan.recipes import drift, shapes
+from repl_plan.settings import Settings
+
+FORMAT_VERSION = 1
+SHAPING = ("domain", "instructions", "temperature", "reasoning", "batch", "agreement", "cell_timeout", "ask_before")
+"""The settings that a header may set."""
+REQUESTS = (
+    *("model", "base_url", "child_model", "child_base_url", "tools", "mcp", "packages"),
+    *("allow_tool", "allow_net", "allow_read", "allow_write"),
+)
+"""Those that it may only ask for."""
+
+Profile = dict[str, Any]
+
+_OPENING = re.compile(r"^# /// script[ \t]*$", re.M)
+_BLOCK = re.compile(r"^# /// script[ \t]*\n(?P<content>(?:#(?: .*)?\n)*?)# ///[ \t]*(?:\n|\Z)", re.M)
+_INLINE_FROM_DEPTH = 2
+
+
+@dataclass(frozen=True, kw_only=True)
+class Header:
+    task: str = ""
+    not_tried: str = ""
+    """Why `save` could not try the recipe."""
+    settings: dict[str, Any] = field(default_factory=dict)
+    requests: dict[str, Any] = field(default_factory=dict)
+    """Their paths are as written, and so relative to the recipe."""
+    functions: dict[str, list[str]] = field(default_factory=dict)
+    """The tasks that a function sees, where those are not `task`."""
+    inputs: dict[str, Profile] = field(default_factory=dict)
+    answer: Profile | None = None
+
+
+def read_header(text: str, name: str) -> Header:
+    """`name` is the file's, for errors."""
+    table = _table_in(text, name)
+    if table is None:
+        return Header()
+    values = {key.replace("-", "_"): value for key, value in table.items()}
+    for key, value in {"version": None, **values}.items():
+        if problem := _problem_with(key, value):
+            raise UsageError(f"{name}, line {_line_of(key, text)}: {problem}")
+    return Header(
+        task=values.get("task", ""),
+        not_tried=values.get("not_tried", ""),
+        settings={key: values[key] for key in SHAPING if key in values},
+        requests={key: values[key] for key in REQUESTS if key in values},
+        functions={function: each["tasks"] for function, each in values.get("functions", {}).items()},
+        inputs=values.get("inputs", {}),
+        answer=values.get("answer"),
+    )
+
+
+def without_header(text: str) -> str:
+    return _BLOCK.sub("", text, count=1)
+
+
+def with_header_of(other: str, code: str) -> str:
+    """Any header of the code's own is dropped, so that a model's reply can ask for nothing."""
+    block = _BLOCK.search(other)
+    return _with_block(without_header(code), block[0]) if block else without_header(code)
+
+
+def with_values(text: str, values: Mapping[str, Any]) -> str:
+    """With these keys of the header set, or removed where the value is None. A person's comments on others stay."""
+    import tomlkit
+
+    block = _BLOCK.search(text)
+    document = tomlkit.parse(_content(block) if block else "")
+    table = document.setdefault("tool", tomlkit.table(is_super_table=True)).setdefault("repl-plan", tomlkit.table())
+    table.setdefault("version", FORMAT_VERSION)
+    for key, value in values.items():
+        if value is None:
+            table.pop(key, None)
+        elif table.get(key) != value:
+            table[key] = _as_toml(value, depth=0)
+    lines = re.sub(r"\n{3,}\[", "\n\n[", tomlkit.dumps(document)).strip().split("\n")
+    return _with_block(text, "".join(f"# {line}".rstrip() + "\n" for line in ("/// script", *lines, "///")))
+
+
+def _as_toml(value: Any, depth: int) -> Any:
+    """Each column takes one line."""
+    import tomlkit
+
+    if not isinstance(value, dict):
+        return value
+    has_tables = any(isinstance(each, dict) for each in value.values())
+    table = tomlkit.table() if has_tables or depth < _INLINE_FROM_DEPTH else tomlkit.inline_table()
+    table.update({key: _as_toml(each, depth + 1) for key, each in value.items()})
+    return table
+
+
+def _with_block(text: str, block: str) -> str:
+    if old := _BLOCK.search(text):
+        return text[: old.start()] + block + text[old.end() :]
+    start = text.find("\n") + 1 if text.startswith("#!") else 0
+    return text[:start] + block + text[start:]
+
+
+def _content(block: re.Match[str]) -> str:
+    return "".join(line[2:] + "\n" for line in block["content"].split("\n")[:-1])
+
+
+def _table_in(text: str, name: str) -> dict[str, Any] | None:
+    """Damage is an error, since a header that went unread would turn every check off."""
+    opening, block = _OPENING.search(text), _BLOCK.search(text)
+    if not (opening or "# [tool.repl-plan" in text):
+        return None
+    first = text.count("\n", 0, opening.start() if opening else text.index("# [tool.repl-plan")) + 1
+    if block is None or "# [tool.repl-plan" in without_header(text):
+        form = "it begins with `# /// script` and ends with `# ///`, and each line begins with `# `"
+        raise UsageError(f"{name}, line {first}: the header is damaged: {form}")
+    try:
+        tools = tomllib.loads(_content(block)).get("tool", {})
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        problem, _, place = str(error).partition(" (at line ")
+        line = first + int(place.partition(",")[0] or 0)
+        raise UsageError(f"{name}, line {line}: the header is damaged: {problem}") from None
+    table = tools.get("repl-plan") if isinstance(tools, dict) else tools
+    if not isinstance(table, dict | None):
+        raise UsageError(f"{name}, line {first}: the header is damaged: [tool.repl-plan] must be a table")
+    return table
+
+
+def _problem_with(key: str, value: Any) -> str | None:
+    match key:
+        case "version" if type(value) is int and value > FORMAT_VERSION:
+            return f"the recipe has format {value}, and this repl-plan reads up to {FORMAT_VERSION}: upgrade repl-plan"
+        case "version":
+            return None if type(value) is int and value > 0 else f"the header needs `version = {FORMAT_VERSION}`"
+        case "task" | "not_tried" | "model":
+            return None if isinstance(value, str) else f"{key} takes a text"
+        case "functions":
+            return _problem_among(key, value, _problem_with_function)
+        case "inputs":
+            return _problem_among(key, value, drift.problem_in)
+        case "answer":
+            return (problem := shapes.problem_in(value)) and f"answer: {problem}"
+        case _ if key not in (*SHAPING, *REQUESTS):
+            return f"a header has no key {one_line(key)!r}"
+    try:
+        Settings.from_keywords({"child_model": "any", key: value})
+    except UsageError as error:
+        return str(error)
+    return None
+
+
+def _problem_among(key: str, table: Any, problem_in: Callable[[Any], str | None]) -> str | None:
+    if not isinstance(table, dict):
+        return f"{key} must be a table"
+    return next((f"{key}.{name}: {problem}" for name, each in table.items() if (problem := problem_in(each))), None)
+
+
+def _problem_with_function(table: Any) -> str | None:
+    match table:
+        case {"tasks": [*tasks], **rest} if tasks and not rest and all(isinstance(task, str) for task in tasks):
+            return None
+    return "it takes `tasks`, a list of texts"
+
+
+def _line_of(key: str, text: str) -> int:
+    pattern = re.escape(key).replace("_", "[-_]")
+    found = re.search(rf"^# *(\[tool\.repl-plan\.)?{pattern}\b", text, re.M) or _OPENING.search(text)
+    return text.count("\n", 0, found.start() if found else 0) + 1

@@ -1,0 +1,142 @@
+"""A recipe's file, as the host reads it. None of its code runs here."""
+
+import ast
+import hashlib
+import os
+import re
+import warnings
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from repl_plan._util.files import read_text
+from repl_plan._util.folders import absolute
+from repl_plan.errors import UsageError
+from repl_plan.recipes.header import Header, read_header
+
+CELLS = "repl_plan.cells"
+GIVEN_NAMES = (
+    *("parallel", "child", "fail", "read_file", "sql", "display", "act", "get_obs"),
+    *("SubtaskError", "ToolError"),
+)
+"""Of that module, beside a run's tools."""
+
+_CALL_OF_MAIN = "\nanswer(main("
+_SQL_TEXT = re.compile(r"'((?:[^']|'')+)'")
+_LARGEST = 1_000_000
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str
+    """For messages."""
+    text: str
+    header: Header
+    tree: ast.Module
+    main: ast.FunctionDef
+
+    @classmethod
+    def read(cls, path: str | os.PathLike[str]) -> "Recipe":
+        return cls.parse(read_text(os.fspath(path)), os.fspath(path))
+
+    @classmethod
+    def parse(cls, text: str, name: str) -> "Recipe":
+        if len(text) > _LARGEST:
+            raise UsageError(f"{name} has more than the limit of {_LARGEST:,} characters")
+        text = re.sub(r"\r\n?", "\n", text)
+        header, tree = read_header(text, name), _parsed(text, name)
+        mains = [each for each in tree.body if isinstance(each, ast.FunctionDef) and each.name == "main"]
+        if not mains:
+            raise UsageError(f"{name} has no `def main(...)`: its parameters are the inputs, and it returns the answer")
+        main = mains[-1]
+        if main.args.posonlyargs or main.args.vararg or main.args.kwarg:
+            raise UsageError(f"{name}, line {main.lineno}: each parameter of main must be the name of one input")
+        recipe = cls(name, text, header, tree, main)
+        if stray := [each for each in header.inputs if each not in recipe.parameters]:
+            raise UsageError(f"{name}, line {main.lineno}: the header describes {stray[0]}, which main does not take")
+        return recipe
+
+    @property
+    def parameters(self) -> list[str]:
+        return [each.arg for each in (*self.main.args.args, *self.main.args.kwonlyargs)]
+
+    @property
+    def task(self) -> str:
+        return self.header.task or ast.get_docstring(self.tree) or f"Run the recipe {Path(self.name).name}."
+
+    @cached_property
+    def literals(self) -> list[str]:
+        return literals_in(self.tree)
+
+    @property
+    def tools(self) -> list[str]:
+        """What it imports beside the given names."""
+        imports = (each for each in ast.walk(self.tree) if isinstance(each, ast.ImportFrom) and each.module == CELLS)
+        return [alias.name for each in imports for alias in each.names if alias.name not in (*GIVEN_NAMES, "*")]
+
+    @property
+    def needs_model(self) -> bool:
+        return any(is_declaration(each) for each in ast.walk(self.tree))
+
+    def check_inputs(self, given: Collection[str], known: Collection[str] = ()) -> None:
+        """`known` are those that a session has already."""
+        arguments, place = self.main.args, f"{self.name}, line {self.main.lineno}"
+        required = arguments.args[: len(arguments.args) - len(arguments.defaults)]
+        required += [
+            each for each, default in zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True) if not default
+        ]
+        if missing := [each.arg for each in required if each.arg not in (*given, *known)]:
+            raise UsageError(f"{place}: main needs the input {missing[0]}: give it with --input {missing[0]}=PATH")
+        if unknown := [name for name in given if name not in self.parameters]:
+            raise UsageError(
+                f"{place}: main has no input {unknown[0]}; it takes {', '.join(self.parameters) or 'none'}"
+            )
+
+    def as_cell(self, inputs: Collection[str], *, copies: bool = False) -> str:
+        """Its lines keep their numbers. With `copies`, the inputs stay as they were for another try."""
+        lines = self.text.rstrip().split("\n")
+        for each in self.tree.body:  # A cell's name is `__main__` too, and `main` must not run twice.
+            if isinstance(each, ast.If) and ast.unparse(each.test) == "__name__ == '__main__'":
+                lines[each.lineno - 1 : each.end_lineno] = [""] * len(lines[each.lineno - 1 : each.end_lineno])
+        form = "{0}=__import__('copy').deepcopy(get_args({0!r}))" if copies else "{0}=get_args({0!r})"
+        arguments = ", ".join(form.format(name) for name in self.parameters if name in inputs)
+        return "\n".join(lines) + f"\n{_CALL_OF_MAIN}{arguments}))"
+
+
+def text_in_cell(cell: str) -> str:
+    """The reverse of `Recipe.as_cell`."""
+    return cell.rpartition(_CALL_OF_MAIN)[0]
+
+
+def own_domain(path: Path) -> str:
+    """Of a recipe whose header names none."""
+    file = Path(os.path.realpath(absolute(path)))
+    return f"{file.stem}-{hashlib.sha256(os.fsencode(file.parent)).hexdigest()[:6]}"
+
+
+def is_declaration(node: ast.AST) -> bool:
+    match node:
+        case ast.FunctionDef(returns=ast.expr(), body=[ast.Expr(), ast.Expr(ast.Constant(value=value))]):
+            return value is Ellipsis
+        case ast.FunctionDef(decorator_list=decorators):
+            return any(ast.unparse(each).rpartition(".")[2] == "child" for each in decorators)
+    return False
+
+
+def literals_in(tree: ast.AST) -> list[str]:
+    """The texts that the code names, also inside a query."""
+    texts = [each.value for each in ast.walk(tree) if isinstance(each, ast.Constant) and isinstance(each.value, str)]
+    quoted = [found.replace("''", "'") for text in texts for found in _SQL_TEXT.findall(text)]
+    return list(dict.fromkeys([*texts, *quoted]))
+
+
+def _parsed(text: str, name: str) -> ast.Module:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            compile(tree := ast.parse(text), name, "exec")  # Some syntax errors show only here. Nothing runs.
+    except SyntaxError as error:
+        raise UsageError(f"{name}, line {error.lineno or 1}: {error.msg}") from None
+    except (ValueError, RecursionError, MemoryError) as error:
+        raise UsageError(f"{name}, line 1: Python cannot read it: {error or 'it is nested too deeply'}") from None
+    return tree

@@ -1,0 +1,63 @@
+"""Making code into a whole, tidy file: its imports and declarations, and then ruff."""
+
+import ast
+import json
+import subprocess
+import sys
+import typing
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from repl_plan.errors import ReplPlanError, UsageError
+from repl_plan.recipes.recipe import CELLS, GIVEN_NAMES, Recipe
+
+_UNDEFINED = "F821"
+_FIXED = "F,I,UP"
+"""Another rule's fix would take the `...` out of a declaration."""
+
+
+def tidied(code: str, name: str, tools: Collection[str], declarations: Mapping[str, str]) -> str:
+    """It raises `UsageError` if the code is no recipe, or reads a name that nothing defines."""
+    if missing := [declarations[each] for each in _undefined(code, name) if each in declarations]:
+        main = Recipe.parse(code, name).main
+        code = _inserted(code, min(each.lineno for each in (main, *main.decorator_list)) - 1, missing)
+    imports = []
+    for each in _undefined(code, name):
+        if each not in (*GIVEN_NAMES, *tools, *typing.__all__):
+            raise UsageError(f"{name} reads {each}, and does not define it")
+        imports.append(f"from {CELLS if each in (*GIVEN_NAMES, *tools) else 'typing'} import {each}")
+    code = _inserted(code, _end_of_docstring(code, name), imports)
+    code = _ruff(_ruff(code, "check", "--exit-zero", "--fix", "--extend-select", "I", "--fixable", _FIXED), "format")
+    if rules := sorted({finding["code"] for finding in _findings(code)}):  # Matters of style, which a person may mend.
+        code = _ruff(
+            _inserted(code, _end_of_docstring(code, name), ["", f"# ruff: noqa: {', '.join(rules)}"]), "format"
+        )
+    return code
+
+
+def _undefined(code: str, name: str) -> list[str]:
+    Recipe.parse(code, name)
+    messages = (each["message"] for each in _findings(code, "--ignore-noqa") if each["code"] == _UNDEFINED)
+    return list(dict.fromkeys(message.split("`")[1] for message in messages))
+
+
+def _end_of_docstring(code: str, name: str) -> int:
+    tree = Recipe.parse(code, name).tree
+    return (tree.body[0].end_lineno or 0) if ast.get_docstring(tree) is not None else 0
+
+
+def _inserted(code: str, after_line: int, texts: list[str]) -> str:
+    lines = code.split("\n")
+    return "\n".join([*lines[:after_line], *texts, *lines[after_line:]])
+
+
+def _findings(code: str, *options: str) -> Any:
+    return json.loads(_ruff(code, "check", "--exit-zero", "--output-format", "json", *options))
+
+
+def _ruff(code: str, *arguments: str) -> str:
+    command = [sys.executable, "-P", "-m", "ruff", *arguments, "--isolated", "--no-cache", "--quiet", "-"]
+    done = subprocess.run(command, input=code, capture_output=True, encoding="utf-8", errors="backslashreplace")
+    if done.returncode:
+        raise ReplPlanError(f"ruff cannot tidy the recipe: {done.stderr.strip()}")
+    return done.stdout

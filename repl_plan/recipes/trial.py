@@ -1,0 +1,159 @@
+"""Trying a recipe on its run's inputs: with no network, model or tool, and writing only to a scratch folder."""
+
+import math
+import re
+import tempfile
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from repl_plan import events
+from repl_plan._util import folders
+from repl_plan._util.text import one_line
+from repl_plan.inputs.paths import able_to_read
+from repl_plan.journal.files import RunFiles
+from repl_plan.journal.run_tree import RunTree
+from repl_plan.kernel import packages
+from repl_plan.kernel.client import Kernel
+from repl_plan.kernel.process import Launch
+from repl_plan.kernel.sandbox import plan_sandbox, why_withheld
+from repl_plan.recipes import scratch
+from repl_plan.recipes.header import Profile
+from repl_plan.recipes.program import RecipeProgram, RecipeUse
+from repl_plan.recipes.recipe import Recipe
+from repl_plan.recipes.recorded import RecordedAnswers, RecordedResults
+from repl_plan.replay.recorded_env import RecordedEnv
+from repl_plan.runtime.checkpoints import Checkpoints
+from repl_plan.runtime.episode import Episode
+from repl_plan.runtime.permissions import Permissions
+from repl_plan.runtime.repls import Repls
+from repl_plan.runtime.stops import EpisodeOver, LimitReached
+from repl_plan.runtime.toolbox import as_code
+from repl_plan.runtime.tree import Task, Tree
+from repl_plan.settings import Settings
+
+
+class Trial:
+    """Each use has a new kernel and a new scratch folder."""
+
+    def __init__(self, past: RunTree, files: RunFiles, settings: Settings) -> None:
+        self._past = past
+        self._files = files
+        self._folder = Path(past.header.folder)
+        self._settings = settings
+        self._written = scratch.written_by(files.folders)
+
+    @property
+    def has_written(self) -> bool:
+        return bool(self._written)
+
+    async def profiles(self, named: Sequence[str]) -> dict[str, Profile]:
+        """Of the run's inputs."""
+        if not self._past.header.input_names:
+            return {}
+        async with self._tree(RecordedResults(self._past), []) as (tree, _):
+            return await tree.kernel.profiles(list(self._past.header.input_names), list(named))
+
+    async def problem_with(self, recipe: Recipe, expected: Any) -> str | None:
+        """`expected` is the run's answer."""
+        tools, seen = RecordedResults(self._past), list[events.Event]()
+        async with self._tree(tools, seen, recipe) as (tree, folder):
+            try:
+                call = await tree.run_tasks({1: Task(recipe.task)})
+                error, answer = call.error, call.answer
+            except EpisodeOver:
+                error, answer = None, None
+            except LimitReached as limit:
+                error, answer = str(limit), None
+            files = scratch.difference_in_files(folder, self._folder, self._written)
+        if tools.unknown:
+            return f"it calls {one_line(tools.unknown[0], 200)}, which the run did not, or not so often"
+        if error:
+            return error
+        if not is_same_answer(answer, expected):
+            return f"it answers {one_line(repr(answer), 300)}, and the run answered {one_line(repr(expected), 300)}"
+        if _actions(seen) != _actions(self._past.history):
+            return "it takes other actions than the run did"
+        return files or _left_out(tools, recipe)
+
+    @asynccontextmanager
+    async def _tree(
+        self, tools: RecordedResults, seen: list[events.Event], recipe: Recipe | None = None
+    ) -> AsyncIterator[tuple[Tree, Path]]:
+        header, repls, answers = self._past.header, Repls(), RecordedAnswers(self._past)
+
+        def emit(event: events.Event) -> None:
+            answers(event)
+            if isinstance(event, events.Acted):
+                seen.append(event)
+
+        async with AsyncExitStack() as cleanup:
+            folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory())).resolve()
+            kernel = Kernel(launch := await self._launch(folder))
+            cleanup.push_async_callback(kernel.kill)
+            await kernel.launch()
+            episode = None if header.observation is None else Episode(RecordedEnv(self._past), owned=True)
+            if episode:
+                cleanup.push_async_callback(episode.close)
+                await episode.reset(header.seed)
+                episode.allow(len(self._past.every(events.Acted)) + 1, after=0)
+            program = [RecipeProgram(RecipeUse(recipe=recipe), None, ())] if recipe else []
+            tree = Tree(
+                kernel=kernel,
+                repls=repls,
+                episode=episode,
+                sources=[*program, answers],
+                toolbox=tools,
+                gate=None,
+                checkpoints=Checkpoints(None, kernel, repls, emit),
+                emit=emit,
+                settings=self._settings,
+                seed=header.seed,
+                permissions=Permissions(guards_programs=not (launch.sandbox and launch.sandbox.has_landlock)),
+            )
+            await tree.set_up()
+            for call in range(1, len(self._past.tasks) + 1):
+                await tree.bind(self._files.read_inputs(call))
+            yield tree, folder
+
+    async def _launch(self, folder: Path) -> Launch:
+        header, settings = self._past.header, self._settings
+        readable = [path for path in (*settings.allow_read, *settings.allow_write) if Path(path).exists()]
+        if self._folder.is_dir() and not why_withheld(self._folder, folders.home().resolve()):
+            scratch.fill(folder, self._folder, self._written, {*header.input_files, *header.input_paths})
+            readable.append(str(self._folder))
+        closed = replace(settings, sandbox="auto", allow_net=False, allow_write=(), allow_read=tuple(readable))
+        sandbox = able_to_read(plan_sandbox(closed, folder, _unsaid), header.input_paths, header.input_files, _unsaid)
+        extra = await packages.install(settings.packages, _unsaid) if settings.packages else None
+        return Launch(header.seed % 2**32, folder, settings.max_memory, sandbox, extra)
+
+
+def is_same_answer(one: Any, other: Any) -> bool:
+    """Other code may add the same numbers in another order."""
+    match one, other:
+        case (float(), float() | int()) | (int(), float()):
+            return math.isclose(one, other, rel_tol=1e-9)
+        case list(), list():
+            return len(one) == len(other) and all(map(is_same_answer, one, other))
+        case dict(), dict():
+            return one.keys() == other.keys() and all(is_same_answer(one[key], other[key]) for key in one)
+    return bool(one == other)
+
+
+def _actions(history: Sequence[events.Event]) -> list[str]:
+    return [event.action.action for event in history if isinstance(event, events.Acted)]
+
+
+def _left_out(tools: RecordedResults, recipe: Recipe) -> str | None:
+    """Nothing tells a tool that pays from one that only looks, so the recipe has to say so."""
+    for use in tools.left_out:
+        if not re.search(rf"(?i)# left out:.*\b{re.escape(use.tool)}\b", recipe.text):
+            advice = f"if that was a dead end, add a comment `# left out: {use.tool}, since ...`"
+            return f"it does not call {one_line(as_code(use), 200)}, as the run did; {advice}"
+    return None
+
+
+def _unsaid(notice: str) -> None:
+    """The run itself has said it."""
