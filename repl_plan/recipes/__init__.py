@@ -1,0 +1,1 @@
+"""Recipes: a job that comes back, as a file."""
