@@ -1,0 +1,142 @@
+"""What an input looks like, without its data, for a recipe's header."""
+
+import json
+import re
+import sqlite3
+from collections.abc import Collection
+from contextlib import closing, suppress
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from repl_plan._util.kinds import is_table
+from repl_plan.kernel.guest.readers import read
+from repl_plan.kernel.guest.readers.delimited import table_in_text
+from repl_plan.kernel.input_files import InputFile
+from repl_plan.values.frames import distinct
+
+_SAMPLE = 2_000
+_MAX_ENTRIES = 5_000
+_MAX_BYTES = 20_000_000
+_MAX_ROWS = 100_000
+_TABLE_SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".xlsx", ".xls", ".ods", ".parquet", ".db", ".sqlite")
+_DATE = re.compile(r"(\d{4}|\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d?)(?:[ T].*)?")
+
+
+def profile_of(value: Any, named: Collection[str]) -> dict[str, Any]:
+    try:
+        return _profile(value, set(named))
+    except Exception:
+        return {"kind": "unreadable"}
+
+
+def _profile(value: Any, named: set[str]) -> dict[str, Any]:
+    if is_table(value):
+        return _table(value.to_frame() if value.ndim == 1 else value, named)
+    if isinstance(value, str):
+        return _text(value, named)
+    if isinstance(value, Path):
+        return _files(list(islice(value.rglob("*"), _MAX_ENTRIES)), named) if value.is_dir() else _file(value, named)
+    if isinstance(value, dict):
+        is_workbook = all(map(is_table, value.values()))
+        parts = {str(key): _profile(item, named) for key, item in value.items() if is_workbook or key in named}
+        return {"kind": "workbook", "sheets": parts} if value and is_workbook else {"kind": "record", "fields": parts}
+    if isinstance(value, list | tuple):
+        if value and all(isinstance(item, Path) for item in value):
+            return _files(list(value[-_MAX_ENTRIES:]), named)
+        if value and all(isinstance(item, dict) for item in value):
+            import pandas as pd
+
+            return _table(pd.DataFrame(list(value)), named)
+        return {"kind": "list"}
+    return {"kind": "number" if type(value) in (int, float) else type(value).__name__}
+
+
+def _text(text: str, named: set[str]) -> dict[str, Any]:
+    if re.match(r"\s*[\[{]", text):
+        with suppress(ValueError):
+            return _profile(json.loads(text), named)
+        with suppress(ValueError):
+            return _profile([json.loads(line) for line in text.split("\n") if line.strip()], named)
+    reading = table_in_text(text)
+    return _table(reading.value, named) if reading else {"kind": "text"}
+
+
+def _files(paths: list[Path], named: set[str]) -> dict[str, Any]:
+    files = [path for path in paths if path.is_file() and not path.name.startswith(".")]
+    files.sort(key=lambda path: (path.stat().st_mtime, path.name))
+    newest = {path.suffix.lower(): path for path in files}
+    tables = {suffix[1:]: profile_of(newest[suffix], named) for suffix in _TABLE_SUFFIXES if suffix in newest}
+    suffixes = sorted(suffix[1:] for suffix in newest if re.fullmatch(r"\.[a-z][a-z0-9]{0,7}", suffix))
+    return {"kind": "files", "suffixes": suffixes, "newest": tables}
+
+
+def _file(path: Path, named: set[str]) -> dict[str, Any]:
+    if path.suffix.lower() in (".db", ".sqlite"):
+        return _database(path, named)
+    if path.stat().st_size > _MAX_BYTES or path.suffix.lower() not in _TABLE_SUFFIXES:
+        return {"kind": "file"}
+    return _profile(read(InputFile(path.name, path.read_bytes(), None)).value, named)
+
+
+def _database(path: Path, named: set[str]) -> dict[str, Any]:
+    import pandas as pd
+
+    tables = {}
+    with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as database:
+        for (name,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
+            quoted = name.replace('"', '""')
+            tables[name] = _table(pd.read_sql(f'SELECT * FROM "{quoted}" LIMIT {_MAX_ROWS}', database), named)
+    return {"kind": "database", "tables": tables}
+
+
+def _table(frame: Any, named: set[str]) -> dict[str, Any]:
+    names = distinct(frame.columns)
+    columns = {name: _column(column, named) for name, (_, column) in zip(names, frame.items(), strict=True)}
+    profile = {"kind": "table", "columns": columns}
+    if len(frame):
+        with suppress(TypeError):  # Cells that hold lists cannot be hashed.
+            profile["repeated"] = round(float(frame.duplicated().mean()), 2)
+    return profile
+
+
+def _column(column: Any, named: set[str]) -> dict[str, Any]:
+    sample = column.sample(_SAMPLE, random_state=0) if len(column) > _SAMPLE else column
+    cells = [cell for cell in sample.dropna().tolist() if str(cell).strip()]
+    if not cells:
+        return {"empty": 1.0}
+    profile: dict[str, Any] = {"type": "text", "empty": round(1 - len(cells) / len(sample), 2)}
+    numbers = [cell for cell in cells if type(cell) in (int, float)]
+    dates = [match for cell in cells if (match := _DATE.fullmatch(str(cell)))]
+    if len(numbers) * 2 > len(cells):
+        return profile | _numbers(numbers)
+    if len(dates) * 2 > len(cells):
+        return profile | _dates(dates)
+    with suppress(TypeError):
+        values = {str(cell) for cell in column.dropna().unique().tolist()} - {""}
+        if values & named:
+            profile |= {"values": sorted(values & named), "others": len(values - named)}
+            spellings = {value.strip().casefold() for value in values - named}
+            profile["variants"] = sorted(value for value in named if value.strip().casefold() in spellings)
+    return profile
+
+
+def _numbers(numbers: list[float]) -> dict[str, Any]:
+    profile: dict[str, Any] = {"type": "number"}
+    if sizes := sorted(abs(number) for number in numbers if 0 < abs(number) < 1e300):
+        profile["size"] = float(f"{sizes[len(sizes) // 2]:.2g}")
+        profile["negative"] = round(sum(number < 0 for number in numbers) / len(sizes), 2)
+    return profile
+
+
+def _dates(dates: list[re.Match[str]]) -> dict[str, Any]:
+    """The form is known only once some day is above 12."""
+    for date in dates:
+        first, mark, second, third = date.groups()
+        if len(first) == 4:
+            fields = "ydm" if int(second) > 12 else "ymd" if int(third) > 12 else ""
+        else:
+            fields = "mdy" if int(second) > 12 else "dmy" if int(first) > 12 else ""
+        if fields:
+            return {"type": "date", "form": mark.join(fields)}
+    return {"type": "date"}
