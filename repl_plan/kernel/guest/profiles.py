@@ -59,7 +59,14 @@ def _text(text: str, named: set[str]) -> dict[str, Any]:
         with suppress(ValueError):
             return _profile([json.loads(line) for line in text.split("\n") if line.strip()], named)
     reading = table_in_text(text)
-    return _table(reading.value, named) if reading else {"kind": "text"}
+    if not reading:
+        return {"kind": "text"}
+    profile = _table(reading.value, named)
+    # The reader may parse the dates, but the recipe's code sees them as they are written.
+    cells = re.split(r'[,;\t"\r\n]', text[:100_000])
+    if form := _dates([match for cell in cells if (match := _DATE.fullmatch(cell))]).get("form"):
+        profile["form"] = form
+    return profile
 
 
 def _files(paths: list[Path], named: set[str]) -> dict[str, Any]:
@@ -96,7 +103,8 @@ def _table(frame: Any, named: set[str]) -> dict[str, Any]:
     profile = {"kind": "table", "columns": columns}
     if len(frame):
         with suppress(TypeError):  # Cells that hold lists cannot be hashed.
-            profile["repeated"] = round(float(frame.duplicated().mean()), 2)
+            # One repeated row may be chance, and would be a large share of a small table.
+            profile["repeated"] = round(max(int(frame.duplicated().sum()) - 1, 0) / len(frame), 2)
     return profile
 
 
