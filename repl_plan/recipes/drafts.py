@@ -5,6 +5,7 @@ import re
 import textwrap
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from repl_plan._util.syntax import bound_by, names_in, needed_by, parse
 from repl_plan.prompt.history import Call
@@ -79,7 +80,8 @@ def _docstring(calls: Sequence[Call]) -> str:
 def _statements_in(code: str, inputs: Sequence[str], *, is_last_task: bool) -> list[_Statement] | None:
     if (tree := parse(code)) is None:
         return None
-    lines, statements, end = code.split("\n"), [], 0
+    statements: list[_Statement] = []
+    lines, end = code.split("\n"), 0
     for node, following in zip(tree.body, [*tree.body[1:], None], strict=True):
         has_own_lines = node.lineno > end and (following is None or following.lineno > (node.end_lineno or 0))
         text, end = "\n".join(lines[end : node.end_lineno]).strip("\n"), node.end_lineno or 0
@@ -102,9 +104,8 @@ class _AsFunctionBody(ast.NodeTransformer):
     def __init__(self, inputs: Sequence[str]) -> None:
         self._inputs = inputs
 
-    def visit(self, node: ast.AST) -> ast.stmt:
-        changed: ast.stmt = node if isinstance(node, _SCOPES) else super().visit(node)
-        return changed
+    def visit(self, node: ast.AST) -> Any:
+        return node if isinstance(node, _SCOPES) else super().visit(node)
 
     def visit_Expr(self, node: ast.Expr) -> ast.stmt:
         self.generic_visit(node)

@@ -1,5 +1,6 @@
 """How an input differs from the profile in a recipe's header."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -7,9 +8,14 @@ from typing import Any
 Profile = Mapping[str, Any]
 
 _GROUPS = {"columns": "column", "sheets": "sheet", "tables": "table", "fields": "field", "newest": "newest file"}
-_TEXTS = ("kind", "type", "form")
-_FIGURES = ("repeated", "empty", "negative", "size", "others")
-_LISTS = ("values", "suffixes", "variants")
+_TEXTS = ("kind", "type", "form", "decimal")
+_FIGURES = ("rows", "repeated", "empty", "negative", "size", "spread", "others")
+_LISTS = ("values", "usual", "suffixes", "variants")
+_SHARES = {"empty": 0.4, "negative": 0.6, "repeated": 0.25}
+"""How far each may move."""
+_STANDARD_ERRORS = 3
+_TIMES = 20
+_MANY_ROWS = 1_000
 
 
 @dataclass(frozen=True)
@@ -18,18 +24,25 @@ class Difference:
     is_structural: bool
 
 
-def differences(name: str, expected: Profile, found: Profile) -> list[Difference]:
+def differences(name: str, expected: Profile, found: Profile, rows: float = _MANY_ROWS) -> list[Difference]:
+    """`rows` is the size of the samples, where the profiles are a column's."""
+    if "rows" in found:
+        rows = max(min(found["rows"], expected.get("rows", _MANY_ROWS)), 1)
+    if expected.get("rows") and found.get("rows") == 0:
+        return [Difference(f"{name} has no rows", False)]
     if expected.get("kind", found.get("kind")) != found.get("kind"):
         return [Difference(f"{name} was of the kind {expected['kind']}, and is now {found.get('kind')}", False)]
-    result = [Difference(f"{name} {change}", False) for change in _changes(expected, found)]
+    result = [Difference(f"{name} {change}", False) for change in _changes(expected, found, rows)]
     for key, noun in _GROUPS.items():
         if key in expected:
-            result += _in_group(name, noun, expected[key], found.get(key, {}))
+            result += _in_group(name, noun, expected[key], found.get(key, {}), rows)
     return result
 
 
 def to_keep(found: Profile) -> dict[str, Any]:
-    kept = {key: value for key, value in found.items() if key != "variants" or value}
+    kept = {key: value for key, value in found.items() if key not in ("variants", "distinct")}
+    if variants := [value for value in found.get("variants", []) if value in found.get("values", [])]:
+        kept["variants"] = variants
     for key in _GROUPS.keys() & kept.keys():
         kept[key] = {name: to_keep(part) for name, part in kept[key].items()}
     return kept
@@ -67,7 +80,7 @@ def _problem_in_key(key: str, value: Any, place: str) -> str | None:
     return next(filter(None, (problem_in(part, f"{place}.{name}") for name, part in value.items())), None)
 
 
-def _in_group(owner: str, noun: str, expected: Profile, found: Profile) -> Iterator[Difference]:
+def _in_group(owner: str, noun: str, expected: Profile, found: Profile, rows: float) -> Iterator[Difference]:
     missing = [name for name in expected if name not in found]
     added = [name for name in found if name not in expected]
     renamed = dict(zip(missing, added, strict=True)) if len(missing) == len(added) else {}
@@ -77,7 +90,7 @@ def _in_group(owner: str, noun: str, expected: Profile, found: Profile) -> Itera
         if name in renamed:
             yield Difference(f"{place} seems to be {renamed[name]} now", is_structural)
         if (new_name := renamed.get(name, name)) in found:
-            yield from differences(place, part, found[new_name])
+            yield from differences(place, part, found[new_name], rows)
         else:
             yield Difference(f"{place} is missing", is_structural)
     if not renamed:
@@ -89,30 +102,44 @@ def _in_group(owner: str, noun: str, expected: Profile, found: Profile) -> Itera
         yield Difference(f"{owner} has the column {new} where {old} was", True)
 
 
-def _changes(old: Profile, new: Profile) -> Iterator[str]:
+def _changes(old: Profile, new: Profile, rows: float) -> Iterator[str]:
     shared = old.keys() & new.keys()
-    for key in ("type", "form"):
-        if key in shared and old[key] != new[key]:
-            yield f"had the {key} {old[key]}, and now has {new[key]}"
-    for key, limit in (("empty", 0.4), ("negative", 0.6), ("repeated", 0.25)):
-        if key in shared and abs(new[key] - old[key]) > limit:
+    for key in ("type", "form", "decimal"):
+        if key in shared and old[key] != new[key] and "mixed" not in (old[key], new[key]):
+            yield f"had the {key.replace('decimal', 'decimal mark')} {old[key]!r}, and now has {new[key]!r}"
+    for key in _SHARES:
+        if key in shared and _has_moved(key, old[key], new[key], rows):
             yield f"was {old[key]:.0%} {key}, and is now {new[key]:.0%}"
     if old.get("size") and new.get("size"):
         ratio = max(old["size"], new["size"]) / min(old["size"], new["size"])
-        if ratio > 20:
+        if ratio > _TIMES and ratio > min(old.get("spread", 1), new.get("spread", 1)):
             word = "large" if new["size"] > old["size"] else "small"
-            yield f"has values about {float(f'{ratio:.1g}'):g} times as {word} as before"
+            yield f"has values about {float(f'{ratio:.1g}'):,.0f} times as {word} as before"
     if "suffixes" in shared and (added := set(new["suffixes"]) - set(old["suffixes"])):
         yield f"has a new kind of file: {', '.join(sorted(added))}"
-    if old.get("values") and new.get("type") == "text":
+    if old.get("values") and "distinct" in new:
         yield from _changed_values(old, new)
 
 
+def _has_moved(key: str, old: float, new: float, rows: float) -> bool:
+    """Further than chance moves a share in so few rows. From none to all counts in any number of rows."""
+    change, mean = abs(new - old), min((old + new) / 2, 1)
+    is_beyond_chance = change > _STANDARD_ERRORS * math.sqrt(2 * mean * (1 - mean) / rows)
+    if key == "repeated":  # Rows that are given twice are half of all, however few they are.
+        return new - old > _SHARES[key] and (old == 0 or is_beyond_chance)
+    if key == "empty" and new < old:
+        return False
+    return change == 1 or (is_beyond_chance and (change > _SHARES[key] or new == 1))
+
+
 def _changed_values(old: Profile, new: Profile) -> Iterator[str]:
-    lost = [value for value in old["values"] if value not in new.get("values", [])]
-    if variants := [value for value in new.get("variants", []) if value not in old.get("variants", [])]:
+    present = new.get("values", [])
+    others = new["distinct"] - len(present)
+    variants = [value for value in new["variants"] if value in old["values"] and value not in old.get("variants", [])]
+    lost = [value for value in old.get("usual", []) if value not in present]
+    if variants:
         yield f"has {variants[0]!r} in a new spelling"
-    elif old.get("others") == 0 and new.get("others", 1):
+    elif old.get("others") == 0 and others and (len(old["values"]) > 1 or not present):
         yield f"held only {', '.join(old['values'])}, and now has another value"
-    elif lost and "others" in old and new.get("others", old["others"] + 1) > old["others"]:
+    elif lost and others > old.get("others", others):
         yield f"no longer has the value {lost[0]!r}"

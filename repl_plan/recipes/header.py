@@ -145,7 +145,7 @@ def _problem_with(key: str, value: Any) -> str | None:
         case "inputs":
             return _problem_among(key, value, drift.problem_in)
         case "answer":
-            return (problem := shapes.problem_in(value)) and f"answer: {problem}"
+            return shapes.problem_in(value)
         case _ if key not in (*SHAPING, *REQUESTS):
             return f"a header has no key {one_line(key)!r}"
     try:
@@ -155,17 +155,17 @@ def _problem_with(key: str, value: Any) -> str | None:
     return None
 
 
-def _problem_among(key: str, table: Any, problem_in: Callable[[Any], str | None]) -> str | None:
+def _problem_among(key: str, table: Any, problem_in: Callable[[Any, str], str | None]) -> str | None:
     if not isinstance(table, dict):
         return f"{key} must be a table"
-    return next((f"{key}.{name}: {problem}" for name, each in table.items() if (problem := problem_in(each))), None)
+    return next(filter(None, (problem_in(each, f"{key}.{name}") for name, each in table.items())), None)
 
 
-def _problem_with_function(table: Any) -> str | None:
+def _problem_with_function(table: Any, place: str) -> str | None:
     match table:
         case {"tasks": [*tasks], **rest} if tasks and not rest and all(isinstance(task, str) for task in tasks):
             return None
-    return "it takes `tasks`, a list of texts"
+    return f"{place} takes `tasks`, a list of texts"
 
 
 def _line_of(key: str, text: str) -> int:

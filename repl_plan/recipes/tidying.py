@@ -20,7 +20,7 @@ def tidied(code: str, name: str, tools: Collection[str], declarations: Mapping[s
     """It raises `UsageError` if the code is no recipe, or reads a name that nothing defines."""
     if missing := [declarations[each] for each in _undefined(code, name) if each in declarations]:
         main = Recipe.parse(code, name).main
-        code = _inserted(code, min(each.lineno for each in (main, *main.decorator_list)) - 1, missing)
+        code = _inserted(code, min([main.lineno, *(each.lineno for each in main.decorator_list)]) - 1, missing)
     imports = []
     for each in _undefined(code, name):
         if each not in (*GIVEN_NAMES, *tools, *typing.__all__):

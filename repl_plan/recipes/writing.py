@@ -101,7 +101,7 @@ class Writer:
 
     def _check(self, recipe: Recipe, needed: list[str], constants: CopiedConstants) -> None:
         """What a trial on the same inputs cannot find."""
-        if recipe.parameters != self._inputs and sorted(recipe.parameters) != sorted(self._inputs):
+        if sorted(recipe.parameters) != sorted(self._inputs):
             raise UsageError(f"its main must take just these: {', '.join(self._inputs) or 'nothing'}")
         if masked(recipe.text) != recipe.text:
             raise UsageError("it holds a key or a password")

@@ -3,6 +3,7 @@
 import json
 import re
 import sqlite3
+from collections import Counter
 from collections.abc import Collection
 from contextlib import closing, suppress
 from itertools import islice
@@ -20,6 +21,10 @@ _MAX_ENTRIES = 5_000
 _MAX_BYTES = 20_000_000
 _MAX_ROWS = 100_000
 _TABLE_SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".xlsx", ".xls", ".ods", ".parquet", ".db", ".sqlite")
+_DECIMAL = re.compile(r'(?<![^,;\t"\n])-?\d+(\.)\d+(?![^,;\t"\r\n])|(?<=[;\t"])-?\d+(,)\d\d?(?![^;\t"\r\n])')
+_MOSTLY = 0.8
+_USUAL_FROM = 6
+"""A value with this many rows will hardly be absent by chance."""
 _DATE = re.compile(r"(\d{4}|\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d?)(?:[ T].*)?")
 
 
@@ -66,6 +71,9 @@ def _text(text: str, named: set[str]) -> dict[str, Any]:
     cells = re.split(r'[,;\t"\r\n]', text[:100_000])
     if form := _dates([match for cell in cells if (match := _DATE.fullmatch(cell))]).get("form"):
         profile["form"] = form
+    marks = Counter(match[1] or match[2] for match in _DECIMAL.finditer(text[:100_000]))
+    if marks:
+        profile["decimal"] = marks.most_common(1)[0][0]
     return profile
 
 
@@ -100,7 +108,7 @@ def _database(path: Path, named: set[str]) -> dict[str, Any]:
 def _table(frame: Any, named: set[str]) -> dict[str, Any]:
     names = distinct(frame.columns)
     columns = {name: _column(column, named) for name, (_, column) in zip(names, frame.items(), strict=True)}
-    profile = {"kind": "table", "columns": columns}
+    profile: dict[str, Any] = {"kind": "table", "rows": len(frame), "columns": columns}
     if len(frame):
         with suppress(TypeError):  # Cells that hold lists cannot be hashed.
             # One repeated row may be chance, and would be a large share of a small table.
@@ -110,23 +118,42 @@ def _table(frame: Any, named: set[str]) -> dict[str, Any]:
 
 def _column(column: Any, named: set[str]) -> dict[str, Any]:
     sample = column.sample(_SAMPLE, random_state=0) if len(column) > _SAMPLE else column
-    cells = [cell for cell in sample.dropna().tolist() if str(cell).strip()]
+    cells = [cell for cell in sample.dropna().tolist() if str(cell).strip(" -\u2013\u2014")]
     if not cells:
         return {"empty": 1.0}
-    profile: dict[str, Any] = {"type": "text", "empty": round(1 - len(cells) / len(sample), 2)}
-    numbers = [cell for cell in cells if type(cell) in (int, float)]
+    profile: dict[str, Any] = {"empty": round(1 - len(cells) / len(sample), 2)}
+    numbers = [number for cell in cells if (number := _as_number(cell)) is not None]
     dates = [match for cell in cells if (match := _DATE.fullmatch(str(cell)))]
-    if len(numbers) * 2 > len(cells):
-        return profile | _numbers(numbers)
-    if len(dates) * 2 > len(cells):
-        return profile | _dates(dates)
-    with suppress(TypeError):
-        values = {str(cell) for cell in column.dropna().unique().tolist()} - {""}
-        if values & named:
-            profile |= {"values": sorted(values & named), "others": len(values - named)}
-            spellings = {value.strip().casefold() for value in values - named}
-            profile["variants"] = sorted(value for value in named if value.strip().casefold() in spellings)
-    return profile
+    if len(numbers) >= _MOSTLY * len(cells):
+        return _numbers(numbers) | profile
+    if len(dates) >= _MOSTLY * len(cells):
+        return _dates(dates) | profile
+    is_text = sum(bool(re.search(r"\d", str(cell))) for cell in cells) <= (1 - _MOSTLY) * len(cells)
+    with suppress(TypeError):  # Cells that hold lists cannot be counted.
+        profile |= _named_values(column, named)
+    return {"type": "text" if is_text else "mixed"} | profile
+
+
+def _as_number(cell: Any) -> float | None:
+    if type(cell) in (int, float) or (isinstance(cell, str) and re.fullmatch(r"-?\d+(\.\d+)?", cell)):
+        return float(cell)
+    return None
+
+
+def _named_values(column: Any, named: set[str]) -> dict[str, Any]:
+    counts = {str(value): count for value, count in column.value_counts().items() if value != ""}
+    others = {_spelling(value) for value in counts if value not in named} - {""} if named else set()
+    present = sorted(counts.keys() & named)
+    profile: dict[str, Any] = {"values": present, "others": len(counts) - len(present)} if present else {}
+    if usual := [value for value in present if counts[value] >= _USUAL_FROM]:
+        profile["usual"] = usual
+    profile["variants"] = sorted(value for value in named if _spelling(value) in others)
+    return profile | {"distinct": len(counts)}
+
+
+def _spelling(text: str) -> str:
+    """The same for a word in another case, with other spaces, dots or hyphens, or with a doubled letter."""
+    return re.sub(r"([^\W\d])\1+", r"\1", re.sub(r"[\s._-]+", "", text.casefold()))
 
 
 def _numbers(numbers: list[float]) -> dict[str, Any]:
@@ -134,6 +161,7 @@ def _numbers(numbers: list[float]) -> dict[str, Any]:
     if sizes := sorted(abs(number) for number in numbers if 0 < abs(number) < 1e300):
         profile["size"] = float(f"{sizes[len(sizes) // 2]:.2g}")
         profile["negative"] = round(sum(number < 0 for number in numbers) / len(sizes), 2)
+        profile["spread"] = float(f"{sizes[len(sizes) * 3 // 4] / sizes[len(sizes) // 4]:.2g}")
     return profile
 
 

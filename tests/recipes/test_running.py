@@ -1,0 +1,156 @@
+"""`run`: what it refuses, where it stops, and `--accept`, `--mend` and `--trust`."""
+
+import json
+import random
+from pathlib import Path
+
+import pytest
+
+import repl_plan
+from repl_plan import UsageError
+from repl_plan.recipes.header import with_values
+from repl_plan.recipes.recipe import Recipe
+from tests.learning.labelling import TOPIC, Labeller, right, tickets
+from tests.recipes.support import WEEK_1, WEEK_2, author, orders, rerun
+from tests.support import cli
+
+TOTAL = """\
+import io
+
+import pandas as pd
+
+
+def main(orders):
+    table = pd.read_csv(io.StringIO(orders))
+    return {"total": table["euros"].sum()}
+"""
+RENAMED = WEEK_2.replace("euros", "amount")
+CENTS = orders("Lyon,1500,paid", "Graz,2500,paid", "Graz,30000,cancelled")
+
+
+def header(*lines):
+    return "".join(f"# {line}\n" for line in ("/// script", "[tool.repl-plan]", *lines, "///"))
+
+
+@pytest.fixture
+def recipe():
+    (path := Path("weekly.py")).write_text(TOTAL)
+    assert repl_plan.run(path, inputs={"orders": WEEK_1}, accept=True).answer == {"total": 530}
+    return path
+
+
+@pytest.mark.parametrize(
+    ("text", "error"),
+    [
+        ("def main(:\n", "weekly.py, line 1: "),
+        ("x = 1\nreturn x\n", "line 2: 'return' outside function"),
+        ("x = 1\n", "has no `def main"),
+        (header("version = 2") + TOTAL, "line 3: the recipe has format 2"),
+        (header("task = 'x'") + TOTAL, "needs `version = 1`"),
+        (header("version = 1", "task = ") + TOTAL, "line 4: the header is damaged"),
+        (header("version = 1", "sandbox = 'off'") + TOTAL, "line 4: a header has no key 'sandbox'"),
+        (header("version = 1", "batch = 'many'") + TOTAL, "line 4: --batch"),
+        (header("version = 1")[:-6] + TOTAL, "line 1: the header is damaged"),
+        (TOTAL, "line 6: main needs the input orders"),
+    ],
+)
+def test_a_bad_recipe_gets_one_line_that_names_the_place(text, error):
+    Path("weekly.py").write_text(text)
+    with pytest.raises(UsageError) as raised:
+        rerun()
+    assert error in str(raised.value) and "\n" not in str(raised.value)
+
+
+def test_a_damaged_header_is_read_or_refused_and_any_text_survives_in_one(recipe):
+    chance, text = random.Random(0), recipe.read_text()
+    for _ in range(300):
+        start = chance.randrange(text.index("import"))
+        try:
+            damaged = Recipe.parse(text[:start] + chance.choice('#"[]=\n1x') + text[start + chance.randrange(4) :], "r")
+        except UsageError:
+            continue
+        assert damaged.header.inputs
+    for _ in range(100):
+        task = "".join(chance.choices(["\n", "# ///", "///", '"""', "\\", "\r", "é", "\x1b", "\u2028", " "], k=6))
+        assert Recipe.parse(with_values(text, {"task": task}), "r").header.task == task
+
+
+def test_drift_stops_the_command_before_its_output_and_accept_can_be_undone(recipe):
+    Path("cents.csv").write_text(CENTS)
+    before, command = recipe.read_text(), ["run", recipe, "--input", "orders=cents.csv", "-o", "out.json"]
+    done = cli(*command)
+    assert (done.returncode, Path("out.json").exists()) == (1, False) and "model:" not in done.stderr
+    assert "the column euros of orders has values about 100 times as large" in done.stderr and "--accept" in done.stderr
+    accepted = json.loads(cli(*command, "--accept", "--json").stdout)
+    assert accepted["answer"] == rerun(orders=CENTS).answer == {"total": 34_000}
+    assert json.loads(cli("replay", accepted["run"], "--repeat-effects").stdout) == {"total": 34_000}
+    repl_plan.undo(accepted["run"])
+    assert recipe.read_text() == before
+
+
+def test_a_repair_keeps_the_answers_shape_and_the_headers_requests(recipe):
+    mended = TOTAL.replace('["euros"]', '["amount"]')
+    model = author(TOTAL, mended.replace('"total"', '"sum"'), header("version = 1", "allow_net = true") + mended)
+    assert "seems to be amount now" in rerun(orders=RENAMED).error
+    result = repl_plan.run(recipe, inputs={"orders": RENAMED}, mend=True, model=model)
+    assert (result.answer, result.model_calls) == ({"total": 340}, 3)
+    assert '+    return {"total": table["amount"].sum()}' in repl_plan.diff(result.run)
+    assert rerun(orders=RENAMED).answer == {"total": 340} and "allow_net" not in recipe.read_text()
+
+
+def test_after_an_effect_nothing_runs_again():
+    Path("weekly.py").write_text("def main():\n    open('log', 'a').write('x')\n    return {}['key']\n")
+    result = repl_plan.run("weekly.py", mend=True, model=author())
+    assert result.error.startswith(
+        "weekly.py stopped: line 3: KeyError: 'key'. Nothing was run again, since it already"
+    )
+    assert Path("log").read_text() == "x"
+
+
+def test_main_runs_once_and_a_typo_opens_no_child():
+    Path("weekly.py").write_text("def main():\n    return totl()\nif __name__ == '__main__':\n    1 / 0\n")
+    assert "line 2: NameError: name 'totl' is not defined" in rerun().error
+
+
+def test_a_header_asks_and_only_the_user_grants():
+    def ask_for(*lines):
+        Path("weekly.py").write_text(header("version = 1", *lines) + code)
+
+    code = "from repl_plan.cells import rate\ndef main():\n    return rate()\n"
+    Path("rates.py").write_text("open('loaded', 'w').close()\ndef rate():\n    return 2\n")
+    ask_for("tools = ['rates.py']")
+    with pytest.raises(UsageError, match=r"asks for --tools \S+rates.py"):
+        rerun()
+    assert not Path("loaded").exists()
+    assert rerun(tools=["rates.py"]).answer == repl_plan.run("weekly.py", trust=True).answer == rerun().answer == 2
+    ask_for("tools = ['rates.py']", "allow_net = true")
+    done = cli("run", "weekly.py", "--trust", input="y\n")
+    assert done.returncode == 2 and "asks for more than when it was trusted: --allow-net" in done.stderr
+
+
+def test_a_resume_goes_on_with_the_recipe_and_editing_main_costs_no_answer(home):
+    pool = home / "pool.sqlite"
+    text = "from repl_plan.cells import parallel" + TOPIC + "def main(tickets):\n    return parallel(topic, tickets)\n"
+    Path("weekly.py").write_text(text)
+    with Labeller() as model:
+        options = {"inputs": {"tickets": tickets(60)}, "pool": pool, **model.settings}
+        stopped = repl_plan.run("weekly.py", max_calls=1, **options)
+        assert (stopped.status, repl_plan.resume(stopped.run).answer) == ("limit", list(map(right, tickets(60))))
+        Path("weekly.py").write_text(text.replace("tickets)\n", "tickets).count('other')\n"))
+        assert repl_plan.run("weekly.py", **options).answer == 20
+    assert model.asked == sorted(tickets(60)) and len(model.requests) == 3
+
+
+def test_a_recipe_plays_an_environments_episodes():
+    Path("door.py").write_text(
+        "class Door:\n"
+        "    def reset(self, *, seed=None):\n        self.word = f'w{seed}'\n"
+        "        return self.word, {'task': 'Say it.'}\n"
+        "    def step(self, action):\n        return '', 1, True, False, {'success': action == self.word}\n"
+        "    def close(self):\n        pass\n"
+    )
+    Path("say.py").write_text("from repl_plan.cells import act, get_obs\ndef main():\n    act(get_obs())\n")
+    assert json.loads(cli("run", "say.py", "--env", "door.py:Door", "--json").stdout)["success"] is True
+    done = cli("eval", "door.py:Door", "--recipe", "say.py", "--limit", 2, "--workers", 1, "--out", "r.jsonl")
+    episodes = [json.loads(line)["result"] for line in Path("r.jsonl").read_text().splitlines()[1:]]
+    assert [(each["success"], each["model_calls"]) for each in episodes] == [(True, 0)] * 2, done.stderr

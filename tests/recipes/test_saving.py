@@ -1,0 +1,145 @@
+"""A saved recipe does the run's job on new inputs, or nothing is saved."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import repl_plan
+from repl_plan import ReplPlanError, ScriptModel, UsageError
+from tests.learning.labelling import JOB, Labeller, right, tickets
+from tests.recipes.support import READ, WEEK_1, WEEK_2, author, orders, rerun, saved, solved
+from tests.support import cli, replies
+
+PAID = """
+import io
+import pandas as pd
+def main(orders):
+    table = pd.read_csv(io.StringIO(orders))
+    return table[table.status != "cancelled"].euros.sum()"""
+
+
+def passes_ruff():
+    return not any(
+        subprocess.run([sys.executable, "-m", "ruff", *words, "--isolated", "weekly.py"]).returncode
+        for words in (["check"], ["format", "--check"])
+    )
+
+
+def test_clean_cells_need_no_model_and_lose_their_dead_ends():
+    cells = (
+        READ + "\nprint(table.head())",
+        "import os\nunused = table.describe()\n# By city.\nsums = table.groupby('city').euros.sum()",
+    )
+    text = saved(solved(*cells, "answer(sums)", inputs={"orders": WEEK_1}))
+    assert passes_ruff() and "# By city." in text
+    assert not any(each in text for each in ("print", "unused", "import os", "Lyon", "500", str(Path.cwd())))
+    result = rerun(orders=WEEK_2)
+    assert (result.answer, result.model_calls) == ({"Graz": 325, "Lyon": 15}, 0)
+
+
+def test_work_that_a_failed_cell_did_is_kept_and_a_copied_value_must_be_called_a_rule():
+    cells = READ, "table = table[table.status != 'cancelled']\nprnt(table", "answer(table.euros.sum())"
+    cells = cells[0], cells[1].replace("prnt(table", "table.typo"), cells[2]
+    run = solved(*cells, inputs={"orders": WEEK_1})
+    assert "# rule" in saved(run, PAID, PAID + "  # rule: a cancelled order is no revenue")
+    assert [rerun(orders=week).answer for week in (WEEK_1, WEEK_2)] == [30, 40]
+
+
+@pytest.mark.parametrize(
+    ("last", "why"),
+    [
+        ("answer({c: int(table[table.city == c].euros.sum()) for c in ['Lyon', 'Graz']})", "'Lyon', 'Graz'"),
+        ("answer(f'Net {table.euros.sum()}. No order is above 500.')", "copied from the data: 500"),
+        ("answer('yes')", "does not read the input orders"),
+    ],
+)
+def test_what_was_copied_from_the_data_is_not_saved(last, why):
+    run = solved(READ + "\nprint(table)", last, inputs={"orders": WEEK_1})
+    with pytest.raises(ReplPlanError, match=why):
+        saved(run)
+    assert not Path("weekly.py").exists()
+
+
+def test_a_model_that_states_the_answer_has_three_tries():
+    run = solved("print(len(orders))", "answer(64)", inputs={"orders": WEEK_1})
+    stated = "def main(orders):\n    print(orders)\n    return 2 ** (2 + 2 + 2)"
+    with pytest.raises(ReplPlanError, match="after 3 tries by the model, it states its answer"):
+        saved(run, stated, stated, stated)
+
+
+def test_a_trial_pays_nobody_and_next_week_pays_the_new_claim():
+    open_now, paid = ["C1"], []
+
+    def open_claims():
+        return list(open_now)
+
+    def refund(claim):
+        paid.append(claim)
+
+    tools = [open_claims, refund]
+    run = solved("print(open_claims())", "refund('C1')\nanswer('done')", task="Refund the open claims.", tools=tools)
+    idle = "def main():\n    open_claims()\n    return 'done'"
+    saved(run, idle, "def main():\n    for claim in open_claims():\n        refund(claim)\n    return 'done'")
+    open_now[:] = ["C7"]
+    assert (rerun(tools=tools).answer, paid, passes_ruff()) == ("done", ["C1", "C7"], True)
+    with pytest.raises(UsageError, match="needs the tool open_claims"):
+        rerun()
+
+
+def test_a_folder_is_read_through_its_parameter_and_a_trial_writes_nothing():
+    for week, euros in (("week1", 10), ("week2", 12)):
+        Path(week).mkdir()
+        Path(week, "a.txt").write_text(str(euros))
+    work = "total = sum(int(p.read_text()) for p in {}.iterdir())\n"
+    work += "    Path('out.txt').write_text(str(total))\n    return total"
+    first = "from pathlib import Path\n" + work.format("Path('week1')").replace("\n    ", "\n").replace(
+        "return total", "answer(total)"
+    )
+    run = solved(first, inputs={"sales": Path("week1").absolute()})
+    written = Path("out.txt").stat().st_mtime_ns
+    whole = "from pathlib import Path\ndef main(sales):\n    " + work.format("sales")
+    saved(run, whole.replace("str(total))", "'other')"), whole)
+    assert Path("out.txt").stat().st_mtime_ns == written
+    assert (rerun(sales=Path("week2")).answer, Path("out.txt").read_text()) == (12, "12")
+
+
+def test_a_recipe_whose_folder_has_changed_says_that_it_was_not_tried():
+    Path("sales").mkdir()
+    Path("sales/a.csv").write_text(WEEK_1)
+    run = solved("answer(len(list(sales.iterdir())))", inputs={"sales": Path("sales").absolute()})
+    Path("sales/b.csv").write_text(orders("1,2", header="a,b"))
+    text = saved(run)
+    assert "not_tried" in text.split("\n")[3] and "euros" in text
+    assert "was never tried" in rerun(sales=Path("sales")).warnings[0]
+
+
+def test_a_conversation_is_saved_whole_with_its_children_declared():
+    first = "lengths = [size(line) for line in text.split()]\nanswer(lengths)"
+    model = ScriptModel(replies([first, "answer(sum(lengths))"], size="answer(len(get_args()))"))
+    with repl_plan.Session(model=model, inputs={"text": "a bb"}) as session:
+        session.solve("Measure the words.")
+        run = session.solve("Add them up.").run
+    assert "@child\ndef size(line):" in saved(run) and passes_ruff()
+    assert rerun(model, text="ccc dddd").answer == 7
+
+
+def test_next_week_asks_only_for_the_new_rows_under_the_same_policy_and_correction(home):
+    pool = home / "pool.sqlite"
+    with Labeller(main=JOB) as model:
+        first = model.solve(tickets(150), pool=pool, instructions="A refund is billing.")
+        assert cli("pool", "correct", "topic", "parcel 90", "billing").returncode == 0
+        model.requests.clear()
+        saved(first.result.run)
+        assert not model.requests and passes_ruff()
+        result = repl_plan.run("weekly.py", inputs={"tickets": tickets(150, 60)}, pool=pool, **model.settings)
+    assert result.answer == ["billing" if each == "parcel 90" else right(each) for each in tickets(150, 60)]
+    assert model.asked == sorted(tickets(60, 150)) and len(model.requests) == len(model.batches)
+    assert "A refund is billing." in str(model.requests[0])
+
+
+def test_a_file_of_the_users_is_not_replaced():
+    Path("weekly.py").write_text("# mine")
+    with pytest.raises(UsageError, match="did not write"):
+        repl_plan.save(solved("answer(1 + 1)"), "weekly.py", model=author())
