@@ -99,7 +99,7 @@ class RecipeProgram(Source):
         expected = self._recipe.header.answer
         difference = expected and shapes.shape_difference(expected, ending.value)
         if difference or not expected:
-            self._shape = shapes.shape_of(ending.value, self._recipe.literals)
+            self._shape = shapes.shape_of(ending.value, self._recipe.names)
         return None if self._use.on_drift == "accept" else difference or None
 
     def text_to_keep(self) -> str | None:

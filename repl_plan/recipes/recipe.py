@@ -13,6 +13,7 @@ from pathlib import Path
 from repl_plan._util.files import read_text
 from repl_plan._util.folders import absolute
 from repl_plan.errors import UsageError
+from repl_plan.recipes.drift import names_in
 from repl_plan.recipes.header import Header, read_header
 
 CELLS = "repl_plan.cells"
@@ -68,6 +69,15 @@ class Recipe:
     @cached_property
     def literals(self) -> list[str]:
         return literals_in(self.tree)
+
+    @property
+    def names(self) -> set[str]:
+        """All that may stand for a column or a key of the answer, and so is no data."""
+        nodes = list(ast.walk(self.tree))
+        attributes = {each.attr for each in nodes if isinstance(each, ast.Attribute)}
+        keywords = {each.arg for each in nodes if isinstance(each, ast.keyword) and each.arg}
+        columns = {name for profile in self.header.inputs.values() for name in names_in(profile)}
+        return {*self.literals, *attributes, *keywords, *columns}
 
     @property
     def tools(self) -> list[str]:

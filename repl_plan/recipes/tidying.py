@@ -21,12 +21,11 @@ def tidied(code: str, name: str, tools: Collection[str], declarations: Mapping[s
     if missing := [declarations[each] for each in _undefined(code, name) if each in declarations]:
         main = Recipe.parse(code, name).main
         code = _inserted(code, min([main.lineno, *(each.lineno for each in main.decorator_list)]) - 1, missing)
-    imports = []
-    for each in _undefined(code, name):
-        if each not in (*GIVEN_NAMES, *tools, *typing.__all__):
-            raise UsageError(f"{name} reads {each}, and does not define it")
-        imports.append(f"from {CELLS if each in (*GIVEN_NAMES, *tools) else 'typing'} import {each}")
+    modules = dict.fromkeys(typing.__all__, "typing") | dict.fromkeys((*GIVEN_NAMES, *tools), CELLS)
+    imports = [f"from {modules[each]} import {each}" for each in _undefined(code, name) if each in modules]
     code = _inserted(code, _end_of_docstring(code, name), imports)
+    if undefined := _undefined(code, name):  # Only now, since the texts in an unknown `Literal` pass for names.
+        raise UsageError(f"it reads {undefined[0]}, and does not define it")
     code = _ruff(_ruff(code, "check", "--exit-zero", "--fix", "--extend-select", "I", "--fixable", _FIXED), "format")
     if rules := sorted({finding["code"] for finding in _findings(code)}):  # Matters of style, which a person may mend.
         code = _ruff(

@@ -88,7 +88,10 @@ class Saving:
             raise CannotSave(f"run {past.header.run} has not finished, so there is no answer to try a recipe against")
         async with self._cleanup:
             code = await Writer(past, Trial(past, self._files, self._settings), self._ask, self._notify).write()
-        return with_values(code.text, self._header(code, home_of_recipe))
+        text = with_values(code.text, self._header(code, home_of_recipe))
+        if past.header.observation is not None:  # An episode's end is no answer.
+            return text
+        return with_values(text, {"answer": shapes.shape_of(result.answer, Recipe.parse(text, "the recipe").names)})
 
     def hand_answers_to(self, domain: str) -> None:
         """A recipe of a run with no domain has its own, and the functions' answers and corrections follow it there."""
@@ -123,7 +126,6 @@ class Saving:
             **self._requests(recipe, home_of_recipe),
             "functions": {name: {"tasks": list(map(masked, tasks))} for name, tasks in functions.items()},
             "inputs": {name: drift.to_keep(profile) for name, profile in code.profiles.items()},
-            "answer": None if has_env else shapes.shape_of(calls[-1].answer, recipe.literals),
         }
         return {key: value for key, value in values.items() if value}
 

@@ -127,7 +127,7 @@ def test_a_conversation_is_saved_whole_with_its_children_declared():
 
 def test_next_week_asks_only_for_the_new_rows_under_the_same_policy_and_correction(home):
     pool = home / "pool.sqlite"
-    with Labeller(main=JOB) as model:
+    with Labeller(main=JOB.replace("from typing import Literal", "")) as model:
         first = model.solve(tickets(150), pool=pool, instructions="A refund is billing.")
         assert cli("pool", "correct", "topic", "parcel 90", "billing").returncode == 0
         model.requests.clear()
