@@ -28,5 +28,10 @@ tickets = [
     f"Order {number}: {chance.choice(COMPLAINTS).format(chance.choice(PRODUCTS))}" for number in range(2 * count)
 ]
 tickets[count - 1] = "Can I pay when it arrives?"
-for name, start in (("week1.csv", 0), ("week2.csv", count * 2 // 3)):
-    pd.DataFrame({"ticket": tickets[start : start + count]}).to_csv(name, index=False)
+for name, column, start in (
+    ("week1", "ticket", 0),
+    ("week2", "ticket", count * 2 // 3),
+    ("week3", "message", count - 1),
+):
+    week = {"number": range(1_000 + start, 1_000 + start + count), column: tickets[start : start + count]}
+    pd.DataFrame(week).to_csv(f"{name}.csv", index=False)

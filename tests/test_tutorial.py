@@ -38,10 +38,13 @@ def topic(ticket):
 def reply(request):
     if items := items_in(request):
         return labels(items, topic)
+    if "This recipe is a Python file" in (prompt := request["messages"][-1]["content"]):
+        code = re.search(r"```python\n(.*?)```", prompt, re.S)[1]
+        return cell(code.replace("(tickets))", '(tickets)).rename(columns={"message": "ticket"})'))
     return cell(CELLS[re.findall(r"Task: (\w+ \w+)", request["messages"][-1]["content"])[-1]])
 
 
-def test_the_second_week_costs_less_and_keeps_the_correction():
+def test_the_job_is_saved_costs_less_is_mended_and_keeps_the_correction(monkeypatch, tmp_path_factory):
     pytest.importorskip("onnxruntime")
     making, *commands = re.findall(r"^```sh\n(.*?)^```", (ROOT / "docs/tutorial.md").read_text(), re.M | re.S)
     subprocess.run([sys.executable, ROOT / making.split()[1], "150"], check=True)
@@ -49,11 +52,20 @@ def test_the_second_week_costs_less_and_keeps_the_correction():
     with FakeOpenAI(reply) as server:
         model = ["--model", "openai:fake", "--base-url", server.url, "--context", 32_000, "--seed", 0, "--json"]
         for line in "".join(commands).splitlines():
+            if line.startswith("export"):
+                monkeypatch.setenv("REPL_PLAN_HOME", str(tmp_path_factory.mktemp("colleague")))
+            if not line.startswith("repl-plan"):
+                continue
             words = [results[-1]["run"] if word == "RUN" else word for word in shlex.split(line)[1:]]
-            done = cli(*words, *model * (words[0] == "solve"))
-            assert done.returncode == 0, done.stderr
-            results += [json.loads(done.stdout)] if words[0] == "solve" else []
-    orders, (city, _, first, second) = read_excel("orders.xlsx"), results
+            is_a_run = words[0] in ("solve", "run")
+            done = cli(*words, *(model if is_a_run else []))
+            assert done.returncode == int(line.endswith("-o week3.xlsx")), done.stderr
+            results += [json.loads(done.stdout)] if is_a_run else []
+    orders, (city, _, first, second, stopped, _, _, handed_over) = read_excel("orders.xlsx"), results
+    assert "ticket of tickets seems to be message" in stopped["error"]
+    assert stopped["model_calls"] == handed_over["model_calls"] == 0
+    labelled = [read_excel(f"{name}.xlsx").set_index("ticket").topic for name in ("week3", "first", "corrected")]
+    assert [each["Can I pay when it arrives?"] for each in labelled] == ["billing", "delivery", "billing"]
     assert read_excel("months.xlsx").total.sum() == orders[orders.city == city["answer"]].total.sum()
     weeks = [read_excel(f"week{n}.xlsx").set_index("ticket").topic["Can I pay when it arrives?"] for n in (1, 2)]
     assert weeks == ["delivery", "billing"] and len(pd.read_csv("review.csv")) == 150
