@@ -1,7 +1,7 @@
 """What a recipe costs, and whether it is right: `python benchmarks/recipes.py [--jobs EVERYDAY.jsonl]`.
 
-With no flag, the model is a loopback server. `--jobs` saves the first pass of `everyday.py` with the local model, in the
-same REPL_PLAN_HOME, and runs each recipe on a changed input. A second start continues where the first one stopped.
+With no flag, the model is a loopback server. `--jobs` saves the first pass of `everyday.py` with the local model, in
+the same REPL_PLAN_HOME, and runs each recipe on a changed input. A second start continues where the first one stopped.
 """
 
 import argparse

@@ -65,12 +65,14 @@ API_EXAMPLES = {
     ("docs/python.md", "as_runnable"): ("answer(population('Eastwick'))", ""),
     ("docs/functions.md", "topic.map"): ("answer('billing')", "['billing', 'billing']\nbilling 1\n"),
     ("docs/small-models.md", "def team"): ("answer('billing')", "billing\n"),
+    ("docs/recipes.md", "repl_plan.save"): ("answer(len(text.split()))", "3\n"),
     ("docs/tools.md", "price_of"): ("answer(2 * price_of('mug'))", ""),
 }
 
 
 def test_every_example_of_the_api_is_among_these():
     examples = {each for page in PAGES for each in blocks(page, "python") if "repl_plan" in each}
+    examples.remove(block("docs/recipes.md", "python", "def main"))
     assert examples == {block(page, "python", holding) for page, holding in API_EXAMPLES}
 
 
@@ -89,6 +91,18 @@ def test_an_example_of_the_api(page, holding, monkeypatch, capsys, home):
     assert capsys.readouterr().out == printed
     endings = [json.loads(file.read_text().splitlines()[-1]) for file in home.glob("runs/*/journal.jsonl")]
     assert {ending["result"]["status"] for ending in endings} == {"finished"}
+
+
+def test_the_example_recipe():
+    import pandas as pd
+
+    Path("weekly.py").write_text(block("docs/recipes.md", "python", "def main"))
+    tickets = pd.DataFrame({"text": ["Refund?", "Late."], "euros": [40, 50]})
+    model = ScriptModel({"topic": {"Refund?": "billing", "Late.": "delivery"}})
+    assert repl_plan.run("weekly.py", inputs={"tickets": tickets}, model=model).answer == {
+        "billing": 40,
+        "delivery": 50,
+    }
 
 
 def test_the_example_script_answers():

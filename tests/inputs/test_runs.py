@@ -87,7 +87,7 @@ def test_a_stored_run_keeps_its_files_and_may_still_read_its_folder(outside):
     Path("bad.xlsx").write_bytes(workbook()[:-99])
     cells = "print(orders.total.sum())", "answer([orders.total.sum(), (notes / 'note.txt').read_text()])"
     inputs = read_inputs(["orders=may.xlsx", f"notes={outside}"])
-    first = solve(model=ScriptModel(replies(cells)), inputs=inputs, max_calls=1).result
+    first = solve("Read note.txt.", model=ScriptModel(replies(cells)), inputs=inputs, max_calls=1).result
     Path("may.xlsx").write_bytes(workbook([HEADER, ROWS[0]]))
     assert repl_plan.resume(first.run, model=ScriptModel(replies(cells[1:]))).answer == [19.5, "kept"]
     assert json.loads(cli("replay", first.run).stdout) == [19.5, "kept"]

@@ -28,6 +28,8 @@ class Change:
     """The answer is still the one that was written into the file."""
     is_a_models: bool = False
     """The file says that no person gave this answer."""
+    is_a_persons: bool = False
+    """The file says that a person did, who may have another pool."""
     has_checksum: bool = False
     place: str = ""
     """Where it was written, such as `row 7`, for an error."""
@@ -93,6 +95,8 @@ class Review:
         is_current = before and before.contract == self.function.contract
         # A correction under an earlier contract is carried over by handing it in again.
         may_skip = before and not keep_unchanged and (is_current or before.giver != "person")
+        if change.is_a_persons and before and before.giver != "person":
+            may_skip = False
         if before and may_skip and (change.is_untouched or _is_same_text(change.answer, answer_text(before.value))):
             return None
         value = self._value(change.answer)

@@ -54,9 +54,16 @@ def _change(header: list[str], row: list[str], place: str) -> Change:
     cells = dict(zip(header, map(from_text, row), strict=False))
     key, _, checksum = cells.get("id", "").strip().removeprefix(_KEY_MARK).partition("-")
     answer = cells.get("answer", "").strip()
-    is_a_models = cells.get("given by", "").strip().startswith(("model", "code", "classifier"))
+    giver = cells.get("given by", "").strip()
     return Change(
-        cells.get("argument", ""), answer, key, checksum == _checksum(answer), is_a_models, bool(checksum), place
+        cells.get("argument", ""),
+        answer,
+        key,
+        is_untouched=checksum == _checksum(answer),
+        is_a_models=giver.startswith(("model", "code", "classifier")),
+        is_a_persons=giver == "person",
+        has_checksum=bool(checksum),
+        place=place,
     )
 
 
