@@ -71,7 +71,7 @@ def trials(path: Path) -> Iterator[tuple[str, list[str]]]:
     old, new = [header, *mixed[:half]], [header, *mixed[half:]]
     words = Counter(cell for row in old[1:] for cell in row if cell != cell.swapcase())
     named = [word for word, _ in words.most_common(1)]
-    if profile(old, named)["kind"] != "table":
+    if profile(old, named)["kind"] != "table in a text":
         return
     pairs = [("false stops on a random sample", old, new)]
     pairs.append(("false stops on the next slice", [header, *rows[:half]], [header, *rows[half:]]))

@@ -1,12 +1,16 @@
 """Constants that a model copied into its code from data or from a tool's result, and that so hold for one run only."""
 
 import ast
+import io
 import re
+import tokenize
 from collections.abc import Collection, Iterator
-from typing import NamedTuple
+from contextlib import suppress
+from typing import Literal, NamedTuple
 
 from repl_plan import events
 from repl_plan._util.syntax import parse
+from repl_plan._util.text import one_line
 from repl_plan.journal.run_tree import RunTree
 from repl_plan.kernel.protocol import MAIN
 from repl_plan.recipes.recipe import is_declaration
@@ -15,15 +19,21 @@ _COMMON_NUMBERS = ("0", "1", "2", "10", "100", "1000")
 _NUMBER = re.compile(r"(?<![\w.])\d+(?:,\d{3})*(?:\.\d+)?(?!\w)")
 _PART_OF_A_TEXT = re.compile(r"""'([^']+)'|"([^"]+)"|\b([A-Z][a-z]+|[A-Za-z]+-?\d+)\b""")
 _KEY = re.compile(r"""["']([^"'\n]{1,60})["']\s*:""")
-_RULE = re.compile(r"#.*\brule\b", re.IGNORECASE)
+_RULE = re.compile(r"#.*\b(rule|left out)\b", re.IGNORECASE)
+_SENTENCE = re.compile(r"(?:\b[^\W\d_]+[,;:.]? +){5}")
+_QUERY = re.compile(r"(?is)\bselect\b.*\bfrom\b")
+_RANGE = re.compile(r"\b[A-Z]{1,2}\$?\d+:\$?[A-Z]{1,2}\$?(?!1\b)\d+\b")
+_POSITIONS = ("max_row", "nrows", "index", "skipfooter")
+_LAYOUT = ("figsize", "dpi", "fontsize", "size", "width", "height", "rotation", "alpha", "linewidth", "indent", "pad")
 
 
 class Constant(NamedTuple):
     text: str
-    is_number: bool
+    kind: Literal["number", "text", "finding"]
+    """A sentence, or the place of a row, is taken for a finding about the data even if nothing showed it."""
 
     def __str__(self) -> str:
-        return self.text if self.is_number else repr(self.text)
+        return self.text if self.kind == "number" else repr(one_line(self.text, 60))
 
 
 class CopiedConstants:
@@ -51,6 +61,17 @@ class CopiedConstants:
                 found.append(constant)
         return list(dict.fromkeys(found))
 
+    def without_copied_comments(self, code: str) -> str:
+        """A comment may quote the data too."""
+        lines = code.split("\n")
+        with suppress(tokenize.TokenError, SyntaxError):  # Reading it as a recipe says what is wrong.
+            for token in tokenize.generate_tokens(io.StringIO(code).readline):
+                if token.type == tokenize.COMMENT and not _RULE.search(token.string):
+                    parts = (each for each in _parts_of(token.string) if each.kind != "finding")
+                    if any(map(self._was_seen, parts)):
+                        lines[token.start[0] - 1] = lines[token.start[0] - 1][: token.start[1]]
+        return "\n".join(lines)
+
     def _hear(self, event: events.Recorded) -> None:
         match event:
             case events.CallStarted(repl=repl) if repl == MAIN:
@@ -77,7 +98,9 @@ class CopiedConstants:
 
     def _was_seen(self, constant: Constant) -> bool:
         """And not given by the user."""
-        if constant.is_number:
+        if constant.kind == "finding":
+            return bool(self._seen.strip()) and constant.text.strip().casefold() not in self._given.casefold()
+        if constant.kind == "number":
             return _has_number(self._seen, constant.text) and not _has_number(self._given, constant.text)
         word = re.compile(rf"(?<!\w){re.escape(constant.text)}(?!\w)")
         is_a_name = any(word.search(name) for name in self._names)
@@ -102,8 +125,19 @@ def _constants_in(code: str) -> Iterator[tuple[Constant, int, int]]:
                 last = max((value.end_lineno or 0 for value in values), default=0)
                 if not hasattr(statement, "body"):
                     last = statement.end_lineno or 0
-                for value in values:
-                    yield from ((constant, statement.lineno, last) for constant in _parts_of(value.value))
+                found = [constant for value in values for constant in _parts_of(value.value)]
+                if isinstance(statement, ast.Raise | ast.Assert):  # Its message is no finding.
+                    found = [each for each in found if each.kind != "finding"]
+                found += [constant for part in parts for constant in _positions_in(part)]
+                yield from ((constant, statement.lineno, last) for constant in found)
+
+
+def _positions_in(node: ast.AST) -> Iterator[Constant]:
+    for each in ast.walk(node):
+        match each:
+            case ast.keyword(name, ast.Constant(value) | ast.List([ast.Constant(value), *_])) if name in _POSITIONS:
+                if type(value) is int and (name, value) != ("max_row", 1):
+                    yield Constant(ast.unparse(each), "finding")
 
 
 def _is_docstring(node: ast.stmt) -> bool:
@@ -111,10 +145,12 @@ def _is_docstring(node: ast.stmt) -> bool:
 
 
 def _values(node: ast.AST) -> Iterator[ast.Constant]:
-    """Without the digits of `round` and of a format."""
+    """Without the digits of `round` and of a format, and the measures of a chart."""
     match node:
         case ast.Constant():
             yield node
+        case ast.keyword(name) if name in _LAYOUT:
+            pass
         case ast.Call(ast.Name("round"), [value, *_]) | ast.FormattedValue(value):
             yield from _values(value)
         case ast.Call(ast.Attribute(value, "round")):
@@ -129,7 +165,9 @@ def _parts_of(value: object) -> Iterator[Constant]:
     if isinstance(value, bool) or not isinstance(value, str | int | float):
         return
     numbers = (each.replace(",", "") for each in _NUMBER.findall(str(value)))
-    yield from (Constant(each, True) for each in numbers if each.removesuffix(".0") not in _COMMON_NUMBERS)
+    yield from (Constant(each, "number") for each in numbers if each.removesuffix(".0") not in _COMMON_NUMBERS)
     if isinstance(value, str) and re.search(r"[^\W\d_]", value) and len(value) > 1:
         parts = ["".join(found) for found in _PART_OF_A_TEXT.findall(value)] if " " in value else []
-        yield from (Constant(each.strip("% "), False) for each in (value, *parts) if each.strip("% "))
+        yield from (Constant(each.strip("% "), "text") for each in (value, *parts) if each.strip("% "))
+        if _RANGE.search(value) or (_SENTENCE.search(value) and not _QUERY.search(value)):
+            yield Constant(value, "finding")

@@ -5,10 +5,11 @@ import re
 import textwrap
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 from repl_plan._util.syntax import bound_by, names_in, needed_by, parse
-from repl_plan.prompt.history import Call
+from repl_plan.prompt.history import OVERTAKEN, REFUSED, Call, Cell, rejection_in
 
 _SHOWS = {"print", "display", "pprint", "len", "type", "repr", "dir", "list", "sorted", "sql", "get_obs"}
 _LOOKS = {
@@ -37,10 +38,9 @@ def draft(calls: Sequence[Call], inputs: Sequence[str], effects: Collection[str]
     """
     statements: list[_Statement] = []
     for call in calls:
-        for cell in call.cells:
-            if cell.error:
-                continue
-            if (found := _statements_in(cell.code, inputs, is_last_task=call is calls[-1])) is None:
+        for number, cell in enumerate(call.cells, start=1):
+            code = _what_ran(cell, call.cells[number:]) if cell.error else cell.code
+            if code is None or (found := _statements_in(code, inputs, is_last_task=call is calls[-1])) is None:
                 return None
             statements += found
     statements = _needed(statements, effects)
@@ -77,6 +77,33 @@ def _docstring(calls: Sequence[Call]) -> str:
     return f'"""{text}\n"""' if "\n" in text or text.endswith('"') else f'"""{text}"""'
 
 
+def _what_ran(failed: Cell, later: Sequence[Cell]) -> str | None:
+    """The statements before the one that failed, unless later cells repeat them all. None if that is not known."""
+    if failed.error in (REFUSED, OVERTAKEN) or (tree := parse(failed.code)) is None:
+        return ""
+    if rejection_in(failed.error):
+        ran = list(takewhile(lambda each: "answer" not in names_in(each), tree.body))
+    elif (line := _failed_line(failed, tree)) is None:
+        return None
+    else:
+        ran = [each for each in tree.body if (each.end_lineno or 0) < line]
+    again = {ast.dump(each) for cell in later if (other := parse(cell.code)) for each in other.body}
+    if all(ast.dump(each) in again or _only_shows(each) for each in ran):
+        return ""
+    return "\n".join(map(ast.unparse, ran))
+
+
+def _failed_line(cell: Cell, tree: ast.Module) -> int | None:
+    """An error has only its last frames, which may all lie in functions."""
+    lines = cell.code.split("\n")
+    for number, source in re.findall(r"^line (\d+): (.{0,80})", cell.error or "", re.M)[:1]:
+        holders = [each for each in tree.body if each.lineno <= int(number) <= (each.end_lineno or 0)]
+        is_one_of_its_own = len(holders) == 1 and lines[int(number) - 1].strip().startswith(source.strip())
+        if is_one_of_its_own and not isinstance(holders[0], ast.FunctionDef):
+            return int(number)
+    return None
+
+
 def _statements_in(code: str, inputs: Sequence[str], *, is_last_task: bool) -> list[_Statement] | None:
     if (tree := parse(code)) is None:
         return None
@@ -88,7 +115,8 @@ def _statements_in(code: str, inputs: Sequence[str], *, is_last_task: bool) -> l
         before = ast.dump(node)
         changed = _AsFunctionBody(inputs).visit(node)
         if isinstance(changed, ast.Return) and not is_last_task:  # Only its effects still count.
-            return [*statements, _Statement.of(ast.Expr(changed.value or ast.Constant(None)))]
+            unread = ast.Assign([ast.Name("earlier_answer", ast.Store())], changed.value or ast.Constant(None))
+            return [*statements, _Statement.of(unread)]
         if not is_last_task and _returns(changed):
             return None
         is_as_written = has_own_lines and ast.dump(changed) == before and _can_be_indented(changed)
@@ -157,6 +185,8 @@ def _needed(statements: list[_Statement], effects: Collection[str]) -> list[_Sta
                 each = _Statement.of(ast.Expr(value))
             case ast.Assign([ast.Name(name)], ast.Name(same)) if name == same:
                 continue
+            case ast.Assign([ast.Name(name)]) | ast.FunctionDef(name):
+                read.discard(name)  # What it held before is not read after this.
             case _ if _only_shows(node) and not has_effect:
                 continue
         kept.append(each)

@@ -9,11 +9,13 @@ Profile = Mapping[str, Any]
 
 _GROUPS = {"columns": "column", "sheets": "sheet", "tables": "table", "fields": "field", "newest": "newest file"}
 _TEXTS = ("kind", "type", "form", "decimal")
-_FIGURES = ("rows", "repeated", "empty", "negative", "size", "spread", "others")
+_FIGURES = ("rows", "levels", "repeated", "empty", "negative", "size", "spread", "others")
 _LISTS = ("values", "usual", "suffixes", "variants")
 _SHARES = {"empty": 0.4, "negative": 0.6, "repeated": 0.25}
 """How far each may move."""
 _STANDARD_ERRORS = 3
+_ROWS_TO_EXPECT_NO_GAPS = 50
+_FEW_GAPS = 0.15
 _TIMES = 20
 _MANY_ROWS = 1_000
 
@@ -30,8 +32,10 @@ def differences(name: str, expected: Profile, found: Profile, rows: float = _MAN
         rows = max(min(found["rows"], expected.get("rows", _MANY_ROWS)), 1)
     if expected.get("rows") and found.get("rows") == 0:
         return [Difference(f"{name} has no rows", False)]
+    if expected.get("suffixes") and found.get("levels") == 0:
+        return [Difference(f"{name} has no files", False)]
     if expected.get("kind", found.get("kind")) != found.get("kind"):
-        return [Difference(f"{name} was of the kind {expected['kind']}, and is now {found.get('kind')}", False)]
+        return [Difference(f"{name} was of the kind {expected['kind']!r}, and is now {found.get('kind')!r}", False)]
     result = [Difference(f"{name} {change}", False) for change in _changes(expected, found, rows)]
     for key, noun in _GROUPS.items():
         if key in expected:
@@ -70,6 +74,8 @@ def _problem_in_key(key: str, value: Any, place: str) -> str | None:
         return None if isinstance(value, str) else f"{place} must be text"
     if key in _FIGURES:
         return None if type(value) in (int, float) and 0 <= value <= 1e300 else f"{place} must be a number, 0 or more"
+    if key == "total_row":
+        return None if isinstance(value, bool) else f"{place} must be true or false"
     if key in _LISTS:
         is_texts = isinstance(value, list) and all(isinstance(item, str) for item in value)
         return None if is_texts else f"{place} must be a list of texts"
@@ -93,7 +99,7 @@ def _in_group(owner: str, noun: str, expected: Profile, found: Profile, rows: fl
             yield from differences(place, part, found[new_name], rows)
         else:
             yield Difference(f"{place} is missing", is_structural)
-    if not renamed:
+    if not renamed and is_structural:
         yield from (Difference(f"{owner} has the new {noun} {name}", is_structural) for name in added)
     before = [name for name in expected if name in found]
     now = [name for name in found if name in expected]
@@ -117,6 +123,10 @@ def _changes(old: Profile, new: Profile, rows: float) -> Iterator[str]:
             yield f"has values about {float(f'{ratio:.1g}'):,.0f} times as {word} as before"
     if "suffixes" in shared and (added := set(new["suffixes"]) - set(old["suffixes"])):
         yield f"has a new kind of file: {', '.join(sorted(added))}"
+    if "levels" in shared and new["levels"] > old["levels"]:
+        yield "has files at more levels of folders than before"
+    if old.get("total_row") is False and new.get("total_row"):
+        yield "now ends in a row of totals"
     if old.get("values") and "distinct" in new:
         yield from _changed_values(old, new)
 
@@ -129,6 +139,8 @@ def _has_moved(key: str, old: float, new: float, rows: float) -> bool:
         return new - old > _SHARES[key] and (old == 0 or is_beyond_chance)
     if key == "empty" and new < old:
         return False
+    if key == "empty" and old == 0 and rows >= _ROWS_TO_EXPECT_NO_GAPS:
+        return new > _FEW_GAPS
     return change == 1 or (is_beyond_chance and (change > _SHARES[key] or new == 1))
 
 

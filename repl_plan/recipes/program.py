@@ -124,7 +124,7 @@ class RecipeProgram(Source):
     async def _before_first_cell(self, tree: Tree, call: OpenCall) -> None:
         recipe, on_drift = self._recipe, self._use.on_drift
         if reason := recipe.header.not_tried:
-            text = f"{recipe.name} was never tried, since {reason}; check its answer, then remove not_tried from it"
+            text = f"{recipe.name} was not fully tried, since {reason}; check its answer, then remove not_tried from it"
             tree.emit(events.Notice(text=text, is_warning=True))
         if tree.repls.inputs and not (recipe.header.inputs or on_drift == "accept"):
             tree.emit(
@@ -191,6 +191,8 @@ def _repair_of(before: Recipe, code: str) -> Recipe:
     repair = Recipe.parse(with_header_of(before.text, code), before.name)
     if repair.parameters != before.parameters or not set(repair.tools) <= set(before.tools):
         raise UsageError("it changed the parameters of main, or the tools")
+    if lost := sorted(before.outputs - set(repair.literals)):
+        raise UsageError(f"it no longer writes {lost[0]!r}")
     if ast.dump(repair.tree) == ast.dump(before.tree):
         raise UsageError("it changed nothing")
     return repair

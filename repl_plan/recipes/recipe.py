@@ -25,6 +25,7 @@ GIVEN_NAMES = (
 
 _CALL_OF_MAIN = "\nanswer(main("
 _SQL_TEXT = re.compile(r"'((?:[^']|'')+)'")
+_WRITERS = ("to_excel", "to_csv", "ExcelWriter", "create_sheet", "add_worksheet", "save", "savefig")
 _LARGEST = 1_000_000
 
 
@@ -77,7 +78,20 @@ class Recipe:
         attributes = {each.attr for each in nodes if isinstance(each, ast.Attribute)}
         keywords = {each.arg for each in nodes if isinstance(each, ast.keyword) and each.arg}
         columns = {name for profile in self.header.inputs.values() for name in names_in(profile)}
-        return {*self.literals, *attributes, *keywords, *columns}
+        labels = {text for each in nodes if is_declaration(each) for text in literals_in(each)}
+        return {*self.literals, *attributes, *keywords, *columns} - labels
+
+    @property
+    def outputs(self) -> set[str]:
+        """The files and sheets that it writes, as far as its code names them."""
+        found: set[str] = set()
+        for node in ast.walk(self.tree):
+            match node:
+                case ast.Call(ast.Attribute(attr=method)) if method in _WRITERS:
+                    found.update(text for each in (*node.args[:2], *node.keywords) for text in literals_in(each))
+                case ast.Assign([ast.Attribute(attr="title")], ast.Constant(str(title))):
+                    found.add(title)
+        return found
 
     @property
     def tools(self) -> list[str]:

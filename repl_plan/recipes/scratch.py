@@ -1,17 +1,18 @@
 """A trial's working folder: the run's own as it was before the run, without the inputs, and safe to write."""
 
 import os
+import zipfile
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from repl_plan._util.folders import parents_of
 from repl_plan.workspace.log import open_log
 from repl_plan.workspace.states import State, digest_of, is_bytecode
 
-_STAMPED = (".png", ".jpg", ".jpeg", ".svg", ".pdf", ".docx", ".pptx", ".zip", ".gz", ".parquet", ".db", ".sqlite")
-"""Such a file holds the time or other incidental bytes, so only its presence is compared."""
+_STAMPED = (".svg", ".pdf", ".zip", ".gz", ".db", ".sqlite")
+"""Such a file holds the time or other incidental bytes, so two that differ may say the same."""
+_OFFICE = (".xlsx", ".docx", ".pptx")
 
 
 @dataclass(frozen=True)
@@ -61,39 +62,51 @@ def fill(scratch: Path, folder: Path, written: Mapping[str, Written], inputs: Co
     fill_one(folder)
 
 
-def difference_in_files(scratch: Path, folder: Path, written: Mapping[str, Written]) -> str | None:
+@dataclass
+class Compared:
+    difference: str | None = None
+    unknown: str | None = None
+    """Why a file that the trial wrote cannot be compared with the run's."""
+
+
+def compare_files(scratch: Path, folder: Path, written: Mapping[str, Written]) -> Compared:
+    compared = Compared()
     for name, change in written.items():
-        path = Path(name)
+        path, after = Path(name), change.after
         if not path.is_relative_to(folder) or ".git" in path.parts:
             continue
         relative = path.relative_to(folder)
-        made = scratch / relative
-        if change.after.kind == "absent" and os.path.lexists(made):
-            return f"it does not remove {relative}, as the run did"
-        if change.after.kind == "file" and (made.is_symlink() or not made.is_file()):
-            return f"it does not write {relative}, as the run did"
-        if change.after.kind == "file" and not _is_same(made, path, change.after):
-            return f"the {relative} that it writes differs from the run's"
-    return None
+        made, suffix = scratch / relative, path.suffix.lower()
+        if after.kind == "absent" and os.path.lexists(made):
+            return Compared(f"it does not remove {relative}, as the run did")
+        if after.kind != "file" or _has_content(made, after):
+            continue
+        if made.is_symlink() or not made.is_file():
+            return Compared(f"it does not write {relative}, as the run did")
+        if suffix in _STAMPED or after.is_stamped:
+            compared.unknown = f"its {relative} cannot be compared with the run's"
+        elif suffix in _OFFICE and not _has_content(path, after):
+            compared.unknown = f"the run's own {relative} was no longer there to compare"
+        elif suffix not in _OFFICE or _essence(made) != _essence(path):
+            return Compared(f"the {relative} that it writes differs from the run's")
+    return compared
 
 
-def _is_same(made: Path, original: Path, after: State) -> bool:
-    if made.suffix.lower() in _STAMPED or after.is_stamped or digest_of(made.read_bytes()) == after.content:
-        return True
-    if made.suffix.lower() != ".xlsx":
-        return False
-    if not (original.is_file() and digest_of(original.read_bytes()) == after.content):
-        return True  # The run's own workbook is gone, so there are no values to compare.
-    return _values_in(made) == _values_in(original)
+def _has_content(path: Path, state: State) -> bool:
+    return path.is_file() and not path.is_symlink() and digest_of(path.read_bytes()) == state.content
 
 
-def _values_in(workbook: Path) -> dict[str, list[Any]] | None:
+def _essence(document: Path) -> object:
+    """A workbook's values and its count of charts and pictures, or another document's parts without its dates."""
     import openpyxl
 
     try:
-        with workbook.open("rb") as file:
-            return {
-                sheet.title: list(sheet.values) for sheet in openpyxl.load_workbook(file, read_only=True).worksheets
-            }
+        with zipfile.ZipFile(document) as parts, document.open("rb") as file:
+            if document.suffix.lower() != ".xlsx":
+                texts = (part for part in parts.infolist() if part.filename.endswith(".xml"))
+                return {part.filename: part.CRC for part in texts if not part.filename.startswith("docProps/")}
+            drawn = [name for name in parts.namelist() if name.startswith(("xl/charts/chart", "xl/media/"))]
+            sheets = openpyxl.load_workbook(file, read_only=True).worksheets
+            return len(drawn), {sheet.title: list(sheet.values) for sheet in sheets}
     except Exception:  # A cell may have written anything under that name.
-        return None
+        return document.read_bytes()

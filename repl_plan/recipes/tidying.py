@@ -28,10 +28,15 @@ def tidied(code: str, name: str, tools: Collection[str], declarations: Mapping[s
         raise UsageError(f"it reads {undefined[0]}, and does not define it")
     code = _ruff(_ruff(code, "check", "--exit-zero", "--fix", "--extend-select", "I", "--fixable", _FIXED), "format")
     if rules := sorted({finding["code"] for finding in _findings(code)}):  # Matters of style, which a person may mend.
-        code = _ruff(
-            _inserted(code, _end_of_docstring(code, name), ["", f"# ruff: noqa: {', '.join(rules)}"]), "format"
-        )
+        code = _ruff(_inserted(code, _end_of_docstring(code, name), ["", *_waiver(rules)]), "format")
     return code
+
+
+def _waiver(rules: list[str]) -> list[str]:
+    why = (
+        ["# A function whose body is `...` is answered by a model, so the dots must stay."] if "PIE790" in rules else []
+    )
+    return [*why, f"# ruff: noqa: {', '.join(rules)}"]
 
 
 def _undefined(code: str, name: str) -> list[str]:

@@ -5,7 +5,7 @@ import re
 import tempfile
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +35,15 @@ from repl_plan.runtime.tree import Task, Tree
 from repl_plan.settings import Settings
 
 
+@dataclass(frozen=True)
+class Verdict:
+    problem: str | None = None
+    is_error: bool = False
+    """The code failed, where another problem is that it did something else."""
+    unknown: str | None = None
+    """What could not be compared."""
+
+
 class Trial:
     """Each use has a new kernel and a new scratch folder."""
 
@@ -43,11 +52,7 @@ class Trial:
         self._files = files
         self._folder = Path(past.header.folder)
         self._settings = settings
-        self._written = scratch.written_by(files.folders)
-
-    @property
-    def has_written(self) -> bool:
-        return bool(self._written)
+        self.written = scratch.written_by(files.folders)
 
     async def profiles(self, named: Sequence[str]) -> dict[str, Profile]:
         """Of the run's inputs."""
@@ -56,7 +61,7 @@ class Trial:
         async with self._tree(RecordedResults(self._past), []) as (tree, _):
             return await tree.kernel.profiles(list(self._past.header.input_names), list(named))
 
-    async def problem_with(self, recipe: Recipe, expected: Any) -> str | None:
+    async def verdict_on(self, recipe: Recipe, expected: Any) -> Verdict:
         """`expected` is the run's answer."""
         tools, seen = RecordedResults(self._past), list[events.Event]()
         async with self._tree(tools, seen, recipe) as (tree, folder):
@@ -67,16 +72,17 @@ class Trial:
                 error, answer = None, None
             except LimitReached as limit:
                 error, answer = str(limit), None
-            files = scratch.difference_in_files(folder, self._folder, self._written)
+            files = scratch.compare_files(folder, self._folder, self.written)
         if tools.unknown:
-            return f"it calls {one_line(tools.unknown[0], 200)}, which the run did not, or not so often"
+            return Verdict(f"it calls {one_line(tools.unknown[0], 200)}, which the run did not, or not so often", True)
         if error:
-            return error
+            return Verdict(error, is_error=True)
         if not is_same_answer(answer, expected):
-            return f"it answers {one_line(repr(answer), 300)}, and the run answered {one_line(repr(expected), 300)}"
+            now, then = (one_line(repr(each), 300) for each in (answer, expected))
+            return Verdict(f"it answers {now}, and the run answered {then}")
         if _actions(seen) != _actions(self._past.history):
-            return "it takes other actions than the run did"
-        return files or _left_out(tools, recipe)
+            return Verdict("it takes other actions than the run did")
+        return Verdict(files.difference or _left_out(tools, recipe), unknown=files.unknown)
 
     @asynccontextmanager
     async def _tree(
@@ -122,7 +128,7 @@ class Trial:
         header, settings = self._past.header, self._settings
         readable = [path for path in (*settings.allow_read, *settings.allow_write) if Path(path).exists()]
         if self._folder.is_dir() and not why_withheld(self._folder, folders.home().resolve()):
-            scratch.fill(folder, self._folder, self._written, {*header.input_files, *header.input_paths})
+            scratch.fill(folder, self._folder, self.written, {*header.input_files, *header.input_paths})
             readable.append(str(self._folder))
         closed = replace(settings, sandbox="auto", allow_net=False, allow_write=(), allow_read=tuple(readable))
         sandbox = able_to_read(plan_sandbox(closed, folder, _unsaid), header.input_paths, header.input_files, _unsaid)

@@ -4,12 +4,14 @@ import os
 import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from datetime import date
 from itertools import chain
 from pathlib import Path
 
 from repl_plan import events
 from repl_plan._util.concurrency import call_off_loop
 from repl_plan._util.credentials import masked
+from repl_plan._util.folders import is_within
 from repl_plan._util.text import one_line
 from repl_plan.errors import ReplPlanError, UsageError
 from repl_plan.journal.run_tree import RunTree
@@ -22,7 +24,7 @@ from repl_plan.recipes.drafts import draft, inputs_read
 from repl_plan.recipes.header import Profile, without_header
 from repl_plan.recipes.recipe import GIVEN_NAMES, Recipe, text_in_cell
 from repl_plan.recipes.tidying import tidied
-from repl_plan.recipes.trial import Trial
+from repl_plan.recipes.trial import Trial, Verdict
 from repl_plan.replay.stated import states_answer
 
 Ask = Callable[..., Awaitable[str]]
@@ -62,7 +64,7 @@ class Writer:
         constants = CopiedConstants(self._past, [name for each in profiles.values() for name in drift.names_in(each)])
         code = first = self._draft()
         needed = inputs_read(first or "", self._inputs)
-        problem = "its cells are not plain Python"
+        problem = "its cells do not make one plain function"
         for tries in range(TRIES + 1):
             if tries:
                 self._notify(f"the model writes the recipe, since {one_line(problem, 300)}")
@@ -70,10 +72,11 @@ class Writer:
             if code is None:
                 continue
             try:
-                code = await call_off_loop(tidied, without_header(code), _NAME, self._tools, self._declarations)
+                code = constants.without_copied_comments(without_header(code))
+                code = await call_off_loop(tidied, code, _NAME, self._tools, self._declarations)
                 recipe = Recipe.parse(code, _NAME)
                 self._check(recipe, needed, constants)
-                return await self._tried(recipe, is_draft=not tries)
+                return await self._tried(recipe)
             except UsageError as flaw:
                 problem = str(flaw)
         raise CannotSave(f"nothing was saved: after {TRIES} tries by the model, {one_line(problem, 700)}")
@@ -112,35 +115,48 @@ class Writer:
         read = inputs_read(recipe.text, self._inputs)
         if unread := [name for name in needed if name not in read] or (self._inputs if not read else []):
             raise UsageError(f"it does not read the input {unread[0]}")
-        has_effects = self._trial.has_written or recipe.tools or self._past.every(events.Acted)
+        has_effects = self._trial.written or recipe.tools or self._past.every(events.Acted)
         if self._inputs and not has_effects and states_answer(recipe.main):
             raise UsageError("it states its answer, and does not compute it")
 
-    async def _tried(self, recipe: Recipe, *, is_draft: bool) -> Code:
-        problem = await self._trial.problem_with(recipe, self._calls[-1].answer)
-        has_dead_ends = is_draft and any(cell.error for call in self._calls for cell in call.cells)
-        excuse = self._excuse(recipe) if problem and not has_dead_ends else ""
-        if problem and not excuse:
-            raise UsageError(f"in its trial {problem}")
+    async def _tried(self, recipe: Recipe) -> Code:
+        verdict = await self._trial.verdict_on(recipe, self._calls[-1].answer)
+        excuse = self._excuse(recipe, verdict) if verdict.problem else verdict.unknown or ""
+        if verdict.problem and not excuse:
+            raise UsageError(f"in its trial {verdict.problem}")
         profiles = await self._trial.profiles(recipe.literals)
         if self._changed_input():
-            profiles |= self._past.header.profiles
+            profiles |= {name: self._with_outputs(each) for name, each in self._past.header.profiles.items()}
         return Code(recipe.text, {name: profiles[name] for name in inputs_read(recipe.text, self._inputs)}, excuse)
 
-    def _excuse(self, recipe: Recipe) -> str:
-        """Why a right recipe may fail its trial."""
+    def _with_outputs(self, profile: Profile) -> Profile:
+        """A job that writes into its input folder will find those kinds of file there next time."""
+        if "suffixes" not in profile:
+            return profile
+        own = (Path(path) for path in self._trial.written if is_within(path, self._past.header.input_paths))
+        return profile | {"suffixes": sorted({*profile["suffixes"], *(path.suffix[1:].lower() for path in own)} - {""})}
+
+    def _excuse(self, recipe: Recipe, verdict: Verdict) -> str:
+        """Why a right recipe may fail its trial in that way."""
         if self._changed_input():
             return "an input had changed since the run"
-        if any(mark.kind == "connection" for mark in self._past.every(events.Marked)):
-            return "it needs the network"
-        return "it needs the clock" if _CLOCK.search(recipe.text) and _CLOCK.search(self._cells) else ""
+        if verdict.is_error:
+            has_connected = any(mark.kind == "connection" for mark in self._past.every(events.Marked))
+            return "it needs the network" if has_connected else ""
+        clocks = set(_CLOCK.findall(recipe.text)) & set(_CLOCK.findall(self._cells))
+        if date.fromtimestamp(self._began) == date.today():
+            clocks.discard("today")
+        return "it needs the clock" if clocks else ""
+
+    @property
+    def _began(self) -> float:
+        return self._past.every(events.RunStarted)[0].at
 
     def _changed_input(self) -> bool:
         """Of a `Path`, a run keeps only the name."""
-        began = self._past.every(events.RunStarted)[0].at
         paths = [Path(each) for each in self._past.header.input_paths]
         every = chain(paths, *(path.rglob("*") for path in paths if path.is_dir()))
-        return any(not os.path.lexists(path) or path.lstat().st_ctime > began for path in every)
+        return any(not os.path.lexists(path) or path.lstat().st_ctime > self._began for path in every)
 
 
 def _is_absolute_path(text: str) -> bool:

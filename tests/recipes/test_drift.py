@@ -1,3 +1,5 @@
+import copy
+import random
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -59,3 +61,24 @@ def test_a_database_is_read(tmp_path: Path) -> None:
         WEEK.to_sql("sales", database, index=False)
     assert names_in(profile_of(tmp_path / "a.db", NAMED)) == {"sales", *WEEK}
     assert profile_of(tmp_path / "gone.csv", NAMED) == {"kind": "unreadable"}
+
+
+def test_a_row_of_totals_and_new_gaps_are_seen() -> None:
+    long = pd.DataFrame({"name": [f"n{n}" for n in range(100)], "euros": range(1, 101)})
+    with_total = pd.concat([long, pd.DataFrame({"name": ["Total"], "euros": [5050]})])
+    assert [each.text for each in compare(long, with_total)] == ["tickets now ends in a row of totals"]
+    [gaps] = compare(long, long.assign(euros=long.euros.mask(long.euros > 70)))
+    assert gaps.text == "the column euros of tickets was 0% empty, and is now 30%"
+
+
+def test_a_profile_that_a_person_edited_is_refused_or_compared() -> None:
+    chance, found = random.Random(0), profile_of(WEEK, NAMED)
+    keys = ["rows", "size", "spread", "empty", "negative", "repeated", "values", "usual", "others", "type", "columns"]
+    compared = 0
+    for _ in range(500):
+        edited = copy.deepcopy(to_keep(found))
+        part = chance.choice([edited, *edited["columns"].values()])
+        part[chance.choice(keys)] = chance.choice([0, 7, 1e-300, 1e300, -1, "x", [], ["Oslo"], {}, {"a": {}}, True])
+        if problem_in(edited) is None:
+            compared += all(each.text for each in differences("tickets", edited, found))
+    assert compared > 50

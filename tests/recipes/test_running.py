@@ -154,3 +154,12 @@ def test_a_recipe_plays_an_environments_episodes():
     done = cli("eval", "door.py:Door", "--recipe", "say.py", "--limit", 2, "--workers", 1, "--out", "r.jsonl")
     episodes = [json.loads(line)["result"] for line in Path("r.jsonl").read_text().splitlines()[1:]]
     assert [(each["success"], each["model_calls"]) for each in episodes] == [(True, 0)] * 2, done.stderr
+
+
+def test_a_repair_keeps_the_sheets_that_the_recipe_writes():
+    code = TOTAL.replace("    return {", "    table[['euros']].to_excel('r.xlsx', sheet_name='Sums')\n    return {")
+    Path("weekly.py").write_text(code)
+    mended = code.replace("(orders))", "(orders)).rename(columns={'amount': 'euros'})")
+    model = author(mended.replace("Sums", "Totals"), mended)
+    assert repl_plan.run("weekly.py", inputs={"orders": RENAMED}, mend=True, model=model).model_calls == 2
+    assert "Sums" in Path("weekly.py").read_text()

@@ -2,13 +2,14 @@
 
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
 
 import repl_plan
 from repl_plan import ReplPlanError, ScriptModel, UsageError
-from tests.learning.labelling import JOB, Labeller, right, tickets
+from tests.learning.labelling import JOB, TOPIC, Labeller, right, tickets
 from tests.recipes.support import READ, WEEK_1, WEEK_2, author, orders, rerun, saved, solved
 from tests.support import cli, replies
 
@@ -52,6 +53,8 @@ def test_work_that_a_failed_cell_did_is_kept_and_a_copied_value_must_be_called_a
     [
         ("answer({c: int(table[table.city == c].euros.sum()) for c in ['Lyon', 'Graz']})", "'Lyon', 'Graz'"),
         ("answer(f'Net {table.euros.sum()}. No order is above 500.')", "copied from the data: 500"),
+        ("answer(f'Net {table.euros.sum()}. There are no gaps or repeats in it.')", "There are no gaps"),
+        ("answer(table.drop(index=2).euros.sum())", "index=2"),
         ("answer('yes')", "does not read the input orders"),
     ],
 )
@@ -112,7 +115,7 @@ def test_a_recipe_whose_folder_has_changed_says_that_it_was_not_tried():
     Path("sales/b.csv").write_text(orders("1,2", header="a,b"))
     text = saved(run)
     assert "not_tried" in text.split("\n")[3] and "euros" in text
-    assert "was never tried" in rerun(sales=Path("sales")).warnings[0]
+    assert "was not fully tried" in rerun(sales=Path("sales")).warnings[0]
 
 
 def test_a_conversation_is_saved_whole_with_its_children_declared():
@@ -143,3 +146,26 @@ def test_a_file_of_the_users_is_not_replaced():
     Path("weekly.py").write_text("# mine")
     with pytest.raises(UsageError, match="did not write"):
         repl_plan.save(solved("answer(1 + 1)"), "weekly.py", model=author())
+
+
+def test_the_lines_of_a_failed_cell_that_ran_are_kept_though_this_week_shows_no_difference():
+    cells = READ + "\ntable = table[table.status != 'void']\ntable.typo", "answer(table.euros.sum())"
+    saved(solved(*cells, inputs={"orders": WEEK_1}))
+    assert rerun(orders=WEEK_2.replace("cancelled", "void")).answer == 40
+
+
+def test_a_workbook_that_could_not_be_compared_is_not_called_tried_and_a_comment_keeps_no_data():
+    run = solved(
+        READ + "\n# Lyon has the 500.\ntable.to_excel('r.xlsx')\nanswer(len(table))", inputs={"orders": WEEK_1}
+    )
+    assert "not_tried" not in (text := saved(run)) and "Lyon" not in text
+    Path("r.xlsx").unlink()
+    time.sleep(1)  # Or the two workbooks have the same date in them, and so the same bytes.
+    assert "r.xlsx was no longer there" in saved(run)
+
+
+def test_a_label_that_is_absent_next_week_is_no_drift():
+    main = TOPIC + "from collections import Counter\nanswer(dict(Counter(parallel(topic, tickets))))"
+    with Labeller(main=main) as model:
+        saved(model.solve(tickets(4)).result.run)
+        assert repl_plan.run("weekly.py", inputs={"tickets": ["refund 9"]}, **model.settings).answer == {"billing": 1}

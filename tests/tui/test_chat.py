@@ -232,3 +232,11 @@ async def test_save_keeps_a_file_that_the_conversation_wrote():
         await user.sees("model call")
         await user.says("/save out.txt", "itself")
     assert Path("out.txt").read_text() == "mine"
+
+
+async def test_save_makes_a_recipe_of_the_conversation():
+    folder = find_run(play("answer(len(text))", inputs={"text": "abc"}).result.run)
+    async with chatting(Talker(), folder, size=(200, 24)) as user:
+        await user.sees("model call")
+        await user.says("/save count.py", "In its trial it did the same.")
+    assert "def main(text):\n    return len(text)" in Path("count.py").read_text()

@@ -1,6 +1,7 @@
 """What an input looks like, without its data, for a recipe's header."""
 
 import json
+import math
 import re
 import sqlite3
 from collections import Counter
@@ -22,6 +23,7 @@ _MAX_BYTES = 20_000_000
 _MAX_ROWS = 100_000
 _TABLE_SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".xlsx", ".xls", ".ods", ".parquet", ".db", ".sqlite")
 _DECIMAL = re.compile(r'(?<![^,;\t"\n])-?\d+(\.)\d+(?![^,;\t"\r\n])|(?<=[;\t"])-?\d+(,)\d\d?(?![^;\t"\r\n])')
+_FEWEST_SUMMED = 4
 _MOSTLY = 0.8
 _USUAL_FROM = 6
 """A value with this many rows will hardly be absent by chance."""
@@ -66,7 +68,7 @@ def _text(text: str, named: set[str]) -> dict[str, Any]:
     reading = table_in_text(text)
     if not reading:
         return {"kind": "text"}
-    profile = _table(reading.value, named)
+    profile = _table(reading.value, named) | {"kind": "table in a text"}
     # The reader may parse the dates, but the recipe's code sees them as they are written.
     cells = re.split(r'[,;\t"\r\n]', text[:100_000])
     if form := _dates([match for cell in cells if (match := _DATE.fullmatch(cell))]).get("form"):
@@ -83,7 +85,8 @@ def _files(paths: list[Path], named: set[str]) -> dict[str, Any]:
     newest = {path.suffix.lower(): path for path in files}
     tables = {suffix[1:]: profile_of(newest[suffix], named) for suffix in _TABLE_SUFFIXES if suffix in newest}
     suffixes = sorted(suffix[1:] for suffix in newest if re.fullmatch(r"\.[a-z][a-z0-9]{0,7}", suffix))
-    return {"kind": "files", "suffixes": suffixes, "newest": tables}
+    depths = {len(path.parts) for path in files}
+    return {"kind": "files", "suffixes": suffixes, "levels": len(depths), "newest": tables}
 
 
 def _file(path: Path, named: set[str]) -> dict[str, Any]:
@@ -109,11 +112,18 @@ def _table(frame: Any, named: set[str]) -> dict[str, Any]:
     names = distinct(frame.columns)
     columns = {name: _column(column, named) for name, (_, column) in zip(names, frame.items(), strict=True)}
     profile: dict[str, Any] = {"kind": "table", "rows": len(frame), "columns": columns}
+    profile["total_row"] = len(frame) > _FEWEST_SUMMED and any(_ends_in_its_sum(each) for _, each in frame.items())
     if len(frame):
         with suppress(TypeError):  # Cells that hold lists cannot be hashed.
             # One repeated row may be chance, and would be a large share of a small table.
             profile["repeated"] = round(max(int(frame.duplicated().sum()) - 1, 0) / len(frame), 2)
     return profile
+
+
+def _ends_in_its_sum(column: Any) -> bool:
+    if column.dtype.kind not in "iuf" or (column.iloc[:-1] > 0).sum() < _FEWEST_SUMMED:
+        return False
+    return math.isclose(float(column.iloc[:-1].sum()), float(column.fillna(0).iloc[-1]), rel_tol=1e-6)
 
 
 def _column(column: Any, named: set[str]) -> dict[str, Any]:

@@ -29,6 +29,7 @@ write:
 - |
   Turn this work into a recipe: a Python file that does the same job on next week's inputs. It has `def main({{ inputs | join(", ") }}):`, which returns the answer.
   Leave out dead ends and prints. It must give the last task's answer and write the same files, from its parameters. Use no absolute path.
+  Next week has other values and another number of rows. So compute each position and each finding about the data, or leave it out.
   {% if declarations %}
   Keep these declarations exactly as they are, at the top of the file. A model answers their calls.
 
@@ -58,7 +59,7 @@ write:
   {% endfor %}
   {% if copied %}
 
-  These were copied from the data: {{ copied | join(", ") | clip(limit) }}. Compute each from the inputs, or leave it out. If one is a rule that holds every week, keep it, and end its line with `# rule: ` and the reason.
+  These were copied from the data: {{ copied | join(", ") | clip(limit) }}. Compute each from the inputs, or leave it out. If one is a rule or a wording that holds every week, keep it, and end its line with `# rule: ` and the reason.
   {% endif %}
   {% if attempt %}
 
@@ -81,5 +82,5 @@ mend:
   Today's inputs:
   {{ inputs | clip(limit) }}
 
-  Change as little as you can, so that it does the same job rightly on inputs like today's. Keep the parameters of `main` and every declaration. The answer must keep its form, with the same names of columns, sheets and keys{% if shape %}: {{ shape }}{% endif %}.
+  Change as little as you can, so that it does the same job rightly on inputs like today's. Keep the parameters of `main` and every declaration. The answer must keep its form, with the same names of columns, sheets, keys and files{% if shape %}: {{ shape }}{% endif %}.
   Copy no value from the data. Reply with the whole file, in one Python block. If the inputs cannot serve this job, reply with no code, and say why.
