@@ -5,7 +5,7 @@ import re
 import textwrap
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import takewhile, zip_longest
 from typing import Any
 
 from repl_plan._util.syntax import bound_by, names_in, needed_by, parse
@@ -109,7 +109,7 @@ def _statements_in(code: str, inputs: Sequence[str], *, is_last_task: bool) -> l
         return None
     statements: list[_Statement] = []
     lines, end = code.split("\n"), 0
-    for node, following in zip(tree.body, [*tree.body[1:], None], strict=True):
+    for node, following in zip_longest(tree.body, tree.body[1:]):
         has_own_lines = node.lineno > end and (following is None or following.lineno > (node.end_lineno or 0))
         text, end = "\n".join(lines[end : node.end_lineno]).strip("\n"), node.end_lineno or 0
         before = ast.dump(node)

@@ -33,7 +33,7 @@ def test_clean_cells_need_no_model_and_lose_their_dead_ends():
         READ + "\nprint(table.head())",
         "import os\nunused = table.describe()\n# By city.\nsums = table.groupby('city').euros.sum()",
     )
-    text = saved(solved(*cells, "answer(sums)", inputs={"orders": WEEK_1}))
+    text = saved(solved("oops", *cells, "# Nothing.\npass", "answer(sums)", inputs={"orders": WEEK_1}))
     assert passes_ruff() and "# By city." in text
     assert not any(each in text for each in ("print", "unused", "import os", "Lyon", "500", str(Path.cwd())))
     result = rerun(orders=WEEK_2)
