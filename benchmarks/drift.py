@@ -21,6 +21,7 @@ Rows = list[list[str]]
 """The first is the header."""
 
 FEWEST_ROWS = 12
+SAMPLES = 5
 NUMBER = re.compile(r"-?\d+(\.\d+)?")
 
 
@@ -75,6 +76,9 @@ def trials(path: Path) -> Iterator[tuple[str, list[str]]]:
         return
     pairs = [("false stops on a random sample", old, new)]
     pairs.append(("false stops on the next slice", [header, *rows[:half]], [header, *rows[half:]]))
+    for number in range(1, SAMPLES):
+        other = random.Random(number).sample(rows, len(rows))
+        pairs.insert(0, (pairs[0][0], [header, *other[:half]], [header, *other[half:]]))
     for kind, before, now in [*pairs, *planted(old, new, "".join(named) or "?", chance)]:
         found = differences("the table", to_keep(profile(before, named)), profile(now, named))
         yield kind, [each.text for each in found]

@@ -82,3 +82,10 @@ def test_a_profile_that_a_person_edited_is_refused_or_compared() -> None:
         if problem_in(edited) is None:
             compared += all(each.text for each in differences("tickets", edited, found))
     assert compared > 50
+
+
+def test_one_new_value_is_seen_in_a_long_text() -> None:
+    text = "n,city\n" + "".join(f"{n},{NAMED[n % 3 % 2]}\n" for n in range(5_000))
+    assert compare(text[: text.index("\n1800,")], text) == []
+    [new] = compare(text, text.replace("\n4321,Graz", "\n4321,Oslo"))
+    assert "held only Graz, Lyon" in new.text

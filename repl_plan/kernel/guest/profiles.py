@@ -1,5 +1,6 @@
 """What an input looks like, without its data, for a recipe's header."""
 
+import io
 import json
 import math
 import re
@@ -17,7 +18,8 @@ from repl_plan.kernel.guest.readers.delimited import table_in_text
 from repl_plan.kernel.input_files import InputFile
 from repl_plan.values.frames import distinct
 
-_SAMPLE = 2_000
+_SAMPLE = 1_000
+_START = 30_000
 _MAX_ENTRIES = 5_000
 _MAX_BYTES = 20_000_000
 _MAX_ROWS = 100_000
@@ -65,18 +67,39 @@ def _text(text: str, named: set[str]) -> dict[str, Any]:
             return _profile(json.loads(text), named)
         with suppress(ValueError):
             return _profile([json.loads(line) for line in text.split("\n") if line.strip()], named)
-    reading = table_in_text(text)
-    if not reading:
+    if not (profile := _long_table(text, named) or _whole_table(text, named)):
         return {"kind": "text"}
-    profile = _table(reading.value, named) | {"kind": "table in a text"}
+    profile["kind"] = "table in a text"
     # The reader may parse the dates, but the recipe's code sees them as they are written.
-    cells = re.split(r'[,;\t"\r\n]', text[:100_000])
+    cells = re.split(r'[,;\t"\r\n]', text[:_START])
     if form := _dates([match for cell in cells if (match := _DATE.fullmatch(cell))]).get("form"):
         profile["form"] = form
-    marks = Counter(match[1] or match[2] for match in _DECIMAL.finditer(text[:100_000]))
+    marks = Counter(match[1] or match[2] for match in _DECIMAL.finditer(text[:_START]))
     if marks:
         profile["decimal"] = marks.most_common(1)[0][0]
     return profile
+
+
+def _whole_table(text: str, named: set[str]) -> dict[str, Any] | None:
+    reading = table_in_text(text)
+    return _table(reading.value, named) if reading else None
+
+
+def _long_table(text: str, named: set[str]) -> dict[str, Any] | None:
+    """Our reader is thorough and slow, so it gets a sample of the lines. pandas reads all, if it finds the same."""
+    lines = text.strip("\r\n").split("\n")
+    reading = table_in_text("\n".join(lines[:: len(lines) // _SAMPLE])) if len(lines) > 2 * _SAMPLE else None
+    if reading:
+        import pandas as pd
+
+        with suppress(ValueError):
+            separator = max("\t;|,", key=lines[0].count)
+            whole = pd.read_csv(
+                io.StringIO(text), sep=separator, keep_default_na=False, na_values=[""], low_memory=False
+            )
+            if list(whole.columns) == list(reading.value.columns) and len(whole) == len(lines) - 1:
+                return _table(whole, named, sample=reading.value)
+    return None
 
 
 def _files(paths: list[Path], named: set[str]) -> dict[str, Any]:
@@ -108,9 +131,11 @@ def _database(path: Path, named: set[str]) -> dict[str, Any]:
     return {"kind": "database", "tables": tables}
 
 
-def _table(frame: Any, named: set[str]) -> dict[str, Any]:
-    names = distinct(frame.columns)
-    columns = {name: _column(column, named) for name, (_, column) in zip(names, frame.items(), strict=True)}
+def _table(frame: Any, named: set[str], sample: Any = None) -> dict[str, Any]:
+    if sample is None:
+        sample = frame.sample(_SAMPLE, random_state=0) if len(frame) > _SAMPLE else frame
+    names = enumerate(distinct(frame.columns))
+    columns = {name: _column(frame.iloc[:, index], sample.iloc[:, index], named) for index, name in names}
     profile: dict[str, Any] = {"kind": "table", "rows": len(frame), "columns": columns}
     profile["total_row"] = len(frame) > _FEWEST_SUMMED and any(_ends_in_its_sum(each) for _, each in frame.items())
     if len(frame):
@@ -126,8 +151,7 @@ def _ends_in_its_sum(column: Any) -> bool:
     return math.isclose(float(column.iloc[:-1].sum()), float(column.fillna(0).iloc[-1]), rel_tol=1e-6)
 
 
-def _column(column: Any, named: set[str]) -> dict[str, Any]:
-    sample = column.sample(_SAMPLE, random_state=0) if len(column) > _SAMPLE else column
+def _column(column: Any, sample: Any, named: set[str]) -> dict[str, Any]:
     cells = [cell for cell in sample.dropna().tolist() if str(cell).strip(" -\u2013\u2014")]
     if not cells:
         return {"empty": 1.0}
@@ -137,7 +161,8 @@ def _column(column: Any, named: set[str]) -> dict[str, Any]:
     if len(numbers) >= _MOSTLY * len(cells):
         return _numbers(numbers) | profile
     if len(dates) >= _MOSTLY * len(cells):
-        return _dates(dates) | profile
+        is_written = isinstance(cells[0], str)  # Dates that a reader has parsed have lost their form.
+        return (_dates(dates) if is_written else {"type": "date"}) | profile
     is_text = sum(bool(re.search(r"\d", str(cell))) for cell in cells) <= (1 - _MOSTLY) * len(cells)
     with suppress(TypeError):  # Cells that hold lists cannot be counted.
         profile |= _named_values(column, named)
