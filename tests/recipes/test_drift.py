@@ -66,7 +66,8 @@ def test_a_database_is_read(tmp_path: Path) -> None:
 def test_a_row_of_totals_and_new_gaps_are_seen() -> None:
     long = pd.DataFrame({"name": [f"n{n}" for n in range(100)], "euros": range(1, 101)})
     with_total = pd.concat([long, pd.DataFrame({"name": ["Total"], "euros": [5050]})])
-    assert [each.text for each in compare(long, with_total)] == ["tickets now ends in a row of totals"]
+    for pair in (long, with_total), (long.to_csv(index=False), with_total.to_csv(index=False)):
+        assert [each.text for each in compare(*pair)] == ["tickets now ends in a row of totals"]
     [gaps] = compare(long, long.assign(euros=long.euros.mask(long.euros > 70)))
     assert gaps.text == "the column euros of tickets was 0% empty, and is now 30%"
 

@@ -1,7 +1,9 @@
 """`run`: what it refuses, where it stops, and `--accept`, `--mend` and `--trust`."""
 
 import json
+import os
 import random
+import select
 from pathlib import Path
 
 import pytest
@@ -12,7 +14,7 @@ from repl_plan.recipes.header import with_values
 from repl_plan.recipes.recipe import Recipe
 from tests.learning.labelling import TOPIC, Labeller, right, tickets
 from tests.recipes.support import WEEK_1, WEEK_2, author, orders, rerun
-from tests.support import cli
+from tests.support import cli, start_cli
 
 TOTAL = """\
 import io
@@ -163,3 +165,16 @@ def test_a_repair_keeps_the_sheets_that_the_recipe_writes():
     model = author(mended.replace("Sums", "Totals"), mended)
     assert repl_plan.run("weekly.py", inputs={"orders": RENAMED}, mend=True, model=model).model_calls == 2
     assert "Sums" in Path("weekly.py").read_text()
+
+
+def test_a_terminal_is_offered_accept_and_mend(recipe):
+    Path("cents.csv").write_text(CENTS)
+    ours, theirs = os.openpty()
+    with os.fdopen(ours, "r+b", buffering=0) as terminal, os.fdopen(theirs) as its_end:
+        process = start_cli("run", recipe, "--input", "orders=cents.csv", stdin=its_end, stderr=its_end)
+        terminal.write(b"accept\n")
+        shown = b""
+        while b"repl-plan undo" not in shown and select.select([terminal], [], [], 60)[0]:
+            shown += terminal.read(10_000)
+        assert process.communicate()[0].endswith('{"total": 34000}\n')
+    assert b"--accept runs it anyway, and --mend" in shown and b"+# euros = " in shown

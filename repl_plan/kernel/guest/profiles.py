@@ -81,8 +81,11 @@ def _text(text: str, named: set[str]) -> dict[str, Any]:
 
 
 def _whole_table(text: str, named: set[str]) -> dict[str, Any] | None:
-    reading = table_in_text(text)
-    return _table(reading.value, named) if reading else None
+    if not (reading := table_in_text(text)):
+        return None
+    profile = _table(reading.value, named)
+    profile["total_row"] |= "total_row" in reading.value.attrs  # Our reader leaves it out, and the recipe's may not.
+    return profile
 
 
 def _long_table(text: str, named: set[str]) -> dict[str, Any] | None:
