@@ -5,9 +5,10 @@ import json
 import subprocess
 import sys
 import typing
-from collections.abc import Collection, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
+from repl_plan._util.syntax import bound_by, parse
 from repl_plan.errors import ReplPlanError, UsageError
 from repl_plan.recipes.recipe import CELLS, GIVEN_NAMES, Recipe
 
@@ -16,14 +17,24 @@ _FIXED = "F,I,UP"
 """Another rule's fix would take the `...` out of a declaration."""
 
 
-def tidied(code: str, name: str, tools: Collection[str], declarations: Mapping[str, str]) -> str:
+def imports_for(cells: Iterable[str], tools: Iterable[str]) -> dict[str, str]:
+    """The statement for each name that a recipe may use without having imported it."""
+    found = {name: f"from typing import {name}" for name in typing.__all__}
+    found |= {name: f"from {CELLS} import {name}" for name in (*GIVEN_NAMES, *tools)}
+    for tree in filter(None, map(parse, cells)):
+        for node in tree.body:
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                found |= dict.fromkeys(bound_by([node]), ast.unparse(node))
+    return found
+
+
+def tidied(code: str, name: str, imports: Mapping[str, str], declarations: Mapping[str, str]) -> str:
     """It raises `UsageError` if the code is no recipe, or reads a name that nothing defines."""
     if missing := [declarations[each] for each in _undefined(code, name) if each in declarations]:
         main = Recipe.parse(code, name).main
         code = _inserted(code, min([main.lineno, *(each.lineno for each in main.decorator_list)]) - 1, missing)
-    modules = dict.fromkeys(typing.__all__, "typing") | dict.fromkeys((*GIVEN_NAMES, *tools), CELLS)
-    imports = [f"from {modules[each]} import {each}" for each in _undefined(code, name) if each in modules]
-    code = _inserted(code, _end_of_docstring(code, name), imports)
+    missing = [imports[each] for each in _undefined(code, name) if each in imports]
+    code = _inserted(code, _end_of_docstring(code, name), missing)
     if undefined := _undefined(code, name):  # Only now, since the texts in an unknown `Literal` pass for names.
         raise UsageError(f"it reads {undefined[0]}, and does not define it")
     code = _ruff(_ruff(code, "check", "--exit-zero", "--fix", "--extend-select", "I", "--fixable", _FIXED), "format")

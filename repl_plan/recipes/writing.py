@@ -23,7 +23,7 @@ from repl_plan.recipes.declarations import declarations
 from repl_plan.recipes.drafts import draft, inputs_read
 from repl_plan.recipes.header import Profile, without_header
 from repl_plan.recipes.recipe import GIVEN_NAMES, Recipe, text_in_cell
-from repl_plan.recipes.tidying import tidied
+from repl_plan.recipes.tidying import imports_for, tidied
 from repl_plan.recipes.trial import Trial, Verdict
 from repl_plan.replay.stated import states_answer
 
@@ -57,6 +57,7 @@ class Writer:
         self._inputs = list(past.header.input_names)
         self._tools = [*past.tools, *past.constructors]
         self._declarations = declarations(past)
+        self._imports = imports_for((cell.code for cell in past.cells(MAIN) if not cell.error), self._tools)
         self._cells = "\n".join(cell.code for call in self._calls for cell in call.cells)
 
     async def write(self) -> Code:
@@ -73,7 +74,7 @@ class Writer:
                 continue
             try:
                 code = constants.without_copied_comments(without_header(code))
-                code = await call_off_loop(tidied, code, _NAME, self._tools, self._declarations)
+                code = await call_off_loop(tidied, code, _NAME, self._imports, self._declarations)
                 recipe = Recipe.parse(code, _NAME)
                 self._check(recipe, needed, constants)
                 return await self._tried(recipe)

@@ -14,8 +14,6 @@ from tests.recipes.support import READ, WEEK_1, WEEK_2, author, orders, rerun, s
 from tests.support import cli, replies
 
 PAID = """
-import io
-import pandas as pd
 def main(orders):
     table = pd.read_csv(io.StringIO(orders))
     return table[table.status != "cancelled"].euros.sum()"""
