@@ -199,6 +199,11 @@ class Batched(_Timed):
     """Of the others, in order."""
     origins: dict[Origin, int]
 
+    def answered(self, size: int) -> list[int]:
+        """The items that `values` are for, in a batch of that size."""
+        left = set(self.left)
+        return [index for index in range(size) if index not in left]
+
 
 @dataclass(frozen=True, kw_only=True)
 class Replied(_Timed):

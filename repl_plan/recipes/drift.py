@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from repl_plan.recipes.editing import problem_in_table
+
 Profile = Mapping[str, Any]
 
 _GROUPS = {"columns": "column", "sheets": "sheet", "tables": "table", "fields": "field", "newest": "newest file"}
@@ -61,12 +63,7 @@ def names_in(profile: Profile) -> set[str]:
 
 
 def problem_in(expected: object, place: str = "profile") -> str | None:
-    if not isinstance(expected, Mapping):
-        return f"{place} must be a table of keys"
-    for key, value in expected.items():
-        if problem := _problem_in_key(key, value, f"{place}.{key}"):
-            return problem
-    return None
+    return problem_in_table(expected, place, _problem_in_key)
 
 
 def _problem_in_key(key: str, value: Any, place: str) -> str | None:
@@ -81,9 +78,7 @@ def _problem_in_key(key: str, value: Any, place: str) -> str | None:
         return None if is_texts else f"{place} must be a list of texts"
     if key not in _GROUPS:
         return f"{place} is not a known key"
-    if not isinstance(value, Mapping):
-        return f"{place} must be a table of keys"
-    return next(filter(None, (problem_in(part, f"{place}.{name}") for name, part in value.items())), None)
+    return problem_in_table(value, place, lambda _, part, its_place: problem_in(part, its_place))
 
 
 def _in_group(owner: str, noun: str, expected: Profile, found: Profile, rows: float) -> Iterator[Difference]:

@@ -72,8 +72,7 @@ class RecordedAnswers(Source):
 
     async def answer_batch(self, tree: Tree, batch: Batch) -> bool:
         if recorded := self._batches.get((batch.name, batch.digest)):
-            left = set(recorded.left)
-            indices = (index for index in range(len(batch.data)) if index not in left)
+            indices = recorded.answered(len(batch.data))
             batch.answers = {
                 index: Given(value, "memory") for index, value in zip(indices, recorded.values, strict=True)
             }

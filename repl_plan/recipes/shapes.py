@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from repl_plan.outputs.tables import as_table
+from repl_plan.recipes.editing import problem_in_table
 from repl_plan.values.tags import untag
 
 _KINDS = {
@@ -53,12 +54,7 @@ def shape_difference(expected: Mapping[str, Any], answer: Any, place: str = "the
 
 def problem_in(expected: object, place: str = "answer") -> str | None:
     """What is wrong with a shape that a person edited."""
-    if not isinstance(expected, Mapping):
-        return f"{place} must be a table of keys"
-    for key, value in expected.items():
-        if problem := _problem_in_key(key, value, f"{place}.{key}"):
-            return problem
-    return None
+    return problem_in_table(expected, place, _problem_in_key)
 
 
 def _problem_in_key(key: object, value: object, place: str) -> str | None:
@@ -70,12 +66,7 @@ def _problem_in_key(key: object, value: object, place: str) -> str | None:
         return None if is_names else f"{place} must be a list of names"
     if key != "fields":
         return f"{place} is not a known key"
-    if not isinstance(value, Mapping):
-        return f"{place} must be a table of keys"
-    for name, shape in value.items():
-        if problem := problem_in(shape, f"{place}.{name}"):
-            return problem
-    return None
+    return problem_in_table(value, place, lambda _, part, its_place: problem_in(part, its_place))
 
 
 def _kind(answer: Any) -> str:

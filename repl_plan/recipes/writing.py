@@ -122,11 +122,12 @@ class Writer:
 
     async def _tried(self, recipe: Recipe) -> Code:
         verdict = await self._trial.verdict_on(recipe, self._calls[-1].answer)
-        excuse = self._excuse(recipe, verdict) if verdict.problem else verdict.unknown or ""
+        has_changed = self._changed_input()
+        excuse = self._excuse(recipe, verdict, has_changed) if verdict.problem else verdict.unknown or ""
         if verdict.problem and not excuse:
             raise UsageError(f"in its trial {verdict.problem}")
         profiles = await self._trial.profiles(recipe.literals)
-        if self._changed_input():
+        if has_changed:
             profiles |= {name: self._with_outputs(each) for name, each in self._past.header.profiles.items()}
         return Code(recipe.text, {name: profiles[name] for name in inputs_read(recipe.text, self._inputs)}, excuse)
 
@@ -137,9 +138,9 @@ class Writer:
         own = (Path(path) for path in self._trial.written if is_within(path, self._past.header.input_paths))
         return profile | {"suffixes": sorted({*profile["suffixes"], *(path.suffix[1:].lower() for path in own)} - {""})}
 
-    def _excuse(self, recipe: Recipe, verdict: Verdict) -> str:
+    def _excuse(self, recipe: Recipe, verdict: Verdict, has_input_changed: bool) -> str:
         """Why a right recipe may fail its trial in that way."""
-        if self._changed_input():
+        if has_input_changed:
             return "an input had changed since the run"
         if verdict.is_error:
             has_connected = any(mark.kind == "connection" for mark in self._past.every(events.Marked))

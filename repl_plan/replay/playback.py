@@ -84,8 +84,7 @@ class Playback(Source):
         if recorded := self.past.find(events.Batched, batch.path, batch.start):
             await self._order.wait_for(recorded)
             self._guard.of_batch(recorded, batch.digest, len(batch.data))
-            left = set(recorded.left)
-            indices = (index for index in range(len(batch.data)) if index not in left)
+            indices = recorded.answered(len(batch.data))
             origins = (origin for origin, count in recorded.origins.items() for _ in range(count))
             batch.answers = dict(zip(indices, map(Given, recorded.values, origins), strict=True))
             return True
