@@ -1,9 +1,8 @@
-"""What twenty small changes to a 200 MB table add to its checkpoints: `python benchmarks/checkpoints.py [CASE ...]`.
+"""What twenty small changes to a 200 MB table add to its checkpoints: `python benchmarks/checkpoints.py`.
 
 Every turn is a `--continue` in a new process, with a scripted model.
 """
 
-import argparse
 import json
 import os
 import subprocess
@@ -13,6 +12,7 @@ import time
 from pathlib import Path
 from statistics import median
 
+TURNS = 20
 TABLE = """
 import numpy as np, pandas as pd
 rows, random = {rows}, np.random.default_rng(0)
@@ -51,26 +51,22 @@ def megabytes(root: Path) -> float:
     return sum(file.stat().st_size for file in root.glob("home/runs/*/checkpoints/*")) / 1e6
 
 
-def measure(case: str, turns: int, root: Path) -> None:
+def measure(case: str, root: Path) -> None:
     make, change = CASES[case]
     (folder := root / "work").mkdir()
     run, _ = solve(folder, make, "--no-learn")
     first, times = megabytes(root), []
-    for turn in range(1, turns + 1):
+    for turn in range(1, TURNS + 1):
         run, seconds = solve(folder, change.format(turn=turn), "--continue", run)
         times.append(seconds)
     added = megabytes(root) - first
-    print(f"{case}: {first:.0f} MB at first, {added:.1f} MB more after {turns} turns of {median(times):.1f} s each")
+    print(f"{case}: {first:.0f} MB at first, {added:.1f} MB more after {TURNS} turns of {median(times):.1f} s each")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("cases", nargs="*", metavar="CASE", help=", ".join(CASES))
-    parser.add_argument("--turns", type=int, default=20)
-    options = parser.parse_args()
-    for case in options.cases or CASES:
+    for case in CASES:
         with tempfile.TemporaryDirectory() as root:
-            measure(case, options.turns, Path(root))
+            measure(case, Path(root))
 
 
 if __name__ == "__main__":

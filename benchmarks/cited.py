@@ -24,6 +24,7 @@ import repl_plan
 from repl_plan import Cited
 from repl_plan.values.return_types import ReturnType, WrongAnswer
 
+READ_BY_MODEL = 60
 TYPES = {"company": ReturnType(Cited[str]), "date": ReturnType(Cited[date]), "total": ReturnType(Cited[Decimal])}
 DATE_FORMS = ("%d %m %Y", "%d %m %y", "%Y %m %d", "%d %b %Y", "%d %b %y", "%b %d %Y", "%d %B %Y", "%m %d %Y", "%Y%m%d")
 """The shops are Malaysian, so the day comes first where it can."""
@@ -168,9 +169,7 @@ def judged(function: Any, receipt: Receipt) -> dict[str, Any]:
 @click.argument("results", type=click.Path(dir_okay=False, path_type=Path))
 @click.option("--model", "spec", default="local", show_default=True)
 @click.option("--base-url")
-@click.option("--rows", default=60, show_default=True)
-@click.option("--calls", default=1, show_default=True, help="For a row. With more, a refused value goes on to a REPL.")
-def model(archive: Path, results: Path, spec: str, base_url: str | None, rows: int, calls: int) -> None:
+def model(archive: Path, results: Path, spec: str, base_url: str | None) -> None:
     """A model reads each total with and without `Cited`. RESULTS gets a line for each, so a stopped run goes on."""
     replies: list[str] = []
 
@@ -178,12 +177,12 @@ def model(archive: Path, results: Path, spec: str, base_url: str | None, rows: i
         if isinstance(event, repl_plan.events.Replied):
             replies.append(event.text)
 
-    settings = {"model": spec, "base_url": base_url, "max_calls": calls, "max_reply_tokens": 80, "on_event": hear}
+    settings = {"model": spec, "base_url": base_url, "max_calls": 1, "max_reply_tokens": 80, "on_event": hear}
     kinds = {"plain": Amount, "cited": Cited[float]}
     functions = {name: repl_plan.function(**settings)(declared(kind)) for name, kind in kinds.items()}
     done = list(map(json.loads, results.read_text().splitlines())) if results.exists() else []
     labelled = [each for each in receipts(archive, "scoring") if each.value("total") is not None]
-    sample = random.Random(0).sample(labelled, len(labelled))[:rows]
+    sample = random.Random(0).sample(labelled, len(labelled))[:READ_BY_MODEL]
     for name, function in functions.items():  # One after the other, so that requests share their prefix.
         for receipt in sample:
             if not any((row["id"], row["type"]) == (receipt.id, name) for row in done):

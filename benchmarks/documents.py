@@ -1,11 +1,12 @@
-"""How well and how fast documents are read: `python benchmarks/documents.py FOLDER [ROUNDS]`.
+"""How well and how fast documents are read: `python benchmarks/documents.py DATA`.
 
 Each document under the folder is printed by LibreOffice and read back by pdftotext, and the printed words that our text
-lacks are listed. Then long PDFs are timed as in files.py.
+lacks are listed. Then long PDFs are timed, in CPU seconds of all processes, so that a busy machine matters less.
 """
 
 import json
 import os
+import random
 import re
 import subprocess
 import sys
@@ -13,15 +14,28 @@ import tempfile
 import unicodedata
 from pathlib import Path
 
-import files
 from pypdf import PdfWriter
 
 from repl_plan import UsageError
 from repl_plan.kernel.guest.readers import read
 from repl_plan.kernel.input_files import InputFile
 
+sys.path.append(str(Path(__file__).parent.parent))
+
+from tests.inputs.making import pdf
+
 PRINTABLE = (".pdf", ".docx", ".pptx", ".html")
 SUFFIXES = (*PRINTABLE, ".epub", ".msg")
+PAGES = 500
+ROUNDS = 3
+WORDS = ["rent", "tenant", "shall", "pay", "the", "notice", "within", "days", "of", "premises", "agreement", "term"]
+# The first cell runs right after the first prompt, so its counters hold all that came before.
+FIRST_CELL = """```python
+import psutil, resource
+own, host = resource.getrusage(resource.RUSAGE_SELF), psutil.Process().parent().cpu_times()
+peak = int(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])
+answer([own.ru_utime + own.ru_stime + host.user + host.system, peak / 1024])
+```"""
 
 
 def words_in(text: str) -> set[str]:
@@ -54,21 +68,35 @@ def write_repeated(path: Path, sources: list[Path]) -> None:
     """Real pages, over and over. Scans are left out, since an extra may read them."""
     writer = PdfWriter()
     with_text = [each for each in sources if printed_text(each).strip()]
-    while len(writer.pages) < files.PAGES:
+    while len(writer.pages) < PAGES:
         for each in with_text:
             writer.append(each)
-    del writer.pages[files.PAGES :]
+    del writer.pages[PAGES:]
     writer.write(path)
 
 
-def time_pdfs(sources: list[Path], rounds: int) -> None:
-    Path("script.json").write_text(json.dumps({"main": files.FIRST_CELL}))
-    files.write_pdf(Path("generated.pdf"), files.PAGES)
-    files.write_pdf(Path("ten-times.pdf"), files.PAGES * 10)
+def write_generated(path: Path, pages: int) -> None:
+    chance = random.Random(0)
+    texts = ("\n".join(" ".join(chance.choices(WORDS, k=12)) for _ in range(45)) for _ in range(pages))
+    path.write_bytes(pdf(*texts))
+
+
+def first_prompt(*flags: str) -> tuple[float, float]:
+    """Seconds, and the kernel's peak memory in MB."""
+    command = [sys.executable, "-m", "repl_plan", "solve", "Look.", "--model", "script:script.json", "--no-learn"]
+    done = subprocess.run([*command, *flags], stdin=subprocess.DEVNULL, capture_output=True, check=True)
+    seconds, megabytes = json.loads(done.stdout)
+    return seconds, megabytes
+
+
+def time_pdfs(sources: list[Path]) -> None:
+    Path("script.json").write_text(json.dumps({"main": FIRST_CELL}))
+    write_generated(Path("generated.pdf"), PAGES)
+    write_generated(Path("ten-times.pdf"), PAGES * 10)
     write_repeated(Path("real.pdf"), sources)
-    for name in ("", "generated.pdf", "real.pdf", "ten-times.pdf"):
-        runs = [files.first_prompt(*(["--input", f"x={name}"] if name else [])) for _ in range(rounds)]
-        print(name or "no input", *(f"{s:.2f} s, {mb:.0f} MB;" for s, mb in sorted(runs)))
+    for name, rounds in (("", ROUNDS), ("generated.pdf", ROUNDS), ("real.pdf", ROUNDS), ("ten-times.pdf", 1)):
+        runs = [first_prompt(*(["--input", f"x={name}"] if name else [])) for _ in range(rounds)]
+        print(name or "no input", *(f"{s:.2f} s, {mb:.0f} MB;" for s, mb in sorted(runs)), flush=True)
 
 
 if __name__ == "__main__":
@@ -79,4 +107,4 @@ if __name__ == "__main__":
         os.environ["REPL_PLAN_HOME"] = str(Path(folder, "home"))
         for path in paths:
             compare(path)
-        time_pdfs([each for each in paths if each.suffix == ".pdf"], int(sys.argv[2]) if sys.argv[2:] else 3)
+        time_pdfs([each for each in paths if each.suffix == ".pdf"])

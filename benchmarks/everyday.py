@@ -1,6 +1,6 @@
-"""Twenty everyday tasks on a real model, in three passes: `python benchmarks/everyday.py RESULTS.jsonl [--model M]`.
+"""Twenty everyday tasks on a real model: `python benchmarks/everyday.py RESULTS.jsonl [--model M]`.
 
-All runs learn in one pool, which lies beside the results. The later passes give the judgement tasks new, longer inputs.
+All runs learn in one pool, which lies beside the results.
 Each result is written as it lands, and a second start continues from there.
 """
 
@@ -16,7 +16,7 @@ import repl_plan
 from repl_plan import events
 
 SECONDS_PER_TASK = 900
-LATER_LINES = 30
+TASKS = Path(__file__).with_name("everyday.yaml")
 
 Json = dict[str, Any]
 
@@ -31,27 +31,6 @@ def is_right(answer: Any, expected: Any) -> bool:
         return math.isclose(float(answer), expected, abs_tol=0.005)
     except (TypeError, ValueError):
         return False
-
-
-def read(name: str) -> Any:
-    return yaml.safe_load(Path(__file__).with_name(name).read_text(encoding="utf-8"))
-
-
-def tasks_of(number: int) -> list[Json]:
-    tasks, later = read("everyday.yaml"), read("everyday_later.yaml")
-    for task in tasks:
-        if number > 1 and task["id"] in later:
-            labels = dict(list(later[task["id"]].items())[(number - 2) * LATER_LINES :][:LATER_LINES])
-            task["inputs"] = dict.fromkeys(task["inputs"], "\n".join(labels) + "\n")
-            task["answer"] = answer_from(labels, like=task["answer"])
-    return tasks
-
-
-def answer_from(labels: Json, like: Any) -> Any:
-    """A count of the lines that are true, those lines, or every line's label."""
-    if not all(isinstance(label, bool) for label in labels.values()):
-        return list(labels.values())
-    return sum(labels.values()) if isinstance(like, int) else [line for line, label in labels.items() if label]
 
 
 def attempt(task: Json, model: str, pool: Path) -> Json:
@@ -86,22 +65,19 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("results", type=Path)
     parser.add_argument("--model", default="local")
-    parser.add_argument("--passes", type=int, choices=(1, 2, 3), default=3)
     arguments = parser.parse_args()
     arguments.results.touch()
     rows = [json.loads(line) for line in arguments.results.read_text().splitlines()]
-    for number in range(1, arguments.passes + 1):
-        for task in tasks_of(number):
-            if any((row["pass"], row["id"]) == (number, task["id"]) for row in rows):
-                continue
-            row = {"pass": number, **attempt(task, arguments.model, arguments.results.with_suffix(".sqlite"))}
-            rows.append(row)
-            with arguments.results.open("a") as file:
-                print(json.dumps(row), file=file)
-            verdict = "right" if row["right"] else "WRONG"
-            figures = f"{row['seconds']:4.0f} s {row['tokens']:6} tokens {row['model_calls']:2} calls"
-            print(f"{task['id']:14} {verdict} {figures}  {row['run']}  {row['error'] or row['answer']}", flush=True)
-        print(f"pass {number}: {summary([row for row in rows if row['pass'] == number])}", flush=True)
+    for task in yaml.safe_load(TASKS.read_text(encoding="utf-8")):
+        if any(row["id"] == task["id"] for row in rows):
+            continue
+        rows.append(row := attempt(task, arguments.model, arguments.results.with_suffix(".sqlite")))
+        with arguments.results.open("a") as file:
+            print(json.dumps(row), file=file)
+        verdict = "right" if row["right"] else "WRONG"
+        figures = f"{row['seconds']:4.0f} s {row['tokens']:6} tokens {row['model_calls']:2} calls"
+        print(f"{task['id']:14} {verdict} {figures}  {row['run']}  {row['error'] or row['answer']}", flush=True)
+    print(summary(rows))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""What a judgement costs: `python benchmarks/functions.py intents.tar.xz [tokens] [runs]`.
+"""What a judgement costs: `python benchmarks/functions.py intents.tar.xz`.
 
 A loopback server answers with people's labels.
 """
@@ -12,11 +12,11 @@ import tempfile
 import warnings
 from pathlib import Path
 
-import peers
 from intents import rows
-from loopback import Json, python
+from loopback import FakeOpenAI, Json, python
 
 import repl_plan
+from repl_plan.prompt.tokens import estimate_tokens
 
 TASK = "Label each message with its domain, and count those about travel."
 DESCRIPTION = "The domain of this message to a voice assistant."
@@ -26,13 +26,8 @@ def sample(archive: Path, count: int) -> dict[str, str]:
     return dict(random.Random(0).sample(sorted(dict(rows(archive, "clinc", "train")).items()), count))
 
 
-def labeller(labels: dict[str, str], agent: str, request: Json) -> str:
-    rules, asked = peers.texts(request)[0], peers.texts(request)[-1]
-    if agent == "rlms":  # Its shortest prompt that names the choices.
-        question = f"Which of {', '.join(sorted(set(labels.values())))}? "
-        code = f"found = llm_query_batched([{question!r} + each for each in context['messages']])"
-        is_item = asked.startswith(question)
-        return labels[asked.removeprefix(question)] if is_item else peers.cell(agent, code, "found.count('travel')")
+def labeller(labels: dict[str, str], request: Json) -> str:
+    rules, asked = request["messages"][0]["content"], request["messages"][-1]["content"]
     if not rules.startswith("You are the function"):
         stub = f'def domain(message) -> Literal{sorted(set(labels.values()))}:\n    """{DESCRIPTION}"""\n    ...'
         return python(f"{stub}\nanswer(parallel(domain, messages).count('travel'))")
@@ -40,31 +35,21 @@ def labeller(labels: dict[str, str], agent: str, request: Json) -> str:
     return json.dumps(dict(enumerate(found, start=1)) if len(found) > 1 else found[0])
 
 
-def tokens(archive: Path, folder: Path) -> None:
-    peers.install()
-    labels = sample(archive, 200)
-    job = {"task": TASK, "inputs": {"messages": list(labels)}}
-    job["settings"] = {"context": 128_000, "domain": "tokens", "pool": str(folder / "pool")}
-    for agent in ("rlms", "repl_plan", "repl_plan"):
-        expected = list(labels.values()).count("travel")
-        trial = peers.trial(agent, lambda request, agent=agent: labeller(labels, agent, request), expected, **job)
-        print(f"{agent}: {trial.tokens / len(labels):.1f} tokens an item, in {len(trial.requests)} requests")
-
-
 def runs(archive: Path, folder: Path) -> None:
     labels = sample(archive, 10_000)
     settings = {"context": 128_000, "domain": "runs", "pool": str(folder / "pool"), "agreement": 0.9, "seed": 0}
-    counted = peers.Trial()
+    texts: list[str] = []
 
     def serve(request: Json) -> str:
-        counted.requests.append((request, text := labeller(labels, "repl_plan", request)))
-        return text
+        reply = labeller(labels, request)
+        texts.extend([*(message["content"] for message in request["messages"]), reply])
+        return reply
 
-    with peers.FakeOpenAI(serve) as server:  # One for all runs, since an answer serves only the server that gave it.
+    with FakeOpenAI(serve) as server:  # One for all runs, since an answer serves only the server that gave it.
         options = {"model": "openai:people", "base_url": server.url, **settings}
         for number in range(10):
             messages, events = list(labels)[number * 1_000 :][:1_000], []
-            counted.requests.clear()
+            texts.clear()
             result = repl_plan.solve(TASK, inputs={"messages": messages}, on_event=events.append, **options)
             answers = [
                 value == labels[messages[batch.start + item]]
@@ -73,7 +58,7 @@ def runs(archive: Path, folder: Path) -> None:
                 for item, value in zip(batch.answered, batch.values, strict=True)
             ]
             assert len(answers) == len(messages), result.error
-            cost = f"{counted.tokens / 1_000:.1f} tokens an item"
+            cost = f"{sum(map(estimate_tokens, texts)) / 1_000:.1f} tokens an item"
             print(f"run {number + 1}: {cost}, {sum(answers)} agree, {result.served_by}")
 
 
@@ -82,5 +67,4 @@ if __name__ == "__main__":
     sys.stdout.reconfigure(line_buffering=True)
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["REPL_PLAN_HOME"] = scratch
-        for name in sys.argv[2:] or ("tokens", "runs"):
-            {"tokens": tokens, "runs": runs}[name](Path(sys.argv[1]), Path(scratch))
+        runs(Path(sys.argv[1]), Path(scratch))

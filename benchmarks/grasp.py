@@ -1,4 +1,4 @@
-"""GRASP's three baselines on the published grids: `python benchmarks/grasp.py DATA [INSTANCES]`.
+"""GRASP's three baselines on the published grids: `python benchmarks/grasp.py DATA`.
 
 It runs the starter skills' code in this process, since `eval` would spend nearly all its time starting kernels.
 """
@@ -11,6 +11,8 @@ from typing import Any
 
 from repl_plan.envs.grasp.env import Grasp
 from repl_plan.pool.starter import starter_recordings
+
+INSTANCES = 1_600
 
 
 class Answer(Exception):
@@ -46,10 +48,10 @@ class Episode:
         self.takes_and_drops += action in ("TAKE", "DROP")
 
 
-def main(data: str, instances: str = "1600") -> None:
+def main(data: str) -> None:
     env = Grasp(data=data)
     for policy in ("random", "greedy", "search"):
-        episodes = [Episode(env, seed, policy) for seed in range(int(instances))]
+        episodes = [Episode(env, seed, policy) for seed in range(INSTANCES)]
         scores = [episode.score for episode in episodes]
         print(
             f"{policy}: {fmean(scores):.2f} ± {1.96 * stdev(scores) / len(scores) ** 0.5:.2f} charging every action, "
@@ -58,4 +60,4 @@ def main(data: str, instances: str = "1600") -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main(sys.argv[1])

@@ -1,24 +1,16 @@
-"""What a recipe costs, and whether it is right: `python benchmarks/recipes.py [--jobs EVERYDAY.jsonl]`.
+"""What a recipe costs: `python benchmarks/recipes.py`. The model is a loopback server."""
 
-With no flag, the model is a loopback server. `--jobs` saves the first pass of `everyday.py` with the local model, in
-the same REPL_PLAN_HOME, and runs each recipe on a changed input. A second start continues where the first one stopped.
-"""
-
-import argparse
-import json
 import os
 import random
 import subprocess
 import sys
 import tempfile
 import time
-from collections import Counter
 from pathlib import Path
 from statistics import median
 
 from batches import reply, tickets
-from everyday import is_right, read
-from loopback import FakeOpenAI, Json
+from loopback import FakeOpenAI
 
 import repl_plan
 
@@ -62,7 +54,6 @@ def beside_a_script() -> None:
     rounds = [{name: seconds(words) for name, words in commands.items()} for _ in range(5)]
     script, start, recipe = (median(each[name] for each in rounds) for name in commands)
     print(f"100,000 rows: the script {script:.2f} s, an idle recipe {start:.2f} s, the recipe {recipe:.2f} s")
-    print(f"less the start, that is {(recipe - start) / script:.2f}x")
 
 
 def seconds(words: list[str]) -> float:
@@ -71,46 +62,13 @@ def seconds(words: list[str]) -> float:
     return time.monotonic() - started
 
 
-def outcome_of(name: str, changed: Json, first: Json | None, folder: Path) -> Json:
-    if first is None:
-        inputs = next(task["inputs"] for task in read("everyday.yaml") if task["id"] == changed["first"])
-        result = repl_plan.solve(changed["task"], inputs=inputs, model="local")
-        first = {"run": result.run, "right": is_right(result.answer, changed["first_answer"])}
-    row = {"id": name, "first_right": first["right"]}
-    try:
-        saved = repl_plan.save(first["run"], path := folder / f"{name}.py", model="local")
-    except repl_plan.ReplPlanError as error:
-        return row | {"outcome": "not saved", "why": str(error)}
-    result = repl_plan.run(path, inputs=changed["inputs"], model="local")
-    outcome = "right" if is_right(result.answer, changed["answer"]) else "wrong"
-    row |= {"calls_to_save": saved.model_calls, "answer": result.answer, "why": result.error}
-    return row | {"outcome": outcome if result.status == "finished" else "stopped"}
-
-
-def jobs(everyday: Path) -> None:
-    firsts = {row["id"]: row for row in map(json.loads, everyday.read_text().splitlines()) if row["pass"] == 1}
-    (folder := everyday.with_name("recipes")).mkdir(exist_ok=True)
-    rows = []
-    for name, changed in read("everyday_changed.yaml").items():
-        if not (kept := folder / f"{name}.json").exists():
-            kept.write_text(json.dumps(outcome_of(name, changed, firsts.get(name), folder)))
-        rows.append(json.loads(kept.read_text()))
-        print(rows[-1], flush=True)
-    for (was_right, outcome), count in Counter((row["first_right"], row["outcome"]) for row in rows).items():
-        print(f"first run {'right' if was_right else 'wrong'}, then {outcome}: {count}")
-
-
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--jobs", type=Path, metavar="EVERYDAY.jsonl")
-    if everyday := parser.parse_args().jobs:
-        return jobs(everyday)
     with tempfile.TemporaryDirectory() as name:
         (work := Path(name, "work")).mkdir()
         os.chdir(work)
         os.environ["REPL_PLAN_HOME"] = f"{name}/home"
         second_week()
-        return beside_a_script()
+        beside_a_script()
 
 
 if __name__ == "__main__":

@@ -16,13 +16,19 @@ from typing import Any
 
 import click
 from intents import rows
-from judgements import DOMAINS
 
 from repl_plan.evaluate.summary import wilson_interval
 from repl_plan.journal.reader import read_header
 
 FIRST_ROW = 5_000
-"""In the order of `judgements.py`, whose descriptions and figures have met only far earlier rows."""
+"""In the order of `judgements.py`. Descriptions have been tuned only on far earlier rows."""
+LABELLED = 100
+SCORED = 200
+ROUNDS = 2
+DOMAINS = (
+    *("auto_and_commute", "banking", "credit_cards", "home", "kitchen_and_dining"),
+    *("meta", "small_talk", "travel", "utility", "work"),
+)
 
 RECIPE = f'''\
 # /// script
@@ -37,7 +43,7 @@ from typing import Literal
 from repl_plan.cells import SubtaskError, parallel
 
 
-def domain(message: str) -> Literal{json.dumps(list(DOMAINS))}:
+def domain(message: str) -> Literal{json.dumps(DOMAINS)}:
     """The domain of this message to a voice assistant."""
     ...
 
@@ -71,17 +77,12 @@ def finished(folder: Path, step: str, *words: object) -> dict[str, Any]:
 @click.argument("archive", type=click.Path(exists=True, path_type=Path))
 @click.argument("folder", type=click.Path(path_type=Path, resolve_path=True))
 @click.option("--part", type=click.Choice(["development", "scoring"]), default="development", show_default=True)
-@click.option("--labelled", default=100, show_default=True)
-@click.option("--rows", "count", default=200, show_default=True)
-@click.option("--rounds", default=2, show_default=True)
 @click.option("--model", default="local", show_default=True)
 @click.option("--base-url")
-def main(
-    archive: Path, folder: Path, part: str, labelled: int, count: int, rounds: int, model: str, base_url: str | None
-) -> None:
+def main(archive: Path, folder: Path, part: str, model: str, base_url: str | None) -> None:
     every = sorted(dict(rows(archive, "clinc", "train" if part == "scoring" else "test")).items())
     random.Random(0).shuffle(every)
-    given, scored = every[FIRST_ROW:][:labelled], every[FIRST_ROW + labelled :][:count]
+    given, scored = every[FIRST_ROW:][:LABELLED], every[FIRST_ROW + LABELLED :][:SCORED]
     if not (folder / "after.py").exists():
         folder.mkdir(parents=True, exist_ok=True)
         with (folder / "labels.csv").open("w", newline="") as file:
@@ -90,7 +91,7 @@ def main(
         for name in ("before.py", "after.py"):
             (folder / name).write_text(RECIPE)
     flags = ["--model", model, *(["--base-url", base_url] if base_url else [])]
-    labels = ["--function", "domain", "--labels", "labels.csv", "--rounds", rounds]
+    labels = ["--function", "domain", "--labels", "labels.csv", "--rounds", ROUNDS]
     refined = finished(folder, "refine", "refine", "after.py", *labels, *flags)["answer"]
     curve = ", ".join(f"{point['label']} {point['right']}" for point in refined["curve"])
     print(f"{refined['docstring']}\nright of {refined['held_out']} held-out rows: {curve}; kept: {refined['best']}")
@@ -98,11 +99,11 @@ def main(
     for step in ("before", "after"):
         answers = finished(folder, step, "run", f"{step}.py", "--input", "messages=messages.txt", *flags)["answer"]
         verdicts[step] = [answer == label for answer, (_, label) in zip(answers, scored, strict=True)]
-        low, high = wilson_interval(right := sum(verdicts[step]), count)
-        print(f"{step}: {right} of {count} right ({low:.0%} to {high:.0%})", flush=True)
+        low, high = wilson_interval(right := sum(verdicts[step]), SCORED)
+        print(f"{step}: {right} of {SCORED} right ({low:.0%} to {high:.0%})", flush=True)
     pairs = list(zip(verdicts["before"], verdicts["after"], strict=True))
     gained, lost = pairs.count((False, True)), pairs.count((True, False))
-    print(f"{100 * (gained - lost) / count:+.1f} points: {gained} rows became right, and {lost} became wrong")
+    print(f"{100 * (gained - lost) / SCORED:+.1f} points: {gained} rows became right, and {lost} became wrong")
 
 
 if __name__ == "__main__":

@@ -1,11 +1,10 @@
-"""How often the interval of `score` covers the true accuracy.
+"""How often the interval of `score` covers the true accuracy: `python benchmarks/score.py`.
 
 A model in this process labels 5,000 tickets, and is wrong on a known share of them. For each seed, the product draws a
 sample, takes the right labels as a person's review, and scores it. The last lines give the coverage that the binomial
 distribution gives the same interval, and Wilson's, at their worst between accuracies of 50% and 99.9%.
 """
 
-import argparse
 import math
 import os
 import random
@@ -21,6 +20,9 @@ from repl_plan.learning.functions.scores import exact_interval
 from repl_plan.pool.store import Store
 
 TICKETS = [f"ticket {number}" for number in range(5_000)]
+ACCURACIES = (0.6, 0.8, 0.9, 0.97, 0.99)
+ROWS = 100
+SAMPLES = 200
 
 
 def topic(ticket: str) -> Literal["billing", "other"]:
@@ -28,7 +30,7 @@ def topic(ticket: str) -> Literal["billing", "other"]:
     ...
 
 
-def intervals(accuracy: float, rows: int, samples: int, pool: Path) -> list[tuple[float, float]]:
+def intervals(accuracy: float, pool: Path) -> list[tuple[float, float]]:
     wrong = set(random.Random(0).sample(TICKETS, round(len(TICKETS) * (1 - accuracy))))
     model = repl_plan.ScriptModel({"topic": {each: "other" if each in wrong else "billing" for each in TICKETS}})
     function = repl_plan.function(model=model, pool=pool, domain="support", batch=100)(topic)
@@ -36,8 +38,8 @@ def intervals(accuracy: float, rows: int, samples: int, pool: Path) -> list[tupl
     found = []
     with Store(pool) as store:
         review = Review(store, "topic", "support")
-        for seed in range(samples):
-            review.sample.keep(draw := review.sample.draw(rows, seed))
+        for seed in range(SAMPLES):
+            review.sample.keep(draw := review.sample.draw(ROWS, seed))
             review.correct(Change(each.argument, "billing", each.key) for each in draw.answers)
             found.append(function.score().interval)
     return found
@@ -56,21 +58,16 @@ def worst_coverage(interval, rows: int) -> float:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--accuracies", type=float, nargs="+", default=[0.6, 0.8, 0.9, 0.97, 0.99])
-    parser.add_argument("--rows", type=int, default=100)
-    parser.add_argument("--samples", type=int, default=200)
-    options = parser.parse_args()
     print("true accuracy  covered  mean width")
     with tempfile.TemporaryDirectory() as home:
         os.environ["REPL_PLAN_HOME"] = home
-        for accuracy in options.accuracies:
-            found = intervals(accuracy, options.rows, options.samples, Path(home) / f"{accuracy}.sqlite")
+        for accuracy in ACCURACIES:
+            found = intervals(accuracy, Path(home) / f"{accuracy}.sqlite")
             covered = sum(low <= accuracy <= high for low, high in found)
             width = statistics.mean(high - low for low, high in found)
             print(f"{accuracy:13.1%}  {covered:3}/{len(found)}  {width:10.1%}", flush=True)
     for name, interval in (("the product's", exact_interval), ("Wilson's", wilson_interval)):
-        print(f"lowest coverage of {name} interval, computed: {worst_coverage(interval, options.rows):.1%}")
+        print(f"lowest coverage of {name} interval, computed: {worst_coverage(interval, ROWS):.1%}")
 
 
 if __name__ == "__main__":

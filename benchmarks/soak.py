@@ -24,22 +24,25 @@ from repl_plan import events
 FILLER = "filler "
 PRICE = 3, 15
 REQUEST_SECONDS = 5
+AT_ONCE = 4
+FAULTY = 0.2
+"""The share of requests that meet a fault."""
+SEED = 0
 
 
 class Provider:
     """The server's side of one run."""
 
-    def __init__(self, number: int, seed: int, rate: float) -> None:
+    def __init__(self, number: int) -> None:
         self.number = number
         self.meter = Meter()
         self.faults: Counter[str] = Counter()
-        self._random = random.Random(f"{seed} {number}")
-        self._rate = rate
+        self._random = random.Random(f"{SEED} {number}")
         self._lock = threading.Lock()
 
     def __call__(self, request: Json) -> Outcome:
         with self._lock:
-            is_faulty = self._random.random() < self._rate
+            is_faulty = self._random.random() < FAULTY
             fault = self._random.choice(self._possible_faults(request)) if is_faulty else "none"
             self.faults[fault] += 1
         match fault:
@@ -117,8 +120,8 @@ async def run(provider: Provider, url: str, turn: asyncio.Semaphore) -> tuple[bo
     return is_right, billed == provider.meter.totals and is_same_cost and says_estimated
 
 
-async def run_all(providers: list[Provider], at_once: int) -> list[tuple[bool, bool]]:
-    turn = asyncio.Semaphore(at_once)
+async def run_all(providers: list[Provider]) -> list[tuple[bool, bool]]:
+    turn = asyncio.Semaphore(AT_ONCE)
     with FakeOpenAI(lambda request: providers[int(request["model"])](request)) as server:
         return await asyncio.gather(*(run(provider, server.url, turn) for provider in providers))
 
@@ -133,16 +136,13 @@ def leftovers(folder: Path, sockets_before: int) -> tuple[int, int, int]:
 
 @click.command()
 @click.option("--runs", default=200, show_default=True)
-@click.option("--at-once", default=4, show_default=True)
-@click.option("--rate", default=0.2, show_default=True, help="The share of requests that meet a fault.")
-@click.option("--seed", default=0, show_default=True)
-def main(runs: int, at_once: int, rate: float, seed: int) -> None:
-    providers = [Provider(number, seed, rate) for number in range(runs)]
+def main(runs: int) -> None:
+    providers = [Provider(number) for number in range(runs)]
     sockets_before = len(psutil.Process().net_connections("all"))
     with tempfile.TemporaryDirectory() as home, tempfile.TemporaryDirectory() as temporary:
         os.environ["REPL_PLAN_HOME"] = home
         tempfile.tempdir = os.environ["TMPDIR"] = temporary
-        right, exact = map(sum, zip(*asyncio.run(run_all(providers, at_once)), strict=True))
+        right, exact = map(sum, zip(*asyncio.run(run_all(providers)), strict=True))
         time.sleep(1)  # The server's threads close their ends of the connections.
         left = leftovers(Path(temporary), sockets_before)
 

@@ -1,7 +1,7 @@
-"""A whole job through the command line: `python benchmarks/sorting_job.py [--rows N] [--model SPEC]`.
+"""A whole job through the command line: `python benchmarks/sorting_job.py`.
 
 It sorts the rows of an Excel-saved CSV file into categories, stops three quarters of the way, resumes, and checks the
-result file and the chart. By default the model is a loopback server, which is asked once for every row.
+result file and the chart. The model is a loopback server, which is asked once for every row.
 """
 
 import ast
@@ -15,9 +15,9 @@ import tempfile
 import time
 from pathlib import Path
 
-import click
 from loopback import FakeOpenAI, Json, Meter, python, read
 
+ROWS = 2_000
 EXPENSES = {
     "travel": ["Train to Zürich", "Taxi; airport to hotel", "Flight to Málaga", "Hotel, two nights"],
     "food": ["Café crème and croissant", 'Lunch at "Chez Zoé"', "Pizza for the team", "Dinner with a client"],
@@ -50,11 +50,11 @@ answer(len(rows))
 _CALLS_BEFORE_THE_ROWS = 2  # The plan, and the child's description.
 
 
-def write_expenses(path: Path, count: int) -> list[dict[str, str]]:
+def write_expenses(path: Path) -> list[dict[str, str]]:
     draw = random.Random(0)
     rows = [
         {"id": str(n), "description": draw.choice(list(CATEGORY_OF)), "amount": f"{draw.randint(2, 400)},50"}
-        for n in range(1, count + 1)
+        for n in range(1, ROWS + 1)
     ]
     with path.open("w", encoding="cp1252", newline="") as file:
         writer = csv.DictWriter(file, list(rows[0]), delimiter=";")
@@ -80,23 +80,20 @@ def command(folder: Path, *arguments: str) -> tuple[Json, float]:
     return json.loads(done.stdout), time.perf_counter() - started
 
 
-@click.command()
-@click.option("--rows", "count", default=2_000, show_default=True)
-@click.option("--model", help="A real model, in place of the loopback server.")
-def main(count: int, model: str | None) -> None:
-    meter, stop_at = Meter(), count * 3 // 4
+def main() -> None:
+    meter, stop_at = Meter(), ROWS * 3 // 4
     with (
         tempfile.TemporaryDirectory() as home,
         tempfile.TemporaryDirectory() as work,
         FakeOpenAI(lambda request: meter.bill(request, reply(request))) as server,
     ):
         os.environ["REPL_PLAN_HOME"], folder = home, Path(work)
-        rows = write_expenses(folder / "dépenses 2030.csv", count)
-        flags = ["--model", model] if model else ["--model", "openai:fake", "--base-url", server.url]
+        rows = write_expenses(folder / "dépenses 2030.csv")
+        flags = ["--model", "openai:fake", "--base-url", server.url]
         flags += ["--input", "expenses=dépenses 2030.csv", "--max-calls", str(stop_at + _CALLS_BEFORE_THE_ROWS)]
         first, seconds = command(folder, "solve", TASK, *flags)
         print(f"solve: {first['status']} after {first['model_calls']} calls, {seconds:.1f} s", flush=True)
-        second, seconds = command(folder, "resume", first["run"], "--max-calls", str(2 * count))
+        second, seconds = command(folder, "resume", first["run"], "--max-calls", str(2 * ROWS))
         print(f"resume: {second['status']} after {second['model_calls']} calls, {seconds:.1f} s")
         assert second["status"] == "finished", second["error"]
 
@@ -109,11 +106,9 @@ def main(count: int, model: str | None) -> None:
     right = sum(got == wanted for got, wanted in zip(written, expected, strict=False))
     print(f"right rows in the result file: {right} of {len(written)}")
     print(f"a chart on disk: {has_chart}; figures kept with the run: {figures}")
-    is_good = written == expected and has_chart and figures > 0
-    if not model:
-        print(f"replies that the server gave: {meter.calls}, where the job takes {count + _CALLS_BEFORE_THE_ROWS}")
-        is_good &= first["status"] == "limit" and meter.calls == count + _CALLS_BEFORE_THE_ROWS
-    raise SystemExit(not is_good)
+    print(f"replies that the server gave: {meter.calls}, where the job takes {ROWS + _CALLS_BEFORE_THE_ROWS}")
+    is_paid_once = first["status"] == "limit" and meter.calls == ROWS + _CALLS_BEFORE_THE_ROWS
+    raise SystemExit(not (written == expected and has_chart and figures > 0 and is_paid_once))
 
 
 if __name__ == "__main__":
