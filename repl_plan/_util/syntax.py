@@ -24,6 +24,10 @@ def names_in(node: ast.AST, use: type[ast.expr_context] = ast.Load) -> set[str]:
     return {each.id for each in ast.walk(node) if isinstance(each, ast.Name) and isinstance(each.ctx, use)}
 
 
+def texts_in(node: ast.AST) -> list[str]:
+    return [each.value for each in ast.walk(node) if isinstance(each, ast.Constant) and isinstance(each.value, str)]
+
+
 def variable_of(node: ast.AST) -> str:
     """The one that a target such as `totals[city]` changes, or else an empty text."""
     return variable_of(node.value) if isinstance(node, ast.Subscript | ast.Attribute) else getattr(node, "id", "")

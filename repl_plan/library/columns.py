@@ -18,10 +18,15 @@ def calls_from(declaration: Declaration, given: Sequence[Any]) -> list[Arguments
     lists = [each.to_dict("records") if _is_frame(each) else list(each) for each in given]
     if len(lengths := {len(each) for each in lists}) > 1:
         raise UsageError(f"map takes lists of one length, not of {min(lengths):,} and {max(lengths):,} items")
-    indices = [each.index for each in given if is_table(each)]
-    if not all(index.equals(indices[0]) for index in indices):
+    if not are_aligned(given):
         raise UsageError("map pairs items by position, and these Series have different indexes; align them first")
     return [declaration.bound(*row) for row in zip(*lists, strict=True)]
+
+
+def are_aligned(given: Sequence[Any]) -> bool:
+    """Whether the tables among them all have one index."""
+    indices = [each.index for each in given if is_table(each)]
+    return all(index.equals(indices[0]) for index in indices)
 
 
 def shaped_like(given: Sequence[Any], answers: list[Any], name: str) -> Any:

@@ -6,6 +6,7 @@ import sys
 import typing
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -46,17 +47,17 @@ class Declaration:
 
     def as_function(self, instructions: str | None) -> Function:
         """Its docstring is also its task."""
-        description = Description(self.description, self.returns.text, tasks=(self.description.strip(),))
-        return Function(
+        function = Function(
             name=self.name,
-            contract=contract_of(self.name, description, instructions) or "",
+            contract="",
             description=self.description,
             returns=self.returns.text,
             schema=self.returns.schema,
             parameters=self.parameters,
-            tasks=list(description.tasks),
+            tasks=[self.description.strip()],
             instructions=instructions,
         )
+        return with_contract(function)
 
     def bound(self, /, *args: Any, **kwargs: Any) -> Arguments:
         bound = self.signature.bind(*args, **kwargs)
@@ -100,6 +101,12 @@ class Declaration:
                 with suppress(PydanticUserError, TypeError):  # As for a protocol, which cannot be checked.
                     adapters[name] = TypeAdapter(kind, config=ConfigDict(arbitrary_types_allowed=True))
         return adapters
+
+
+def with_contract(function: Function) -> Function:
+    """The one that its other fields make."""
+    description = Description(function.description, function.returns, tasks=tuple(function.tasks))
+    return replace(function, contract=contract_of(function.name, description, function.instructions) or "")
 
 
 def data_of(arguments: Arguments) -> str | None:

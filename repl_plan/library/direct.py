@@ -184,17 +184,17 @@ class DirectAnswers:
 
         function, book = self._function, open_skills(self._job, self._resources.store)
         skill = book.find(function.name, function.contract) if book else None
-        calls = partial(
-            Calls,
+        calls = Calls(
             function=function,
             caller=self._caller,
+            items=items,
             total=sum(batch.total or 0 for batch in batches),
             open_requests=partial(self._open_requests, payer),
             has_skill=bool(skill and skill.description == function.description),
         )
         answering = Answering(self.store, self._agreement)
         try:
-            await answering.ask(calls(items=items), give)
+            await answering.ask(calls, give)
         except (ReplPlanError, LimitReached, asyncio.CancelledError):
             await give(answering.paid_for(function, items))
             raise

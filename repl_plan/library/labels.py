@@ -8,19 +8,19 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from repl_plan._util.kinds import is_table
 from repl_plan._util.text import counted, one_line
 from repl_plan.errors import UsageError
 from repl_plan.learning.functions.corrections import Review, answer_text
 from repl_plan.learning.functions.review_files import read_changes
 from repl_plan.learning.functions.sampling import labelled
 from repl_plan.learning.functions.scores import Labelled, Labels
-from repl_plan.library.columns import calls_from
+from repl_plan.library.columns import are_aligned, calls_from
 from repl_plan.library.declaration import Arguments, Declaration, data_of, is_missing
 from repl_plan.library.stored import StoredDeclaration, uncited
 from repl_plan.pool.answers import Function
 from repl_plan.prompt.direct import argument_text
 from repl_plan.runtime.contracts import answer_key
+from repl_plan.values.choices import choices_in
 from repl_plan.values.cited import count_cited, without_quotes
 from repl_plan.values.encoding import encode_plain
 from repl_plan.values.return_types import ReturnType, WrongAnswer
@@ -52,8 +52,7 @@ def labels_given(declaration: Declaration, function: Function, items: Iterable[A
     calls, values = calls_from(declaration, [items]), list(labels)
     if len(calls) != len(values):
         raise UsageError(f"score got {counted(len(calls), 'item')} and {counted(len(values), 'label')}")
-    indices = [each.index for each in (items, labels) if is_table(each)]  # type: ignore[attr-defined]
-    if not all(index.equals(indices[0]) for index in indices):
+    if not are_aligned([items, labels]):
         raise UsageError("score pairs items and labels by position, and their indexes differ; align them first")
     returns = declaration.returns
     if returns.cites:
@@ -68,6 +67,11 @@ def labels_given(declaration: Declaration, function: Function, items: Iterable[A
         except UsageError as error:
             raise UsageError(f"item {position}: {error}") from None
     return _counted_once(list(rows.values()), len(calls))
+
+
+def possible_labels(function: Function) -> list[str]:
+    """There are none unless its type names its answers."""
+    return [answer_text(each) for each in choices_in(uncited(function).schema or {}) or []]
 
 
 def _unquoted(text: str) -> str:

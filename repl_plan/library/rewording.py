@@ -18,25 +18,24 @@ from repl_plan.chat import Schema
 from repl_plan.errors import ReplPlanError, UsageError
 from repl_plan.learning.functions.corrections import Review, answer_text
 from repl_plan.learning.functions.scores import Labelled, Labels, Score
+from repl_plan.library.declaration import with_contract
 from repl_plan.library.held_out import OuterRun
-from repl_plan.library.labels import labels_in_file
+from repl_plan.library.labels import labels_in_file, possible_labels
 from repl_plan.library.scoring import Scoring
-from repl_plan.library.stored import StoredDeclaration, uncited
+from repl_plan.library.stored import StoredDeclaration
 from repl_plan.methods.refine import docstrings
 from repl_plan.methods.refine.loop import Rotation, Version, refined
 from repl_plan.plugins.procedure import ProcedureContext
 from repl_plan.pool.answers import Function
 from repl_plan.pool.store import Store
 from repl_plan.prompt.direct_replies import read_values
-from repl_plan.prompt.history import Description
 from repl_plan.recipes.program import RecipeUse
 from repl_plan.recipes.recipe import Recipe
-from repl_plan.runtime.contracts import answer_key, contract_of
+from repl_plan.runtime.contracts import answer_key
 from repl_plan.runtime.stops import LimitReached
 from repl_plan.session.front_end import FrontEnd
 from repl_plan.session.job import Job
 from repl_plan.session.resources import open_store
-from repl_plan.values.choices import choices_in
 from repl_plan.values.return_types import return_type_from
 
 FEWEST_ROWS = 10
@@ -123,7 +122,7 @@ class _Rewording:
         self._store = store
         self._outer = OuterRun(context.asker.router, context.ledger)
         self._rotation = Rotation()
-        self._choices = [answer_text(each) for each in choices_in(uncited(task.function).schema or {}) or []]
+        self._choices = possible_labels(task.function)
         self._heads = self._choices or [_RULES]
         self._texts = [_longest_text(row) for row in (*task.shown, *task.held_out)]
 
@@ -222,7 +221,7 @@ def function_in(recipe: Recipe, name: str, job: Job) -> Function:
         tasks=list(RecipeUse(recipe=recipe).tasks_of(name)),
         instructions=job.settings.instructions,
     )
-    return _worded(function, description)
+    return with_contract(function)
 
 
 def read_labels(path: Path, encoding: str | None, function: Function) -> Labels:
@@ -244,9 +243,7 @@ def halves(rows: Sequence[Labelled]) -> tuple[list[Labelled], list[Labelled]]:
 
 
 def _worded(function: Function, docstring: str) -> Function:
-    description = Description(docstring, function.returns, tasks=tuple(function.tasks))
-    contract = contract_of(function.name, description, function.instructions)
-    return replace(function, description=docstring, contract=contract or "")
+    return with_contract(replace(function, description=docstring))
 
 
 def _without_alias(annotation: ast.expr, tree: ast.Module) -> ast.expr:

@@ -16,21 +16,19 @@ from repl_plan.learning.functions.sampling import Sample
 from repl_plan.learning.functions.score_text import interval_text
 from repl_plan.learning.functions.scores import FAILED, FEWEST_ROWS, Labelled, Labels, Score, tally
 from repl_plan.learning.functions.store import SessionAnswers
-from repl_plan.library.declaration import Declaration
+from repl_plan.library.declaration import Declaration, with_contract
 from repl_plan.library.held_out import HeldOutService, OuterRun
-from repl_plan.library.labels import labels_given
+from repl_plan.library.labels import labels_given, possible_labels
 from repl_plan.library.rounds import Round
-from repl_plan.library.stored import StoredDeclaration, uncited
+from repl_plan.library.stored import StoredDeclaration
 from repl_plan.pool.answers import Function
 from repl_plan.pool.database import PoolError
 from repl_plan.pool.store import Store
-from repl_plan.prompt.history import Description
-from repl_plan.runtime.contracts import answer_key, contract_of
+from repl_plan.runtime.contracts import answer_key
 from repl_plan.session.front_end import FrontEnd
 from repl_plan.session.job import Job
 from repl_plan.session.keywords import job_and_front_end
 from repl_plan.session.resources import open_store
-from repl_plan.values.choices import choices_in
 from repl_plan.values.cited import names_cited, without_quotes
 from repl_plan.values.encoding import encode_plain
 from repl_plan.values.return_types import WrongAnswer
@@ -145,9 +143,7 @@ class Scoring:
             (row.argument, answer_text(label), self._text(value, label))
             for row, label, value in zip(rows, labels, given, strict=True)
         ]
-        figures = tally(
-            verdicts, [answer_text(each) for each in choices_in(uncited(self._function).schema or {}) or []]
-        )
+        figures = tally(verdicts, possible_labels(self._function))
         asked = len(work.calls) - work.served_by["memory"]
         changed = self._changed(rows, labels, given)
         if len(rows) < FEWEST_ROWS:
@@ -184,8 +180,7 @@ class Scoring:
             self._warnings.append(
                 "the pool lacks the classes of this type, so the new answers' quotes were not checked"
             )
-        description = Description(function.description, function.returns, tasks=tuple(function.tasks))
-        if contract_of(function.name, description, function.instructions) != function.contract:
+        if with_contract(function).contract != function.contract:
             self._warnings.append(
                 f"the pool lacks the task or the instructions of {function.name}, so the model was not shown them; "
                 "run the function once more"

@@ -15,7 +15,7 @@ from repl_plan._util.text import one_line
 from repl_plan.journal.run_tree import RunTree
 from repl_plan.kernel.protocol import MAIN
 from repl_plan.recipes.findings import findings_in, stated_in_answer
-from repl_plan.recipes.recipe import is_declaration
+from repl_plan.recipes.recipe import is_declaration, main_in
 
 _COMMON_NUMBERS = ("0", "1", "2", "10", "100", "1000")
 _NUMBER = re.compile(r"(?<![\w.])\d+(?:,\d{3})*(?:\.\d+)?(?!\w)")
@@ -125,8 +125,7 @@ class CopiedConstants:
                 if not isinstance(statement, ast.Raise | ast.Assert):  # Its message is no finding.
                     found += [Constant(text, "finding") for part in parts for text in findings_in(part, self._tools)]
                 yield from ((constant, statement.lineno, last) for constant in found)
-        mains = [each for each in tree.body if isinstance(each, ast.FunctionDef) and each.name == "main"]
-        for text, statement in stated_in_answer(mains[-1].body if mains else tree.body, self._names):
+        for text, statement in stated_in_answer((main_in(tree) or tree).body, self._names):
             yield Constant(text, "finding"), statement.lineno, statement.end_lineno or 0
 
 

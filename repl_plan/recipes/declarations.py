@@ -8,7 +8,7 @@ from repl_plan._util.syntax import parse
 from repl_plan.journal.run_tree import RunTree
 from repl_plan.kernel.protocol import MAIN
 from repl_plan.prompt.history import name_of
-from repl_plan.recipes.recipe import is_declaration
+from repl_plan.recipes.recipe import declared_in
 from repl_plan.runtime.repls import latest_tasks
 
 
@@ -18,8 +18,8 @@ def declarations(past: RunTree) -> dict[str, str]:
     nodes = [node for _, tree in cells for node in ast.walk(tree)]
     found = {name: _declaration(name, call, nodes) for name, call, _ in _calls_of_children(past)}
     for code, tree in cells:
-        for node in ast.walk(tree):
-            if isinstance(node, ast.FunctionDef) and is_declaration(node) and node.name in found:
+        for node in declared_in(tree):
+            if node.name in found:
                 own_lines = None if node.col_offset or node.decorator_list else ast.get_source_segment(code, node)
                 found[node.name] = own_lines or ast.unparse(node)
     return found

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import takewhile, zip_longest
 from typing import Any
 
-from repl_plan._util.syntax import bound_by, names_in, needed_by, parse, variable_of
+from repl_plan._util.syntax import bound_by, names_in, needed_by, parse, texts_in, variable_of
 from repl_plan.prompt.history import OVERTAKEN, REFUSED, Call, Cell, rejection_in
 
 _SHOWS = {"print", "display", "pprint", "len", "type", "repr", "dir", "list", "sorted", "sql", "get_obs"}
@@ -70,8 +70,7 @@ def _names_read(node: ast.AST) -> set[str]:
         if isinstance(each, ast.AugAssign):
             names |= names_in(each.target, ast.Store)
     if "sql" in names:
-        texts = (each.value for each in ast.walk(node) if isinstance(each, ast.Constant))
-        names |= {word for text in texts if isinstance(text, str) for word in re.findall(r"\w+", text)}
+        names |= {word for text in texts_in(node) for word in re.findall(r"\w+", text)}
     return names
 
 

@@ -18,7 +18,7 @@ from repl_plan.recipes import drift, shapes
 from repl_plan.recipes.author import TRIES, ask_for_recipe
 from repl_plan.recipes.header import Profile, with_header_of, with_values, without_header
 from repl_plan.recipes.named_paths import read_in, sources_among
-from repl_plan.recipes.recipe import Recipe, is_declaration
+from repl_plan.recipes.recipe import Recipe, declared_in
 from repl_plan.replay.recovery import effects_in
 from repl_plan.runtime.asking import Asker
 from repl_plan.runtime.repls import OpenCall
@@ -60,7 +60,7 @@ class RecipeUse:
 
     @property
     def needs_model(self) -> bool:
-        return self.may_mend or self.recipe.needs_model
+        return self.may_mend or bool(self.recipe.functions)
 
     def tasks_of(self, function: str) -> tuple[str, ...]:
         """A function sees only what is in the file."""
@@ -211,7 +211,7 @@ def _repair_of(before: Recipe, code: str) -> Recipe:
 
 
 def _declarations(recipe: Recipe) -> set[str]:
-    return {ast.unparse(node) for node in ast.walk(recipe.tree) if is_declaration(node)}
+    return {ast.unparse(node) for node in declared_in(recipe.tree)}
 
 
 def _in_one_line(differences: list[drift.Difference]) -> str:

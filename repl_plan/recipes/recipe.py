@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from repl_plan._util.files import parse_python, read_text
+from repl_plan._util.syntax import texts_in
 from repl_plan.errors import UsageError
 from repl_plan.pool.scopes import domain_of_recipe
 from repl_plan.recipes.drift import names_in
@@ -47,10 +48,8 @@ class Recipe:
             raise UsageError(f"{name} has more than the limit of {_LARGEST:,} characters")
         text = re.sub(r"\r\n?", "\n", text)
         header, tree = read_header(text, name), parse_python(text, name)
-        mains = [each for each in tree.body if isinstance(each, ast.FunctionDef) and each.name == "main"]
-        if not mains:
+        if (main := main_in(tree)) is None:
             raise UsageError(f"{name} has no `def main(...)`: its parameters are the inputs, and it returns the answer")
-        main = mains[-1]
         if main.args.posonlyargs or main.args.vararg or main.args.kwarg:
             raise UsageError(f"{name}, line {main.lineno}: each parameter of main must be the name of one input")
         recipe = cls(name, text, header, tree, main)
@@ -94,7 +93,7 @@ class Recipe:
         attributes = {each.attr for each in nodes if isinstance(each, ast.Attribute)}
         keywords = {each.arg for each in nodes if isinstance(each, ast.keyword) and each.arg}
         columns = {name for profile in self.header.inputs.values() for name in names_in(profile)}
-        labels = {text for each in nodes if is_declaration(each) for text in literals_in(each)}
+        labels = {text for each in declared_in(self.tree) for text in literals_in(each)}
         return {*self.literals, *attributes, *keywords, *columns} - labels
 
     @property
@@ -122,15 +121,11 @@ class Recipe:
     @property
     def functions(self) -> list[str]:
         """And its other children."""
-        return [each.name for each in ast.walk(self.tree) if isinstance(each, ast.FunctionDef) and is_declaration(each)]
+        return [each.name for each in declared_in(self.tree)]
 
     @property
     def plays_environment(self) -> bool:
         return not {"act", "get_obs", "get_task"}.isdisjoint(self.imported)
-
-    @property
-    def needs_model(self) -> bool:
-        return bool(self.functions)
 
     @property
     def domain(self) -> str:
@@ -162,6 +157,15 @@ def text_in_cell(cell: str) -> str:
     return cell.rpartition(_CALL_OF_MAIN)[0]
 
 
+def main_in(tree: ast.Module) -> ast.FunctionDef | None:
+    mains = [each for each in tree.body if isinstance(each, ast.FunctionDef) and each.name == "main"]
+    return mains[-1] if mains else None
+
+
+def declared_in(tree: ast.AST) -> list[ast.FunctionDef]:
+    return [each for each in ast.walk(tree) if isinstance(each, ast.FunctionDef) and is_declaration(each)]
+
+
 def is_declaration(node: ast.AST) -> bool:
     match node:
         case ast.FunctionDef(returns=ast.expr(), body=[ast.Expr(), ast.Expr(ast.Constant(value=value))]):
@@ -173,6 +177,6 @@ def is_declaration(node: ast.AST) -> bool:
 
 def literals_in(tree: ast.AST) -> list[str]:
     """The texts that the code names, also inside a query."""
-    texts = [each.value for each in ast.walk(tree) if isinstance(each, ast.Constant) and isinstance(each.value, str)]
+    texts = texts_in(tree)
     quoted = [found.replace("''", "'") for text in texts for found in _SQL_TEXT.findall(text)]
     return list(dict.fromkeys([*texts, *quoted]))

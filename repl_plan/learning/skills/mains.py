@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from textwrap import indent
 
+from repl_plan._util.syntax import texts_in
 from repl_plan.learning.skills.definitions import Definitions, code_of, needed, reach, statements_in
 
 _BLANKS = {"{number}": r"(\d+)", "{word}": r"([\w-]+)", "{words}": r"(.+)"}
@@ -90,10 +91,6 @@ def as_cell(code: str, values: Sequence[Value]) -> str:
 def mentions(task: str, text: str) -> re.Match[str] | None:
     """As whole words, perhaps in the plural."""
     return re.search(rf"(?<!\w){re.escape(text)}(?=s?(?!\w))", task) if re.search(r"\w", text) else None
-
-
-def texts_in(node: ast.AST) -> list[str]:
-    return [each.value for each in ast.walk(node) if isinstance(each, ast.Constant) and isinstance(each.value, str)]
 
 
 def _needs(plan: str) -> set[str]:

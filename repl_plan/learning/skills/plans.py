@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from textwrap import indent
 
-from repl_plan._util.syntax import needed_by
+from repl_plan._util.syntax import needed_by, texts_in
 from repl_plan.learning.skills.definitions import (
     Definitions,
     Statement,
@@ -24,7 +24,7 @@ from repl_plan.learning.skills.definitions import (
     statements_in,
     statements_of,
 )
-from repl_plan.learning.skills.mains import mentions, texts_in
+from repl_plan.learning.skills.mains import mentions
 from repl_plan.learning.skills.particulars import Particulars
 from repl_plan.pool.recording import Recording, Skill
 from repl_plan.prompt.history import OVERTAKEN, REFUSED, Cell

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from repl_plan._util.files import parse_python
 from repl_plan.errors import UsageError
-from repl_plan.recipes.recipe import is_declaration
+from repl_plan.recipes.recipe import declared_in
 
 _LONG_ROW = 12
 """Characters. So long a row is looked for inside words too, since some scripts have no spaces."""
@@ -45,7 +45,7 @@ def as_line(phrases: Iterable[str], rows: Iterable[str], separator: str) -> str:
 
 
 def declaration_in(tree: ast.Module, function: str, file: str) -> ast.FunctionDef:
-    declared = [each for each in ast.walk(tree) if isinstance(each, ast.FunctionDef) and is_declaration(each)]
+    declared = declared_in(tree)
     found = [each for each in declared if each.name == function and each.returns]
     if not found:
         names = ", ".join(each.name for each in declared if each.returns)
