@@ -87,7 +87,10 @@ def download(hub_id: str, notify: Callable[[str], None], check: Check | None = N
     except UsageError:
         raise
     except Exception as error:  # Each major version of the client has another HTTP library, with its own errors.
-        raise ModelError(f"cannot get {hub_id} from Hugging Face: {error}") from None
+        held = held_bytes(hub_id) if any(file.stat().st_size for file in _partial_files(hub_id)) else 0
+        kept = f" (the next run goes on after {size(held)})" if held else ""
+        cause = str(error).partition("\n")[0]  # The rest is advice for the client's own callers.
+        raise ModelError(f"cannot get {hub_id} from Hugging Face{kept}: {cause}") from None
 
 
 def cached(hub_id: str) -> Path | None:
@@ -132,8 +135,12 @@ def _blobs(hub_id: str) -> Path:
     return Path(HF_HUB_CACHE, f"models--{hub_id.replace('/', '--')}", "blobs").absolute()
 
 
+def _partial_files(hub_id: str) -> list[Path]:
+    return list(_blobs(hub_id).glob("*.partial"))
+
+
 def _download_missing(hub_id: str, notify: Callable[[str], None], check: Check | None) -> Path:
-    from huggingface_hub import hf_hub_download, model_info
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, model_info
 
     # Not snapshot_download, which needs the tree listing that some mirrors lack.
     names = [file.rfilename for file in model_info(hub_id).siblings or () if _WANTED.fullmatch(file.rfilename)]
@@ -143,24 +150,29 @@ def _download_missing(hub_id: str, notify: Callable[[str], None], check: Check |
         check(Path(hf_hub_download(hub_id, "config.json")))
     files = [hf_hub_download(hub_id, name, dry_run=True) for name in names]
     missing = [file for file in files if file.will_download]
-    held = sum(file.stat().st_size for file in _blobs(hub_id).glob("*.partial"))
+    shards = [file.filename for file in missing if file.filename.endswith(".safetensors")]
+    about = {name: get_hf_file_metadata(hf_hub_url(hub_id, name)) for name in shards}
+    sizes = {each.etag: each.size or 0 for each in about.values()}
+    for partial in _partial_files(hub_id):
+        if partial.stat().st_size > sizes.get(partial.stem, 0):  # Of another revision, or too long ever to be whole.
+            partial.unlink()
+    held = sum(file.stat().st_size for file in _partial_files(hub_id))
     if (total := sum(file.file_size or 0 for file in missing) - held) > 0:
         notify(f"downloading {'the rest of ' if held else ''}{hub_id} from Hugging Face: {size(total)}")
     progress = _progress_notices(total, notify)
-    for name in (file.filename for file in missing if file.filename.endswith(".safetensors")):
-        _download_resumably(hub_id, name, progress)
+    for name in shards:
+        _download_resumably(hub_id, name, about[name], progress)
     paths = [hf_hub_download(hub_id, name, tqdm_class=progress) for name in names]
     return Path(paths[0]).parent
 
 
-def _download_resumably(hub_id: str, name: str, progress: Any) -> None:
+def _download_resumably(hub_id: str, name: str, about: Any, progress: Any) -> None:
     """Into the cache, where the client then finds it. The client itself discards a download that breaks off."""
     from filelock import FileLock
-    from huggingface_hub import get_hf_file_metadata, hf_hub_url
+    from huggingface_hub import hf_hub_url
     from huggingface_hub.file_download import http_get
     from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
-    about = get_hf_file_metadata(url := hf_hub_url(hub_id, name))
     if not re.fullmatch("[0-9a-f]{64}", digest := about.etag or ""):  # Only a large file is named by its SHA-256.
         return
     blob, partial = _blobs(hub_id) / digest, _blobs(hub_id) / f"{digest}.partial"
@@ -170,7 +182,7 @@ def _download_resumably(hub_id: str, name: str, progress: Any) -> None:
             return
         with partial.open("ab+") as file:
             options: dict[str, Any] = {"resume_size": file.tell(), "expected_size": about.size}
-            http_get(url, file, headers=build_hf_headers(), tqdm_class=progress, **options)
+            http_get(hf_hub_url(hub_id, name), file, headers=build_hf_headers(), tqdm_class=progress, **options)
             file.seek(0)
             is_whole = hashlib.file_digest(file, "sha256").hexdigest() == digest
         if not is_whole:

@@ -102,7 +102,8 @@ def test_a_download_goes_on_where_it_stopped(mirror, tmp_path, monkeypatch, is_d
         return self.wfile.write(sent)
 
     monkeypatch.setattr(Mirror, "do_GET", serve_range)
-    assert "cannot get maker/tiny" in " ".join(download("maker/tiny", mirror, tmp_path))
+    told = download("maker/tiny", mirror, tmp_path)[-1]
+    assert told.startswith("cannot get maker/tiny from Hugging Face (the next run goes on after 1 MB): ")
     first, *_, last = download("maker/tiny", mirror, tmp_path)
     assert first == "downloading the rest of maker/tiny from Hugging Face: 1 MB"
     assert ranges == [None, "bytes=1000000-"]
@@ -110,6 +111,15 @@ def test_a_download_goes_on_where_it_stopped(mirror, tmp_path, monkeypatch, is_d
         assert "model.safetensors arrived damaged" in last
         download("maker/tiny", mirror, tmp_path)
     assert next(tmp_path.rglob("model.safetensors")).read_bytes() == whole
+
+
+def test_a_part_that_can_never_be_finished_is_dropped(mirror, tmp_path):
+    (blobs := tmp_path / "hub/models--maker--tiny/blobs").mkdir(parents=True)
+    for digest in (hashlib.sha256(FILES["model.safetensors"]).hexdigest(), "0" * 64):
+        (blobs / f"{digest}.partial").write_bytes(b"x" * 3_000_000)
+    first, *_, files = download("maker/tiny", mirror, tmp_path)
+    assert (first, files) == ("downloading maker/tiny from Hugging Face: 2 MB", WANTED)
+    assert not list(blobs.glob("*.partial"))
 
 
 CHOOSE = """
