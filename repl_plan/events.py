@@ -136,6 +136,8 @@ class RunStarted(_Dated):
     """What each of its session's inputs of `Path`s looked like, since those may change."""
     recipe: dict[str, Any] | None = None
     """The recipe that gives the cell of `main`."""
+    is_served: bool = False
+    """A caller of `repl-plan serve` gave the task."""
     is_shared: bool = False
     """It holds a program's calls of a function. Each call or `map` ends with a `RunFinished` of its own."""
 

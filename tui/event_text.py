@@ -69,6 +69,8 @@ def event_text(tree: RunTree, event: events.Recorded, limit: int) -> Iterator[Te
                 yield plain(brief(event.error), "red")
         case events.CallFinished(error=str(reason)):
             yield plain(f"✗ {brief(reason)}", "bold red")
+        case events.CallFinished(answer=answer) if tree.doubt_about(event):
+            yield plain(f"? {brief(repr(answer))} (unsure)", "bold yellow")
         case events.CallFinished(answer=answer):
             yield plain("✓ done" if answer is None else f"✓ {brief(repr(answer))}", "bold green")
 

@@ -85,7 +85,9 @@ def report(
     for warning in result.warnings:
         say(f"warning: {warning}")
     if result.error and result.status != "interrupted":
-        say(f"{'unsure' if result.status == 'unsure' else 'error'}: {result.error}")
+        from repl_plan.cli.display.transcript import cause
+
+        say(cause(result))
     if as_json:
         put_json(replace(result, error=result.error or unsaved).to_json())
     elif has_answer and (unsaved or not output or not sys.stdout.isatty()):

@@ -244,6 +244,13 @@ class RunTree:
             return False
         return self.find(events.CallFinished, MAIN, max(len(self.tasks), self.header.call)) is not None
 
+    def doubt_about(self, ending: events.CallFinished) -> str | None:
+        """Why that answer is unsure, if it is."""
+        started = self.find(events.CallStarted, MAIN, ending.call) if ending.repl == MAIN else None
+        cells = self.call(started).cells if started else []
+        last = self.find(events.CellFinished, MAIN, cells[-1].step) if cells else None
+        return last.unsure if last else None
+
     @property
     def tools(self) -> list[str]:
         """Those that it began with, and those that a later invocation brought and used."""

@@ -15,7 +15,6 @@ from repl_plan.errors import UsageError
 from repl_plan.journal.files import JournalError
 from repl_plan.journal.reader import JOURNAL, kept_folder, read_header
 from repl_plan.prompt.history import COMMAND_MARK
-from repl_plan.result import ANSWERED
 
 _COST_OF_A_REPLY = re.compile(rb'"cost": (null|[\d.e+-]+)\}\n')
 
@@ -46,12 +45,13 @@ class Conversation:
 
     @property
     def summary(self) -> RunSummary:
-        """The latest turn's, with the first task and the cost of all."""
+        """The latest turn's, with the first task and the cost of all. A `!command` that ended sets no status."""
         costs = [turn.cost for turn in self.turns if turn.cost is not None]
         cost = round(sum(costs), 12) if len(costs) == len(self.turns) else None
         count = f"({len(self.turns):,} turns) " if len(self.turns) > 1 else ""
-        first = next((turn for turn in self.turns if not turn.is_command), self.turns[0])
-        return replace(self.turns[-1], task=count + first.task, cost=cost)
+        tasks, latest = [turn for turn in self.turns if not turn.is_command] or self.turns, self.turns[-1]
+        status = tasks[-1].status if latest.status in ("finished", "failed") else latest.status
+        return replace(latest, status=status, task=count + tasks[0].task, cost=cost)
 
 
 def is_run(prefix: str) -> bool:
@@ -94,13 +94,14 @@ def own_turns(run: str) -> list[Path]:
 
 
 def last_conversation(working_folder: Path) -> Path:
-    """The latest run there that a person could have gone on talking to."""
+    """The latest run there that a person gave a model. A fork is outside its conversation."""
     times = {}
     for folder in _run_folders():
         with suppress(JournalError):
             header = read_header(folder)
-            is_talk = not (header.is_shared or header.procedure or header.recipe) and header.observation is None
-            if is_talk and header.folder == str(working_folder):
+            is_fork = header.parent and header.parent_bytes is None
+            is_other = header.is_shared or header.is_served or header.procedure or header.recipe or is_fork
+            if header.folder == str(working_folder) and header.model and header.observation is None and not is_other:
                 times[folder] = header.time
     if not times:
         raise UsageError(f"there is no conversation in {working_folder} yet; `repl-plan chat` starts one")
@@ -144,7 +145,7 @@ def latest_follow_up(folder: Path) -> str | None:
     while more := {run for run, parent in parents.items() if parent in later} - later:
         later |= more
     summaries = [_summary(each) for each in _run_folders() if each.name in later - {folder.name}]
-    finished = {each.run: each.time for each in summaries if each.status in ANSWERED and not each.is_command}
+    finished = {each.run: each.time for each in summaries if each.status == "finished" and not each.is_command}
     ends = finished.keys() - {parents[run] for run in finished}
     return max(ends, key=lambda run: finished[run], default=None)
 

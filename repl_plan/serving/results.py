@@ -30,7 +30,7 @@ def tool_result(result: Result) -> CallToolResult:
 def _fitted(fields: dict[str, Any]) -> dict[str, Any]:
     """A field that is too long is left out, so that no caller takes a part of it for the whole."""
     starts = {name: text[:_START_SHOWN] for name in _ROOM if len(text := _as_json(fields[name])) > _ROOM[name]}
-    if not starts:
+    if not starts or fields["run"] is None:  # A refusal has no folder, and its error is cut already.
         return fields
     file = run_folder(fields["run"]) / _WHOLE_RESULT
     try:

@@ -28,6 +28,7 @@ _SECONDS_BETWEEN_REPORTS = 5
 _INSTRUCTIONS = (
     "Each call is a run of repl-plan. Its result has the run's id, its status, the answer, any error, the warnings, "
     "and the files that it changed. Pass warnings on to the user. `repl-plan undo RUN` takes the changes back. "
+    "An answer with the status unsure failed a second check: tell the user both values, and do not rely on either. "
     "A recipe stops if its input is not as it was; whether to accept that is for the user to decide."
 )
 

@@ -3,7 +3,7 @@
 import ast
 import re
 from collections.abc import Collection, Mapping, Sequence
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Protocol
@@ -18,6 +18,8 @@ from repl_plan.serving.inputs import HOW_TO_GIVE, INPUT_SCHEMA, read_inputs
 from repl_plan.session import new_jobs, recipe_jobs
 from repl_plan.session.job import Job
 from repl_plan.session.overrides import Overrides
+from repl_plan.session.routing import open_router, require_prices
+from repl_plan.tools.loading import files_of_tools
 
 _LONGEST_NAME = 64
 _SOLVE = (
@@ -51,6 +53,7 @@ def tools_for(paths: Sequence[str], flags: Overrides, *, trust: bool) -> dict[st
 class SolveTool:
     def __init__(self, flags: Overrides) -> None:
         self._job = _new_job(flags)
+        _check_set_up(self._job)
 
     def describe(self) -> tuple[str, dict[str, Any]]:
         task = {"type": "string", "description": "What to do, and what form the answer should have."}
@@ -78,7 +81,7 @@ class RecipeTool:
         self._recipe = Recipe.read(path)
         if self._recipe.plays_environment:
             raise UsageError(f"{path} plays an environment, so it cannot be served")
-        self._new_job(self._recipe, trust=trust)
+        _check_set_up(replace(self._new_job(self._recipe, trust=trust), recipe=RecipeUse(recipe=self._recipe)))
 
     def describe(self) -> tuple[str, dict[str, Any]]:
         with suppress(UsageError):  # It stays listed while its file is broken, and a call says what is wrong.
@@ -103,7 +106,17 @@ def _new_job(overrides: Overrides) -> Job:
     job = new_jobs.for_person(overrides)
     if job.settings.confirm:
         raise UsageError("the config file sets confirm, which asks at a terminal, and a server has none")
-    return job
+    return replace(job, is_served=True)
+
+
+def _check_set_up(job: Job) -> None:
+    """What would fail every call. No model is started, and no tool is loaded."""
+    if missing := [path for path in files_of_tools(job.settings) if not Path(path).is_file()]:
+        raise UsageError(f"cannot read {missing[0]}: no such file")
+    if job.needs_model:
+        router = open_router(job, AsyncExitStack(), notify=lambda _: None)
+        if job.settings.max_cost is not None:
+            require_prices(router)
 
 
 def _about_input(recipe: Recipe, name: str) -> str:

@@ -41,6 +41,7 @@ def new_header(run: str, call: int, job: Job, resources: Resources, profiles: di
         requires=job.acceptance.names if job.acceptance else (),
         profiles=profiles,
         recipe=job.recipe.to_json() if job.recipe else None,
+        is_served=job.is_served,
     )
     if not isinstance(job.start, FollowUp):
         return header

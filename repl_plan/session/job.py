@@ -57,6 +57,7 @@ class Job:
     recipe: RecipeUse | None = None
     is_command: bool = False
     """The task is a chat's `!command`, which a shell runs and no model is asked about."""
+    is_served: bool = False
     served_recipes: Sequence[str] = ()
     """The files that a server's later calls will run, which cells must not change."""
     note: str = ""

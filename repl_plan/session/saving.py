@@ -11,6 +11,7 @@ from typing import Any
 from repl_plan import events
 from repl_plan._util import folders
 from repl_plan._util.credentials import masked
+from repl_plan._util.text import one_line
 from repl_plan.errors import ContextOverflow, OutOfReplies, UsageError
 from repl_plan.journal.reader import JournalReader
 from repl_plan.journal.run_tree import RunTree
@@ -35,6 +36,7 @@ from repl_plan.runtime.stops import LimitReached
 from repl_plan.session.job import Job
 from repl_plan.session.routing import open_router, require_prices
 from repl_plan.settings import Settings, is_local_package
+from repl_plan.workspace.log import listed_changes
 
 Notify = Callable[[str], None]
 Author = Callable[[RunTree], Job]
@@ -63,6 +65,8 @@ async def save(folder: Path, path: Path, author: Author, notify: Notify) -> Save
     require_replaceable(path, _COMMAND)
     saving = Saving(folder, author, notify)
     while _ends_in_a_command(saving.past) and (earlier := folder.with_name(str(saving.past.header.parent))).exists():
+        if listed_changes(folder):
+            notify(f"the recipe ends with the last task, so it leaves out {one_line(saving.past.header.task)}")
         saving = Saving(folder := earlier, author, notify)
     if later := latest_follow_up(folder):
         notify(
@@ -97,8 +101,13 @@ class Saving:
         result = past.result.latest
         if past.header.procedure:
             raise UsageError(f"run {past.header.run} is a method's, so it cannot be a recipe")
+        if result and result.status == "unsure":
+            raise CannotSave(f"run {past.header.run} is unsure of its answer, and a recipe would give that as sure")
         if not (past.is_over and result and result.status == "finished"):
             raise CannotSave(f"run {past.header.run} has not finished, so there is no answer to try a recipe against")
+        for ending in past.every(events.CallFinished):
+            if doubt := past.doubt_about(ending):
+                self._notify(f"check what the recipe takes from task {ending.call}, which was unsure: {doubt}")
         async with self._cleanup, aclosing(Trial(past, self._files, self._settings)) as trial:
             code = await Writer(past, trial, self._ask, self._notify).write()
         text = with_values(code.text, self._header(code, home_of_recipe))

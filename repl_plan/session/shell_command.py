@@ -8,7 +8,7 @@ from repl_plan.runtime.sources import Draft, Source
 from repl_plan.runtime.stops import GiveUp
 from repl_plan.runtime.tree import Tree
 
-_EXIT_STATUS = re.compile(r"returned non-zero exit status (\d+)\.$", re.M)
+_ENDING = re.compile(r"' (?:returned non-zero exit status (\d+)|died with <Signals\.(\w+): \d+>)\.$", re.M)
 
 
 class ShellCommand(Source):
@@ -25,6 +25,7 @@ class ShellCommand(Source):
 
 
 def _cause_in(error: str) -> str:
-    if status := _EXIT_STATUS.search(error):
-        return f"the command exited with status {status[1]}"
+    if endings := _ENDING.findall(error):
+        status, signal = endings[-1]  # The command's own text comes before.
+        return f"the command exited with status {status}" if status else f"the command was ended by {signal}"
     return next((line for line in error.splitlines() if not line.startswith("line ")), error)

@@ -16,6 +16,7 @@ from repl_plan.journal.reader import JournalEnd, JournalReader
 from repl_plan.journal.run_tree import RunTree
 from repl_plan.journal.runs import is_running
 from repl_plan.journal.writer import JournalWriter
+from repl_plan.kernel.protocol import MAIN
 from repl_plan.plugins.methods import load_procedure
 from repl_plan.pool.recording import Recording
 from repl_plan.recipes.program import RecipeUse
@@ -62,7 +63,8 @@ def resume(folder: Path, overrides: Overrides) -> Iterator[Job]:
         if result := past.final_result:
             raise AlreadyOver(result)
         rerun = _rerun(past, journal.files, Manner(True, overrides.repeat_effects))
-        yield _go_on(Resume(rerun, journal), past, overrides)
+        job = _go_on(Resume(rerun, journal), past, overrides)
+        yield replace(job, is_command=_is_command(past, len(past.tasks)))
 
 
 @contextmanager
@@ -78,7 +80,9 @@ def fork(folder: Path, at: str, overrides: Overrides, *, code: str | None = None
             rerun = _rerun(shared, journal.files, Manner(True, overrides.repeat_effects))
             change = Change.at(cell, shared, code and well_formed(code), well_formed(hint))
             rerun = replace(rerun, warnings=warnings_for(parent, cell))
-            yield _go_on(Fork(rerun, journal, change), shared, overrides)
+            job = _go_on(Fork(rerun, journal, change), shared, overrides)
+            is_command = _is_command(parent, len(shared.tasks))
+            yield replace(job, is_command=is_command)
         finally:
             if not journal.has_news:
                 journal.discard()
@@ -115,6 +119,12 @@ def rerun_of(folder: Path, manner: Manner | None = None) -> tuple[Rerun, Journal
     reader = JournalReader(folder)
     past, end = RunTree(reader.read()), reader.end
     return _rerun(past, end.files, manner or Manner()), end
+
+
+def _is_command(past: RunTree, call: int) -> bool:
+    """Whether that call of `main` was a chat's `!command`, which no model takes over."""
+    started = past.find(events.CallStarted, MAIN, call)
+    return started is not None and past.call(started).is_command
 
 
 def _rerun(past: RunTree, files: RunFiles, manner: Manner) -> Rerun:

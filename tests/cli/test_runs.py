@@ -12,7 +12,7 @@ import pytest
 import repl_plan
 from repl_plan import Session, UsageError
 from repl_plan.journal.runs import last_conversation
-from tests.support import Costly, cell, cli, play
+from tests.support import Costly, cell, cli, play, script_file
 
 
 def test_runs_and_show(home):
@@ -69,6 +69,8 @@ def test_a_conversation_is_one_row_and_so_is_each_branch_of_it(home):
 
     Path("recipe.py").write_text("def main():\n    return 1\n")
     repl_plan.run("recipe.py")
+    assert cli("fork", first, "--at", "main:1", "--model", script_file("answer(2)")).returncode == 0
+    assert cli("teach", "Taught.", input="answer(3)").returncode == 0
     assert last_conversation(Path.cwd()).name == branch
     with pytest.raises(UsageError, match="no conversation in"):
         last_conversation(Path.cwd().parent)
@@ -78,8 +80,8 @@ def test_a_conversation_is_one_row_and_so_is_each_branch_of_it(home):
         f"still has 1 turn, which `repl-plan runs remove --conversation {third}`"
         in cli("runs", "remove", second).stderr
     )
-    assert rows()[2] == (third, "(2 turns) First.")
+    assert rows()[4] == (third, "(2 turns) First.")
     cli("runs", "remove", "--conversation", third)
-    assert rows()[1:] == [(branch, "(2 turns) First.")]
+    assert rows()[3:] == [(branch, "(2 turns) First.")]
     cli("runs", "remove", "--conversation", branch)
-    assert len(list((home / "runs").iterdir())) == 1
+    assert len(list((home / "runs").iterdir())) == 3

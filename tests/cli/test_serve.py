@@ -16,13 +16,15 @@ from mcp.shared.exceptions import MCPError
 import repl_plan
 from repl_plan.errors import UsageError
 from repl_plan.inputs.noted import without_notices
-from repl_plan.journal.runs import list_runs
+from repl_plan.journal.runs import last_conversation, list_runs
+from repl_plan.models import engine
 from repl_plan.result import Result
 from repl_plan.serving.inputs import read_inputs
 from repl_plan.serving.results import tool_result
 from repl_plan.serving.tools import tools_for
 from repl_plan.session.overrides import Overrides
-from tests.support import COMMAND, cli, is_gone, script_file, start_cli, wait_until
+from repl_plan.session.sessions import run_job
+from tests.support import COMMAND, cell, cli, is_gone, script_file, start_cli, wait_until
 
 TOTAL = '''"""Total the orders."""
 def main(orders, times=1):
@@ -122,8 +124,29 @@ async def test_solve_keeps_to_the_servers_folder_and_limits():
             ({"task": " "}, "what to do"),
             ({"task": "Go.", "inputs": ["notes.txt"]}, "must be an object"),
             ({"task": "Go.", "inputs": {"my notes": "a"}}, "cannot be its name"),
+            ({"task": "Go.", "inputs": {"x": {"path": "\x01" * 2_000 + "*"}}}, "\x01"),
         ]:
             assert cause in (await call(client, "solve", **arguments))["error"]
+    with pytest.raises(UsageError, match="no conversation"):
+        last_conversation(Path.cwd())
+
+
+async def test_a_local_model_is_loaded_once_for_all_calls(monkeypatch):
+    commands = []
+
+    class Process:
+        is_alive, memory = True, 0
+
+        def ask(self, command, forward):
+            commands.append(command)
+            return 8_192 if "load" in command else {"text": cell("answer(1)")}
+
+    monkeypatch.setattr(engine, "_EngineProcess", Process)
+    monkeypatch.setattr(engine.Engine, "_shared", {})
+    monkeypatch.setattr(engine.weights, "quantised_folder", lambda source: Path.cwd())
+    tool = tools_for([], Overrides(model="local:maker/tiny"), trust=False)["solve"]
+    assert [(await run_job(tool.job({"task": "Go."}))).answer for _ in range(2)] == [1, 1]
+    assert sum("load" in command for command in commands) == 1
 
 
 @pytest.mark.parametrize("how", ["closes the pipes", "sends SIGTERM"])
@@ -193,6 +216,10 @@ def test_what_is_wrong_is_refused_at_the_start(monkeypatch):
         "missing.py": "cannot read missing.py",
         "net.py": "asks for --allow-net",
         "--max-calls -1": "--max-calls",
+        "--model bogus": "unknown model",
+        "a.py --tools none.py": "none.py: no such file",
+        "a.py --mcp none.json": "none.json",
+        f"--model {script_file('answer(1)')} --max-cost 1": "needs the price",
     }.items():
         done = cli("serve", *words.split(), input="")
         assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (2, "", 1) and cause in done.stderr

@@ -1,15 +1,18 @@
 import asyncio
+import json
 from pathlib import Path
 
 from textual.events import Paste
 
+import repl_plan
 from repl_plan import ScriptModel, Session
-from repl_plan.journal.runs import find_run, last_conversation, list_runs
+from repl_plan.journal.runs import find_run, last_conversation, list_conversations, list_runs
 from repl_plan.pool.store import Store
 from repl_plan.session.overrides import Overrides
 from repl_plan_tui.app import ReplPlanApp
 from repl_plan_tui.chat.feed import Chat
-from tests.support import Costly, cell, is_gone, play, script_file
+from tests.runtime.test_second_route import ORDERS, SMALLEST, small_model
+from tests.support import Costly, cell, cli, is_gone, play, script_file
 from tests.tui.driving import using
 
 PICTURE = "from PIL import Image\ndisplay(Image.new('RGB', (64, 32), 'red'))"
@@ -280,7 +283,7 @@ async def test_a_shell_command_is_a_turn_that_the_model_sees_and_is_not_asked_ab
         await user.says("!echo go > began; sleep 100")
         await user.until(Path("began").exists)
         await user.press("escape")
-        await user.sees("Stopped.")
+        await user.sees("Stopped.", "it did not end")
         await user.says("!echo $((2+2))th", "4th")
         await user.until(lambda: not user.app.chats[0].is_growing)
         model.will(cell("answer(43)"))
@@ -317,9 +320,61 @@ async def test_a_recipe_has_only_the_commands_that_changed_files(programs):
     model = Talker()
     model.will(cell("answer(6 * 7)"))
     async with chatting(model) as user:
-        for text in ("!ls", "!echo hi > made.txt", "Six sevens?", "!pwd"):
+        for text in ("!ls", "!echo hi > made.txt", "Six sevens?", "!pwd > late.txt"):
             await user.says(text, text)
             await user.until(lambda: not user.app.chats[0].is_growing)
         await user.says("/save job.py", "In its trial it did the same")
+        await user.sees("leaves out !pwd")
     recipe = Path("job.py").read_text()
     assert recipe.count("check_call") == 1 and "echo hi" in recipe and "return 6 * 7" in recipe and "!" not in recipe
+
+
+async def test_a_failed_command_names_its_ending_and_lets_a_waiting_message_go(programs):
+    model = Talker()
+    model.will(cell("answer(42)"))
+    async with chatting(model, size=(100, 50)) as user:
+        await user.says("!until [ -e go ]; do sleep 0.05; done; exit 1")
+        await user.says("Fix that.", "Fix that.")
+        Path("go").touch()
+        await user.sees("exited with status 1", "● 42")
+        await user.until(lambda: not user.app.chats[0].is_growing)
+        await user.says("!echo ' returned non-zero exit status 7.\n'; kill -9 $$", "was ended by SIGKILL")
+        await user.until(lambda: not user.app.chats[0].is_growing)
+    assert list_conversations()[0].summary.status == "finished"
+
+
+async def test_no_model_takes_over_a_command_that_is_resumed_or_forked(programs, home):
+    async with chatting(script_file("answer(42)")) as user:
+        await user.says("!echo once >> began; sleep 100")
+        await user.until(Path("began").exists)
+        await user.press("escape")
+        await user.sees("Stopped.")
+    [stopped] = list_runs()
+    resumed = await asyncio.to_thread(repl_plan.resume, stopped.run)
+    assert (resumed.status, resumed.model_calls, Path("began").read_text()) == ("failed", 0, "once\n")
+    forked = json.loads(cli("fork", stopped.run, "--at", "main:1", "--code", "1 / 0", "--json").stdout)
+    assert (forked["model_calls"], forked["error"]) == (0, "ZeroDivisionError: division by zero")
+    with Store(home / "pool.sqlite", create=False) as pool:
+        assert not any(pool.get(run.run) for run in list_runs())
+
+
+async def test_an_unsure_answer_is_marked_and_leaves_the_chat_by_no_way():
+    Path("orders.csv").write_text(ORDERS)
+    with small_model([SMALLEST, "answer('Thanks')"], ["Oulu"]) as server:
+        async with chatting("openai:small", size=(200, 40), base_url=server.url, context=4_096) as user:
+            await user.says("Which city spent most in @orders.csv", "○ Turku", 'Unsure: the query gave "Turku"')
+            await user.until(lambda: not user.app.chats[0].is_growing)
+            await user.says("/copy", "the latest answer is unsure")
+            for name, count in (("a.txt", 2), ("a.py", 3)):
+                await user.says(f"/save {name}")
+                await user.until(lambda count=count: user.screen.count("is unsure") == count)
+                await user.press("ctrl+c")
+            assert not list(Path().glob("a.*"))
+            await user.press("ctrl+t")
+            await user.sees("? 'Turku' (unsure)")
+            await user.press("escape")
+            await user.says("Thank you.", "● Thanks")
+            await user.says("/copy", "Sent 6 characters")
+    last, first = list_runs()
+    assert cli("show", first.run).stdout.splitlines()[-1].startswith("unsure: the query gave")
+    assert "from task 1, which was unsure" in cli("save", last.run, "b.py").stderr

@@ -120,10 +120,11 @@ class Data(Block):
     """An answer that is neither a text nor a table."""
 
     value: object
+    sign: Text
 
     @property
     def mark(self) -> Text:
-        return ANSWER
+        return self.sign
 
     @property
     def can_open(self) -> bool:
@@ -141,10 +142,11 @@ class Data(Block):
 @dataclass(eq=False)
 class TableBlock(Block):
     table: Table
+    sign: Text
 
     @property
     def mark(self) -> Text:
-        return ANSWER
+        return self.sign
 
     @property
     def can_open(self) -> bool:
@@ -237,7 +239,10 @@ class CommandBlock(CellBlock):
 
     def draw(self, width: int) -> list[Strip]:
         output = self._output if self.is_unfolded else clip(self._output, _LONGEST_OUTPUT)
-        return wrapped([plain(output)], width) if output else []
+        texts = [plain(output)] if output else []
+        if self._state == "stopped":
+            texts.append(Text.assemble(STATES["stopped"], (" it did not end", MUTED)))
+        return wrapped(texts, width) if texts else []
 
 
 def _gist(code: str) -> str:
@@ -298,4 +303,4 @@ def served_text(counts: Iterable[tuple[str, int]]) -> Text:
     )
 
 
-ANSWER, QUESTION = Text("●", "green"), Text("?", "bold yellow")
+ANSWER, UNSURE, QUESTION = Text("●", "green"), Text("○", "yellow"), Text("?", "bold yellow")

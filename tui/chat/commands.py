@@ -124,6 +124,8 @@ async def _open(screen: "ChatScreen", _: str) -> None:
 def _latest_answer(screen: "ChatScreen") -> object:
     if (answer := screen.chat.transcript.answer) is None:
         raise UsageError("there is no answer yet")
+    if screen.chat.transcript.is_unsure:
+        raise UsageError("the latest answer is unsure; read its query, and say what you meant")
     return answer
 
 

@@ -170,7 +170,8 @@ class Chat(LiveFeed):
         waiting, self._remarks, self._next_task = self.waiting, [], []
         if not self.result:
             self.transcript.note(self.error or "Stopped.", "red" if self.error else "yellow")
-        if waiting and self.result and self.result.status == "finished" and not self.is_stopping:
+        ended = (*ANSWERED, "failed") if self._is_command else ANSWERED  # As after `!pytest`, and then "Fix that."
+        if waiting and self.result and self.result.status in ended and not self.is_stopping:
             self.send("\n".join(waiting), gate)
         else:
             self.unsent += waiting if self._has_begun else [text, *waiting]

@@ -6,6 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from rich.text import Text
+
 from repl_plan import events
 from repl_plan._util import folders
 from repl_plan._util.text import counted, dollars
@@ -26,6 +28,7 @@ from ..tables import Table
 from .blocks import (
     ANSWER,
     QUESTION,
+    UNSURE,
     Batch,
     Block,
     Caption,
@@ -52,6 +55,8 @@ class Transcript:
         self.tasks: list[str] = []
         self.answer: Any = None
         """The latest."""
+        self.is_unsure = False
+        """Of that answer."""
         self.ending: events.CallFinished | None = None
         self.function = ""
         """The one that was called last."""
@@ -67,6 +72,7 @@ class Transcript:
         """The folder of each task's run."""
         self._is_new_task = self._is_command = False
         self._cell: CellBlock | None = None
+        self._doubt: str | None = None
         self._batch: Batch | None = None
         self._questions: dict[str, str] = {}
 
@@ -117,11 +123,11 @@ class Transcript:
                 self.add(Prose(self._questions.pop(event.key), QUESTION))
                 self.add(Said(event.error or str(event.result)))
             case events.CellFinished() if not items_in(event.repl):
+                self._doubt = event.unsure
                 for png, path in zip(event.figures, figure_paths(self.runs[-1], event), strict=True):
                     self.add(Figure(png, path))
-            case events.CallFinished(repl=repl, error=None) if repl == MAIN and event.answer is not None:
-                self.answer, self.ending = event.answer, event
-                self.add(_answer_block(event.answer))
+            case events.CallFinished(repl=repl, error=None) if repl == MAIN:
+                self._show_answer(event)
             case events.RunFinished():
                 self.end_task()
                 self._show_result(event.result)
@@ -154,6 +160,14 @@ class Transcript:
             case _:
                 return
         cell.changed()
+
+    def _show_answer(self, ending: events.CallFinished) -> None:
+        """The doubt is the cell's, since a fork keeps no results of earlier tasks."""
+        if ending.answer is not None:
+            self.answer, self.ending, self.is_unsure = ending.answer, ending, bool(self._doubt)
+            self.add(_answer_block(ending.answer, UNSURE if self._doubt else ANSWER))
+        if self._doubt:
+            self.note(f"Unsure: {self._doubt}.", "yellow")
 
     def _show_changes(self, step: int) -> None:
         with suppress(ReplPlanError):  # A damaged record of changes is reported by /diff.
@@ -191,9 +205,7 @@ class Transcript:
         self.served_by.update(result.served_by)
         if result.status == "interrupted":
             self.note("Stopped.", "yellow")
-        elif result.status == "unsure":
-            self.note(f"Unsure: {result.error}.", "yellow")
-        elif result.error:
+        elif result.error and result.status != "unsure":
             self.note(result.error, "yellow" if result.status == "limit" else "red")
         for warning in result.warnings:
             self.add(Caption(plain(f"warning: {warning}", "yellow")))
@@ -206,7 +218,7 @@ class Transcript:
         self.add(Caption(plain(" · ".join(parts), MUTED)))
 
 
-def _answer_block(answer: Any) -> Block:
+def _answer_block(answer: Any, sign: Text) -> Block:
     if table := as_table(answer):
-        return TableBlock(Table(table.columns, table.rows))
-    return Prose(answer, ANSWER) if isinstance(answer, str) and answer.strip() else Data(answer)
+        return TableBlock(Table(table.columns, table.rows), sign)
+    return Prose(answer, sign) if isinstance(answer, str) and answer.strip() else Data(answer, sign)

@@ -167,7 +167,9 @@ class Cells(Page):
     def _wrap_event(self, position: int, width: int) -> list[Strip]:
         event = self._run_tree.history[position]
         if isinstance(event, events.CallFinished) and event.repl == MAIN and (shown := _rendered(event.answer, width)):
-            return [strip_of(Text("✓ answer", "bold green")), *shown]
+            is_unsure = self._run_tree.doubt_about(event)
+            heading = Text("? answer (unsure)", "bold yellow") if is_unsure else Text("✓ answer", "bold green")
+            return [strip_of(heading), *shown]
         figures = event.figures if isinstance(event, events.CellFinished) else ()
         pictures = [strip for png in figures for strip in picture_lines(png, width, _FIGURE_HEIGHT)]
         return wrapped(event_text(self._run_tree, event, _LONGEST_TEXT), width) + pictures

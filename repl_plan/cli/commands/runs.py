@@ -100,7 +100,7 @@ def show(run: str) -> None:
       repl-plan show 3f2a
     """
     from repl_plan.cli.display.screen import Screen
-    from repl_plan.cli.display.transcript import Transcript
+    from repl_plan.cli.display.transcript import Transcript, cause
     from repl_plan.events import RunFinished
     from repl_plan.journal.reader import JournalReader
     from repl_plan.journal.runs import find_run
@@ -113,4 +113,4 @@ def show(run: str) -> None:
     else:
         put("\n".join(map(str, lines)))
     if isinstance(last := history[-1], RunFinished) and last.result.error:
-        put(printable(f"error: {last.result.error}"))
+        put(cause(last.result))

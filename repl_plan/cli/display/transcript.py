@@ -142,6 +142,11 @@ class Transcript:
             yield Line(depth, kind, " " * len(mark) if number else mark, row)
 
 
+def cause(result: Result) -> str:
+    """Of a run that did not finish."""
+    return printable(f"{'unsure' if result.status == 'unsure' else 'error'}: {result.error}")
+
+
 def summary(result: Result) -> str:
     tokens = counted(result.prompt_tokens + result.completion_tokens, "token")
     parts = [
