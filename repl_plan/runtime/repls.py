@@ -171,6 +171,8 @@ class Repls:
     """Whether the session has changed anything outside the kernel."""
     unsure: str | None = None
     """Why the latest answer of `main` is in doubt."""
+    doubts: dict[str, str] = field(default_factory=dict)
+    """The same for earlier tasks, by the answer's `repr`."""
     note: str = ""
     """For the model, with its next task."""
     descriptions: dict[tuple[str, ...], Description] = field(default_factory=dict)
@@ -268,6 +270,8 @@ class Repls:
         if not call.returns:
             call.owner.remember(call)
         if call.is_main:
+            if self.unsure:
+                self.doubts[repr(call.answer)] = self.unsure
             if not call.is_command:
                 self.earlier_tasks = self.tasks
             if is_chat:

@@ -30,6 +30,8 @@ class SecondRoute:
         # Only a small model is shown tables. What a child has judged, no reading can check.
         is_queried = call.tables and not tree.repls.descriptions and any(map(_has_query, call.cells))
         if not (is_queried and isinstance(ending, Answered) and (rows := await tree.kernel.rows(call.description))):
+            if call.tables and tree.repls.doubts and isinstance(ending, Answered):  # Saying it again settles nothing.
+                call.unsure = tree.repls.doubts.get(repr(ending.value))
             return None
         given = _values_in(ending.value)
         if not (_is_empty(given) or _kinds(given[0], rows) or call.was_sent_back):

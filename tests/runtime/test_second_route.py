@@ -42,7 +42,8 @@ def test_the_reading_sees_the_rows_and_not_the_query():
 
 def test_a_run_whose_routes_differ_shows_both_and_stays_unsure(tmp_path):
     (orders := tmp_path / "orders.csv").write_text(ORDERS)
-    with small_model([SMALLEST, "answer('Thanks')"], ["Oulu"]) as server:
+    cells = [f"best = sql({SMALLEST!r})\nanswer(best)", "answer(best)", "answer('Thanks')"]
+    with small_model(cells, ["Oulu"]) as server:
         model = ["--model", "openai:small", "--base-url", server.url, "--context", 4_096]
         done = cli("solve", "Which city spent most?", "--input", f"orders={orders}", "-o", tmp_path / "a.txt", *model)
         assert (done.returncode, done.stdout, (tmp_path / "a.txt").exists()) == (1, "", False)
@@ -50,6 +51,7 @@ def test_a_run_whose_routes_differ_shows_both_and_stays_unsure(tmp_path):
         [run] = [each["run"] for each in json.loads(cli("runs", "--json").stdout)]
         assert repl_plan.resume(run).status == "unsure"
         assert "unsure" in cli("replay", run).stderr
+        assert "unsure: the query gave" in cli("solve", "Are you sure?", "--continue", run).stderr
         assert cli("solve", "Thank you.", "--continue", run).stdout == "Thanks\n"
 
 
