@@ -68,6 +68,8 @@ class Reply:
     """The provider would not take the request's images, so it was asked without them."""
     billed: float | None = None
     """In dollars, if the provider says what it charged."""
+    probability: float | None = None
+    """Of this reply, if it is a choice among named answers and the model can say."""
 
 
 @runtime_checkable

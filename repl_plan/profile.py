@@ -19,6 +19,8 @@ class Profile:
     context: int
     is_capable: bool = False
     """It is known to do without a small model's help, whatever its context."""
+    leans_to_no: bool = False
+    """Shown no examples, it errs by saying no. Its choices have a `probability`."""
     sees_images: bool = False
     batch: int = 1
     """How many calls of a function it answers in one request, unless the user says."""

@@ -6,6 +6,7 @@ number of `["notice", TEXT]` and `["text", TEXT]` lines, and then `["result", VA
 """
 
 import json
+import math
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -70,13 +71,14 @@ class LoadedModel:
             return self._written(request, on_text)
         # A token takes as long to write as ten to read, so a choice is written only until no other begins like it.
         alike = max((len(os.path.commonprefix(pair)) for pair in pairwise(texts)), default=0)  # noqa: RUF071
-        reply = self._written(request | {"max_tokens": min(alike + 1, request["max_tokens"])}, lambda text: None)
+        shortened = request | {"max_tokens": min(alike + 1, request["max_tokens"])}
+        reply = self._written(shortened, lambda text: None, is_choice=True)
         if len(meant := [text for text in texts if text.startswith(reply.text)]) == 1:
             reply = replace(reply, text=meant[0], cut_off=False)
         on_text(reply.text)
         return reply
 
-    def _written(self, request: dict[str, Any], on_text: Callable[[str], None]) -> Reply:
+    def _written(self, request: dict[str, Any], on_text: Callable[[str], None], *, is_choice: bool = False) -> Reply:
         engine_request = ChatCompletionRequest(
             model="default",
             messages=request["messages"],
@@ -87,15 +89,18 @@ class LoadedModel:
             grammar=request["schema"] and json.dumps(as_grammar(request["schema"])),
             grammar_type=request["schema"] and "json_schema",
             stream=True,
+            logprobs=is_choice,
             enable_thinking=request["thinks"],
         )
-        text = ""
+        text, logprob = "", 0.0
         try:
             chunks = self._runner.send_chat_completion_request(engine_request)
             for chunk in cast(Iterator[ChatCompletionChunkResponse], chunks):
                 if piece := chunk.choices[0].delta.content:
                     text += piece
                     on_text(piece)
+                if token := chunk.choices[0].logprobs:
+                    logprob += token.logprob
         except ValueError as error:
             if "sequence length is greater" in str(error):
                 raise ContextOverflow(f"the prompt is longer than the model's {self.context:,} tokens") from None
@@ -103,7 +108,8 @@ class LoadedModel:
         assert chunk.usage, "the last chunk carries the usage"
         cut_off = chunk.choices[0].finish_reason == "length"
         text = first_json_value(text) if request["schema"] else text
-        return Reply(text, cut_off, chunk.usage.prompt_tokens, chunk.usage.completion_tokens)
+        probability = math.exp(logprob) if is_choice else None
+        return Reply(text, cut_off, chunk.usage.prompt_tokens, chunk.usage.completion_tokens, probability=probability)
 
 
 def as_grammar(schema: Any) -> Any:

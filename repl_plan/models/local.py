@@ -22,6 +22,7 @@ class LocalModel:
         source = str(folder.resolve()) if folder.is_dir() else source
         self.name = f"local:{source}"
         self.context = context or 8192
+        self._is_usual = source == built_in.USUAL
         self._stated_context = context
         self._notify = notify
         self._engine = Engine.shared(source)
@@ -31,7 +32,7 @@ class LocalModel:
 
     @property
     def profile(self) -> Profile:
-        return Profile(context=self.context, cost_of=self.cost_of)
+        return Profile(context=self.context, leans_to_no=self._is_usual, cost_of=self.cost_of)
 
     async def start(self) -> None:
         """A run starts the model early and again at its first request. One failed preparation answers both."""
@@ -42,7 +43,7 @@ class LocalModel:
                 longest = await self._engine.load(self._notify)
             except ModelError as failure:
                 self._failure, self._retry_at = failure, time.monotonic() + _SECONDS_BEFORE_RETRY
-                if self.name == f"local:{built_in.USUAL}":
+                if self._is_usual:
                     self._failure = ModelError(f"{failure}. A smaller model is --model local:{built_in.SMALLER}")
                 raise self._failure from None
         self.context = min(self._stated_context or longest, longest)

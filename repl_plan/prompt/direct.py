@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -40,6 +40,9 @@ class DirectPrompter:
     offers_code: bool = True
     repeats_name: bool = False
     """After each argument, as a question. By then a small model has lost sight of what is asked."""
+
+    def for_small_model(self) -> "DirectPrompter":
+        return replace(self, offers_code=bool(self.tools), repeats_name=True)
 
     def prompt(self, items: Sequence[str], examples: Sequence[Example], budget: int) -> Prompt:
         """`items` are the calls' arguments, as JSON, and the nearest example comes last."""

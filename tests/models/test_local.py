@@ -56,6 +56,12 @@ async def test_a_reply_is_held_to_a_schema(model):
     assert reply.completion_tokens <= 2
 
 
+async def test_a_choice_has_its_probability(model):
+    only, either = [await model.complete(replace(COUNT, schema={"enum": each})) for each in ([7], [6, 7])]
+    assert only.probability == pytest.approx(1) and 0.5 <= either.probability < 0.999
+    assert (await model.complete(COUNT)).probability is None
+
+
 @pytest.mark.parametrize(
     "choices", [["credit card limit", "credit card fee"], [1, 10], ["été", "éclair"], [True, None]]
 )

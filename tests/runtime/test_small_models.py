@@ -5,6 +5,8 @@ import json
 import pytest
 
 import repl_plan
+from repl_plan.chat import Reply
+from repl_plan.profile import Profile
 from tests.fake_openai import FakeOpenAI, in_turn
 from tests.learning.labelling import items_in
 from tests.support import cell, cli, play, solve
@@ -109,6 +111,52 @@ def test_a_name_that_is_only_tested_is_described_as_true_or_false(code, is_condi
         )
     )
     assert last_message(requests[1]).endswith('"Return True if ..., else False."') == is_condition
+
+
+class Leaning:
+    """Shown no examples, it says no to a fair review, and has its doubts."""
+
+    name, context = "leaning", 4_096
+    profile = Profile(context=context, leans_to_no=True)
+
+    def __init__(self, reviews):
+        self.reviews, self.asked = reviews, []
+
+    async def start(self): ...
+
+    async def close(self): ...
+
+    async def complete(self, request):
+        if request.purpose == "cell":
+            return Reply(cell(f"answer([is_positive(each) for each in {self.reviews}])"))
+        if request.purpose == "description":
+            return Reply("Return True if the review is positive, else False.")
+        if request.purpose == "method":
+            self.asked.append("invent")
+            return Reply(INVENTED)
+        [review], has_examples = request.arguments, len(request.messages) > 2
+        self.asked.append(review.upper() if has_examples else review)
+        is_positive = review == "good" or (review == "fair" and has_examples)
+        return Reply(json.dumps(is_positive), probability=0.999 if review == "bad" else 0.9)
+
+
+def test_inventing_waits_for_the_first_doubtful_no(home):
+    easy = Leaning(["good", "bad"])
+    played = solve("Judge them.", model=easy)
+    assert (played.answer, easy.asked) == ([True, False], ["good", "bad"])
+    assert "judged by a small model" in played.result.warnings[0]
+
+    harder, later = Leaning(["good", "fair", "bad"]), Leaning(["good", "poor"])
+    assert solve("Judge them.", model=harder, pool=str(home / "pool.sqlite")).answer == [True, True, False]
+    assert harder.asked == ["good", "fair", "invent", "FAIR", "BAD"]
+    assert solve("Judge them.", model=later, pool=str(home / "pool.sqlite")).answer == [True, False]
+    assert later.asked == ["GOOD", "POOR"]
+
+
+def test_a_doubtful_no_is_no_answer_for_a_resumed_run():
+    stopped = repl_plan.solve("Judge them.", model=Leaning(["fair"]), max_calls=3)
+    assert stopped.status == "limit"
+    assert repl_plan.resume(stopped.run, model=Leaning(["fair"]), max_calls=20).answer == [True]
 
 
 def test_examples_are_invented_once_in_a_session():

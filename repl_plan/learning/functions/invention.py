@@ -2,12 +2,13 @@
 
 import asyncio
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from repl_plan.chat import Reply
 from repl_plan.errors import ContextOverflow, EndlessReasoning, Refusal
 from repl_plan.learning.functions.store import AnswerStore
 from repl_plan.pool.answers import model_id
@@ -19,6 +20,12 @@ from repl_plan.runtime.repls import OpenCall
 MOST_CHOICES = 12
 _EXAMPLES = 8
 _FEWEST_FOR_EACH = 3
+_SURE = 0.99
+
+
+def is_plain(reply: Reply) -> bool:
+    """Whether examples would leave it as it is, in a model that leans to no. They turn only a doubtful no into a yes."""
+    return reply.text == "true" or (reply.text == "false" and (reply.probability or 0) >= _SURE)
 
 
 class Inventor:
@@ -31,7 +38,6 @@ class Inventor:
         prompter: DirectPrompter,
         choices: Sequence[Any],
         store: AnswerStore,
-        on_first_use: Callable[[], None] | None,
     ) -> None:
         self._asker = asker
         self._contract = contract
@@ -41,21 +47,25 @@ class Inventor:
         self._count = max(_EXAMPLES // len(choices), _FEWEST_FOR_EACH)
         self._choices = {each if isinstance(each, str) else json.dumps(each): each for each in in_order}
         self._store = store
-        self._on_first_use = on_first_use
         self._lock = asyncio.Lock()
+
+    @property
+    def can_wait(self) -> bool:
+        """Inventing is slow, and can wait for the first answer that is not plain."""
+        is_yes_or_no = all(isinstance(choice, bool) for choice in self._choices.values())
+        leans_to_no = self._asker.router.child.profile.leans_to_no
+        return is_yes_or_no and leans_to_no and not self._store.has_invention(self._contract, self._model)
 
     async def examples(self, call: OpenCall) -> list[Example] | None:
         """None if the model says that the function takes code."""
-        route = self._asker.router.child
         async with self._lock:
-            model = model_id(route.model.name, route.profile.server)
-            written = await self._store.invention(self._contract, model, partial(self._ask, call))
-        if written == NEEDS_CODE:
-            return None
-        if self._on_first_use:
-            self._on_first_use()
-            self._on_first_use = None
-        return self._in_turns(written)
+            written = await self._store.invention(self._contract, self._model, partial(self._ask, call))
+        return None if written == NEEDS_CODE else self._in_turns(written)
+
+    @property
+    def _model(self) -> str:
+        route = self._asker.router.child
+        return model_id(route.model.name, route.profile.server)
 
     async def _ask(self, call: OpenCall) -> object:
         texts = {"type": "array", "items": {"type": "string"}, "minItems": self._count, "maxItems": self._count}

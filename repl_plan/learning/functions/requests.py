@@ -2,17 +2,17 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from repl_plan._util.concurrency import together
 from repl_plan.chat import Reply
 from repl_plan.errors import ContextOverflow, EndlessReasoning, Refusal
-from repl_plan.events import Listener
+from repl_plan.events import Listener, Notice
+from repl_plan.learning.functions.invention import is_plain
 from repl_plan.learning.functions.outcomes import Item, outcomes_in
 from repl_plan.learning.functions.wording import Wording
-from repl_plan.prompt.direct import Example
+from repl_plan.prompt.direct import UNANSWERED, DirectPrompter, Example
 from repl_plan.prompt.direct_replies import read_answers
 from repl_plan.prompt.replies import STOP_SEQUENCES
 from repl_plan.runtime.asking import Asker, Items, Question
@@ -45,7 +45,10 @@ class Requests:
         self._contract = wording.contract
         self._prompter = wording.prompter
         self._examples = wording.examples
-        self._inventor = wording.inventor(asker, emit)
+        self._inventor = wording.inventor(asker)
+        self._warning = wording.warning
+        self._emit = emit
+        self._asks_plainly = bool(self._inventor and self._inventor.can_wait) and not wording.examples.has_any
         self._hold = hold
         self._turn = turn or asyncio.Semaphore(settings.concurrency)
         self._code_in_a_row = 0
@@ -84,53 +87,71 @@ class Requests:
 
     async def _reply(self, call: OpenCall, items: Sequence[Item]) -> Reply | Refusal | None:
         """It settles the items that it answers."""
-        invented = await self.invented(call)
-        values: list[Any] = []
-
-        def read(reply: Reply) -> list[Any]:
-            values[:] = read_answers(reply, len(items), self.choices)
-            return values
-
         async with self._turn:
             if self._hold:
                 await self._hold()
+            if self._asks_plainly and len(items) == 1:
+                reply = await self._send(call, items, self._prompter.for_small_model(), [], is_plain)
+                if isinstance(reply, Reply) and is_plain(reply):
+                    return reply
+            invented = await self.invented(call)
             if self.needs_code:
                 for item in items:
                     item.settle(None)
                 return Reply("")
-            data = [item.data for item in items]
-            question = Question(
-                call=call,
-                step=call.owner.steps if call.is_in_cell else call.next_step,
-                subject=self._prompter.name,
-                prompt=partial(self._prompter.prompt, data, [*invented, *self._examples.near(data)]),
-                purpose="answer",
-                stop=STOP_SEQUENCES,
-                items=Items(self._contract, data, read),
-                schema=self._prompter.reply_schema(len(items)),
-                route=self._asker.router.child,
-            )
-            try:
-                reply = await self._asker.ask(question)
-            except Refusal as refusal:
-                return refusal
-            except (ContextOverflow, EndlessReasoning):
-                return None
-        if reply.refusal is not None or reply.stop_reason:
+            return await self._send(call, items, self._prompter, invented, lambda reply: True)
+
+    async def _send(
+        self,
+        call: OpenCall,
+        items: Sequence[Item],
+        prompter: DirectPrompter,
+        invented: Sequence[Example],
+        stands: Callable[[Reply], bool],
+    ) -> Reply | Refusal | None:
+        data = [item.data for item in items]
+        values: list[Any] = []
+
+        def read(reply: Reply) -> list[Any]:
+            values[:] = read_answers(reply, len(items), self.choices) if stands(reply) else [UNANSWERED]
+            return values
+
+        question = Question(
+            call=call,
+            step=call.owner.steps if call.is_in_cell else call.next_step,
+            subject=prompter.name,
+            prompt=partial(prompter.prompt, data, [*invented, *self._examples.near(data)]),
+            purpose="answer",
+            stop=STOP_SEQUENCES,
+            items=Items(self._contract, data, read),
+            schema=prompter.reply_schema(len(items)),
+            route=self._asker.router.child,
+        )
+        try:
+            reply = await self._asker.ask(question)
+        except Refusal as refusal:
+            return refusal
+        except (ContextOverflow, EndlessReasoning):
+            return None
+        if reply.refusal is not None or reply.stop_reason or not stands(reply):
             return None
         self._settle(items, reply, values)
         return reply
 
     async def invented(self, call: OpenCall) -> list[Example]:
         """A small model is asked only here whether it needs code. Asked with each item, it says so at random."""
+        self._asks_plainly = False
         invented = await self._inventor.examples(call) if self._inventor else []
         if invented is None:
             self._code_in_a_row = _CODE_IN_A_ROW
         elif invented and not self._prompter.repeats_name:
-            self._prompter = replace(self._prompter, offers_code=bool(self._prompter.tools), repeats_name=True)
+            self._prompter = self._prompter.for_small_model()
         return invented or []
 
     def _settle(self, items: Sequence[Item], reply: Reply, values: Sequence[Any]) -> None:
+        if self._warning:
+            self._emit(Notice(text=self._warning, is_warning=True))
+            self._warning = None
         if len(items) == 1:
             self.asked_alone.add(items[0].key)
         for index, outcome in outcomes_in(reply, values):

@@ -168,13 +168,17 @@ class AnswerStore:
 
     async def invention(self, contract: str, model: str, invent: Callable[[], Awaitable[Any]]) -> Any:
         """The model's examples of a function are made once. One that gave none is asked again in the next session."""
-        inventions, key = self._session.inventions, (contract, model)
-        if key not in inventions:
-            stored = self._pool.answers.invention(self._domain, contract, model) if self.is_on else None
-            inventions[key] = value = stored.value if stored else await invent()
-            if isinstance(value, dict) and not stored:
+        if not self.has_invention(contract, model):
+            self._session.inventions[contract, model] = value = await invent()
+            if isinstance(value, dict):
                 self.keep([replace(Answer.of(contract, "", "null", value, "invention", self.run), model=model)])
-        return inventions[key]
+        return self._session.inventions[contract, model]
+
+    def has_invention(self, contract: str, model: str) -> bool:
+        inventions, key = self._session.inventions, (contract, model)
+        if key not in inventions and self.is_on and (stored := self._pool.answers.invention(self._domain, *key)):
+            inventions[key] = stored.value
+        return key in inventions
 
     def has_waiting(self, contract: str, key: str) -> bool:
         return bool(self._task.waiting.get(key)) and key not in self.corrections(contract)

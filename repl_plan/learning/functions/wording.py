@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 
-from repl_plan import events
 from repl_plan.kernel.protocol import ASK_USER
 from repl_plan.learning.functions.examples import Examples
 from repl_plan.learning.functions.invention import MOST_CHOICES, Inventor
@@ -51,14 +49,17 @@ class Wording:
         judges_one_text = 1 < len(choices) <= MOST_CHOICES and data.startswith('"')
         return cls(function.contract, prompter, examples, store if is_helped and judges_one_text else None)
 
-    def inventor(self, asker: Asker, emit: events.Listener) -> Inventor | None:
+    def inventor(self, asker: Asker) -> Inventor | None:
         if self.inventions is None:
             return None
-        text = (
+        return Inventor(asker, self.contract, self.prompter, choices_in(self.prompter.schema) or [], self.inventions)
+
+    @property
+    def warning(self) -> str | None:
+        """For the user, once the model has given an answer."""
+        if self.inventions is None or self.examples.has_any:
+            return None
+        return (
             f"{self.prompter.name} was judged by a small model with no examples of yours, so check its answers: "
             "see `repl-plan pool answers` and `pool correct`"
-        )
-        warn = None if self.examples.has_any else partial(emit, events.Notice(text=text, is_warning=True))
-        return Inventor(
-            asker, self.contract, self.prompter, choices_in(self.prompter.schema) or [], self.inventions, warn
         )
