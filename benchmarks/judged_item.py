@@ -30,7 +30,7 @@ def verdicts(home: str, messages: list[str]) -> list[tuple[float, bool]]:
 @click.argument("archive", type=click.Path(exists=True, path_type=Path))
 @click.option("--rows", "count", default=30, show_default=True)
 def main(archive: Path, count: int) -> None:
-    rows = list(labelled(archive, "is_about_money", "development", 2 * count).items())
+    rows = list(labelled(archive, "development", 2 * count).items())
     with tempfile.TemporaryDirectory() as home:
         for run, labels in (("first", dict(rows[:count])), ("second", dict(rows[count:]))):
             given = verdicts(home, list(labels))

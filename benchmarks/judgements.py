@@ -14,7 +14,7 @@ import repl_plan
 from repl_plan.evaluate.summary import wilson_interval
 
 ROWS = 200
-TRIED_ROWS = {"is_about_money": 500}
+TRIED_ROWS = 500
 """So many of the scoring part's first rows have met an earlier description, so they are held out no more."""
 
 
@@ -27,11 +27,11 @@ is_about_money.__doc__ = (
 )
 
 
-def labelled(archive: Path, question: str, part: str, count: int) -> dict[str, bool]:
+def labelled(archive: Path, part: str, count: int) -> dict[str, bool]:
     """The training file is for scoring, and the others are for development."""
     every = sorted(dict(rows(archive, "clinc", "train" if part == "scoring" else "test")).items())
     random.Random(0).shuffle(every)
-    chosen = slice(first := TRIED_ROWS[question] if part == "scoring" else 0, first + count)
+    chosen = slice(first := TRIED_ROWS if part == "scoring" else 0, first + count)
     sides = [
         [(text, side) for text, label in every if (label in ("banking", "credit_cards")) == side]
         for side in (True, False)
@@ -45,7 +45,7 @@ def labelled(archive: Path, question: str, part: str, count: int) -> dict[str, b
 @click.option("--part", type=click.Choice(["development", "scoring"]), default="development", show_default=True)
 @click.option("--model", default="local", show_default=True)
 def main(archive: Path, folder: Path, part: str, model: str) -> None:
-    labels, started = labelled(archive, "is_about_money", part, ROWS), time.monotonic()
+    labels, started = labelled(archive, part, ROWS), time.monotonic()
     function = repl_plan.function(is_about_money, model=model, domain="judgements", pool=folder / "pool.sqlite", seed=0)
     answers = function.map(labels)
     seconds = time.monotonic() - started
