@@ -22,6 +22,7 @@ STATES: dict[State, tuple[str, str]] = {
     "running": ("▶", "blue"),
     "waiting": ("○", "cyan"),
     "answered": ("✓", "green"),
+    "unsure": ("?", "yellow"),
     "failed": ("✗", "red"),
     "skill": ("★", "yellow"),
     "paused": ("‖", "yellow"),

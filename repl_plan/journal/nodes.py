@@ -8,7 +8,7 @@ from repl_plan.prompt.history import lineage, name_of
 
 T = TypeVar("T")
 
-State = Literal["thinking", "running", "waiting", "answered", "failed", "skill", "paused", "stopped"]
+State = Literal["thinking", "running", "waiting", "answered", "unsure", "failed", "skill", "paused", "stopped"]
 """No event tells that a REPL is `paused` or `stopped`: only whoever watches the run knows."""
 UNDER_WAY: tuple[State, ...] = ("thinking", "running", "waiting")
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any, TypeVar, cast
 
 from repl_plan import events
-from repl_plan.journal.nodes import Node, TimeSeries, caller_of
+from repl_plan.journal.nodes import Node, State, TimeSeries, caller_of
 from repl_plan.kernel.protocol import MAIN
 from repl_plan.prompt.history import ADDED, Call, Cell, Description, lineage
 from repl_plan.prompt.replies import read_description
@@ -127,7 +127,8 @@ class RunTree:
                 node.update(now, state="thinking")
             case events.CallFinished():
                 by_skill = bool(node.cells) and self.cell(node.cells[-1]).origin == "skill"
-                node.update(now, state="failed" if event.error is not None else "skill" if by_skill else "answered")
+                answered: State = "unsure" if self.doubt_about(event) else "skill" if by_skill else "answered"
+                node.update(now, state="failed" if event.error is not None else answered)
                 if node.parent:
                     node.parent.count_child(now, -1)
         node.entries.append(position)

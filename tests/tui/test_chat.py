@@ -371,7 +371,7 @@ async def test_an_unsure_answer_is_marked_and_leaves_the_chat_by_no_way():
                 await user.press("ctrl+c")
             assert not list(Path().glob("a.*"))
             await user.press("ctrl+t")
-            await user.sees("? 'Turku' (unsure)")
+            await user.sees("? 'Turku' (unsure)", "? main")
             await user.press("escape")
             await user.says("Thank you.", "● Thanks")
             await user.says("/copy", "Sent 6 characters")

@@ -75,7 +75,7 @@ class TextDialog(Dialog[None]):
 class HelpDialog(TextDialog):
     def __init__(self) -> None:
         legend = [Text(f"{mark} {state:<9}", colour) for state, (mark, colour) in STATES.items()]
-        texts = [Text(" ").join(legend[:4]), Text(" ").join(legend[4:])]
+        texts = [Text(" ").join(legend[start : start + 3]) for start in range(0, len(legend), 3)]
         texts.append(Text("Beside each REPL: its calls, and its tokens.", MUTED))
         super().__init__("Help", [*texts, *keys_text(_KEYS, 11)])
 
