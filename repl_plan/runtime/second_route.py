@@ -1,11 +1,13 @@
 """Checking a small model's query by a second route: it reads the rows that the query touched, and sees no query."""
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from repl_plan._util.text import one_line
+from repl_plan.chat import Schema
 from repl_plan.errors import ContextOverflow, EndlessReasoning, Refusal
 from repl_plan.kernel.protocol import LONGEST_CELL, Answered, Failed, Rows
 from repl_plan.prompt.direct_replies import read_values
@@ -17,10 +19,12 @@ from repl_plan.runtime.tree import Tree
 
 _MOST_VALUES = 4
 _NUMBER = "a number"
+_AMOUNT = re.compile(r"(?i)(\w+ )?how (many|much)\b")
+_FIGURE = r"-?[0-9]{1,15}(\.[0-9]+)?"
 
 
 class SecondRoute:
-    """A reviewer. An answer of the wrong kind is sent back once. Any other difference makes the run unsure."""
+    """A reviewer. An empty answer, or one of the wrong kind, is sent back once. Other differences make it unsure."""
 
     def __init__(self, asker: Asker) -> None:
         self._asker = asker
@@ -33,7 +37,7 @@ class SecondRoute:
             if call.tables and tree.repls.doubts and isinstance(ending, Answered):  # Saying it again settles nothing.
                 call.unsure = tree.repls.doubts.get(repr(ending.value))
             return None
-        given = _values_in(ending.value)
+        given = list({repr(each): each for each in _values_in(ending.value)}.values())
         if not (_is_empty(given) or _kinds(given[0], rows) or call.was_sent_back):
             return None  # It is no value of the table, but a sentence or the name of a file.
         if rows.text not in self._readings:
@@ -50,13 +54,11 @@ class SecondRoute:
         return None
 
     async def _read(self, tree: Tree, call: OpenCall, rows: Rows) -> list[Any] | None:
-        texts = {_short(cell) for _, cells in rows.columns for cell in cells if isinstance(cell, str)}
-        kinds = [{"type": "number"}, {"type": "string", "enum": sorted(texts | {"yes", "no"})}]
-        schema = {"type": "array", "items": {"anyOf": kinds}, "maxItems": _MOST_VALUES}
         task = "\n".join(filter(None, [tree.settings.instructions, "\nThen: ".join(tree.repls.tasks[-2:])]))
         question = Question.of_method("second_route", "reading", call, {"rows": rows.text, "task": task})
+        question = replace(question, schema=reading_schema(rows, call.description))
         try:
-            read = read_values(await self._asker.ask(replace(question, schema=schema)), 1, None).get(0)
+            read = read_values(await self._asker.ask(question), 1, None).get(0)
         except (Refusal, ContextOverflow, EndlessReasoning, LimitReached):
             return None
         return None if read is None else _values_in(read)
@@ -64,6 +66,23 @@ class SecondRoute:
 
 def _has_query(cell: Cell) -> bool:
     return cell.origin == "model" and "sql(" in cell.code
+
+
+def reading_schema(rows: Rows, task: str) -> Schema:
+    # A model that has opened a quote must still be able to write a number.
+    figures = [{"type": "number"}, {"type": "string", "pattern": f"^{_FIGURE}$"}]
+    if _AMOUNT.match(task):  # It would list what it should count.
+        return {"type": "array", "items": {"anyOf": figures}, "maxItems": 1}
+    texts = {text for _, cells in rows.columns for text in _possible_answers(cells, task)}
+    kinds = [*figures, {"type": "string", "enum": sorted(texts | {"yes", "no"})}]
+    return {"type": "array", "items": {"anyOf": kinds}, "maxItems": _MOST_VALUES}
+
+
+def _possible_answers(cells: Sequence[Any], task: str) -> set[str]:
+    """A small model gives back the value that it is asked about. Only where a task names several is one the answer."""
+    texts = {_short(cell) for cell in cells if isinstance(cell, str)}
+    named = {text for text in texts if re.search(rf"(?i)(?<!\w){re.escape(text)}(?!\w)", task)}
+    return texts - named if len(named) == 1 else texts
 
 
 def _agree(given: Sequence[Any], read: Sequence[Any], rows: Rows) -> bool:
@@ -83,8 +102,10 @@ def _agree(given: Sequence[Any], read: Sequence[Any], rows: Rows) -> bool:
 
 def _advice(given: Sequence[Any], read: Sequence[Any] | None, rows: Rows) -> str | None:
     """It never holds the value that was read, or the next query would only copy that."""
-    if read is None or _is_empty(read) or _is_empty(given):
+    if read is None or _is_empty(read):
         return None
+    if _is_empty(given):
+        return "no row passes all its conditions. Send the query with only the conditions that the task states."
     wanted = _kinds(read[0], rows)
     if wanted and (wanted.isdisjoint(_kinds(given[0], rows)) or len(read) == 1 < len(given)):
         what = _NUMBER if _NUMBER in wanted else f"{'one' if len(read) == 1 else 'each'} {min(wanted)}"
@@ -94,7 +115,7 @@ def _advice(given: Sequence[Any], read: Sequence[Any] | None, rows: Rows) -> str
 
 def _kinds(value: Any, rows: Rows) -> set[str]:
     """The columns that hold it. A number, which may be calculated, is a kind of its own."""
-    if isinstance(value, int | float) and not isinstance(value, bool):
+    if isinstance(_key(value), int | float) and not isinstance(value, bool):
         return {_NUMBER}
     return {name for name, cells in rows.columns if _key(value) in map(_key, cells)}
 
@@ -108,11 +129,14 @@ def _values_in(answer: Any) -> list[Any]:
 
 
 def _is_empty(values: Sequence[Any]) -> bool:
-    return all(each is not False and each in (0, "") for each in values)
+    return all(each is not False and _key(each) in (0, "") for each in values)
 
 
 def _key(value: Any) -> object:
-    return _short(value).casefold() if isinstance(value, str) else value
+    """A number may be text in the table, or in the reading."""
+    if isinstance(value, str):
+        return float(value) if re.fullmatch(_FIGURE, value) else _short(value).casefold()
+    return value
 
 
 def _short(text: str) -> str:

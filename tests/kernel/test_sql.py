@@ -33,6 +33,8 @@ def query(text, table=RACES, doubted=None):
         ("SELECT order_ / 2, '1/2' FROM races WHERE row = 1", [(1.5, "1/2")]),
         ("SELECT COUNT(*) FROM races WHERE country = 'Peru'", [0]),
         ("SELECT MAX(order_) FROM races WHERE row != 2", [12]),
+        ("SELECT runner_club FROM races WHERE runner_club < 'C'", ["Ada Brun"]),
+        ("SELECT place FROM races WHERE row > 2 AND runner_club = 'Ada Brun'", []),
     ],
 )
 def test_a_query_reads_the_table_as_a_person_does(text, expected):
@@ -58,6 +60,15 @@ def test_an_error_names_what_there_is(text, said):
         ("SELECT COUNT(*) FROM races WHERE country = 'France'", "The nearest is 'France (FRA)'"),
         ("SELECT prize FROM races WHERE runner_club IN ('Ada Brunn')", "The nearest is 'Ada Brun'"),
         ("SELECT prize FROM races WHERE country = 'Ada Brun'", "in the column runner_club"),
+        ("SELECT COUNT(country = 'France (FRA)') FROM races", "Use SUM in place of COUNT"),
+        (
+            "SELECT runner_club FROM races WHERE runner_club < 'Cy O''Neil'",
+            "row = (SELECT row FROM races WHERE runner_club = 'Cy O''Neil') - 1",
+        ),
+        (
+            "SELECT runner_club FROM races WHERE row > 2 AND runner_club = 'Ada Brun'",
+            "row = (SELECT row FROM races WHERE runner_club = 'Ada Brun') + 1",
+        ),
         ("SELECT prize FROM races WHERE place = 1", "The nearest is '1st'"),
         ("SELECT COUNT(*) FROM races WHERE order_ > 5", "also holds text such as 'DNF'"),
         ("SELECT SUM(place) FROM races", "cannot add up"),

@@ -3,10 +3,12 @@
 import json
 
 import pytest
+from jsonschema import Draft202012Validator
 
 import repl_plan
 from repl_plan.kernel.guest.sql.queries import run_query
 from repl_plan.kernel.guest.sql.touched import rows_touched
+from repl_plan.runtime.second_route import reading_schema
 from tests.fake_openai import FakeOpenAI
 from tests.support import cell, cli, solve
 
@@ -27,17 +29,17 @@ def small_model(queries, read):
     return FakeOpenAI(reply)
 
 
-def asked(queries, read, **options):
+def asked(queries, read, task="Which city spent most?", orders=ORDERS, **options):
     with small_model(queries, read) as server:
         settings = {"model": "openai:small", "base_url": server.url, "context": 4_096, **options}
-        played = solve("Which city spent most?", inputs={"orders": ORDERS}, **settings)
+        played = solve(task, inputs={"orders": orders}, **settings)
     return played.result, [request["messages"][-1]["content"] for request in server.requests if "messages" in request]
 
 
 def test_the_reading_sees_the_rows_and_not_the_query():
     result, [_, reading] = asked([LARGEST], ["Oulu"])
     assert (result.status, result.answer) == ("finished", "Oulu")
-    assert "4 | Oulu | 30\n" in reading and "SELECT" not in reading
+    assert "city | total\nTurku | 1\nOulu | 30\nQuestion" in reading and "SELECT" not in reading
 
 
 def test_a_run_whose_routes_differ_shows_both_and_stays_unsure(tmp_path):
@@ -87,6 +89,40 @@ def test_what_no_reading_can_tell_is_not_doubted(code):
     assert asked([code], [49])[0].status == "finished"
 
 
+@pytest.mark.parametrize(
+    ("query", "read"),
+    [
+        ("SELECT total FROM orders WHERE city = 'Oulu'", ["30"]),
+        ("SELECT year FROM orders WHERE city = 'Oulu'", [2019]),
+        ("SELECT year FROM orders WHERE total > 5", ["2019"]),
+    ],
+)
+def test_a_number_is_the_same_in_quotes_or_repeated(query, read):
+    orders = "City,Total,Year\nLyon,12,2019\nGraz,1,unknown\nOulu,30,2019\n"
+    result, requests = asked([query], read, orders=orders)
+    assert (result.status, len(requests)) == ("finished", 2)
+
+
+@pytest.mark.parametrize(
+    ("task", "allowed", "refused"),
+    [
+        ("What did Oulu spend?", [[30], ["30"], ["Lyon"]], [["Oulu"], ["Paris"]]),
+        ("Did Oulu or Lyon spend more?", [["Oulu"], ["Lyon"]], [["Paris"]]),
+        ("How many cities spent over 9?", [[2], ["2"]], [["Lyon"], [12, 30]]),
+    ],
+)
+def test_a_reading_is_held_to_what_can_be_the_answer(task, allowed, refused):
+    rows = rows_touched("SELECT city FROM orders WHERE total > 9", [], {"orders": ORDERS}, task)
+    fits = Draft202012Validator(reading_schema(rows, task)).is_valid
+    assert all(map(fits, allowed)) and not any(map(fits, refused))
+
+
+def test_an_empty_result_that_the_reading_doubts_gets_one_more_query():
+    result, requests = asked([NO_ROW, LARGEST], ["Oulu"])
+    assert (result.status, result.answer) == ("finished", "Oulu")
+    assert "no row passes" in requests[2] and "Oulu" not in requests[2]
+
+
 def test_an_answer_that_a_limit_leaves_unchecked_is_kept_and_unsure():
     result, _ = asked([LARGEST], ["Oulu"], max_calls=1)
     assert (result.status, result.answer) == ("unsure", "Oulu")
@@ -95,9 +131,11 @@ def test_an_answer_that_a_limit_leaves_unchecked_is_kept_and_unsure():
 @pytest.mark.parametrize(
     ("query", "shown", "are_enough"),
     [
-        ("SELECT name FROM stock ORDER BY amount DESC LIMIT 1", {"n100", "n99"}, True),
+        ("SELECT name FROM stock ORDER BY amount DESC LIMIT 1", {"n100", "n1"}, True),
         ("SELECT name FROM stock WHERE row = (SELECT row FROM stock WHERE name = 'n40') + 1", {"n40", "n41"}, True),
         ("SELECT COUNT(*) FROM stock WHERE amount > 50", {"n51", "n100"}, False),
+        ("SELECT COUNT(*) FROM stock WHERE amount > 94", {"n95", "n97", "n100"}, False),
+        ("SELECT COUNT(*) FROM stock WHERE amount > 98", {"n99", "n100"}, True),
         ("SELECT AVG(amount) FROM stock WHERE amount > 98", {"n99", "n100"}, False),
         ("SELECT s.name FROM stock s JOIN orders o ON s.amount = o.total WHERE city = 'Oulu'", {"n30", "Oulu"}, True),
     ],

@@ -3,10 +3,10 @@ reading:
 - |
   Answer each question from its table, with a JSON list.
 
-  row | boat | built | port
-  1 | Kite | 1971 | Hull
-  2 | Swift | 1965 | Cork
-  3 | Tern | 1990 | Hull
+  boat | built | port
+  Kite | 1971 | Hull
+  Swift | 1965 | Cork
+  Tern | 1990 | Hull
   Question: Which is older, Kite or Swift?
 - '["Swift"]'
 - 'Question: Which boats are from Hull?'

@@ -15,9 +15,9 @@ tables:
     2 | 2 May | Ben Oke | Graz | 45
     The task names: city = 'Lyon'
   tasks:
-  - task: How many orders came from Lyon?
-    code: answer(sql("SELECT COUNT(*) FROM orders WHERE city = 'Lyon'"))
-    answer: 2
+  - task: When was the last order from Lyon?
+    code: answer(sql("SELECT day FROM orders WHERE city = 'Lyon' ORDER BY row DESC LIMIT 1"))
+    answer: 3 May
   - task: Who placed the largest order?
     code: answer(sql("SELECT customer FROM orders ORDER BY total DESC LIMIT 1"))
     answer: Ada Brun
@@ -27,15 +27,9 @@ tables:
   - task: Who ordered right after Oke?
     code: answer(sql("SELECT customer FROM orders WHERE row = (SELECT row FROM orders WHERE customer LIKE '%Oke%') + 1"))
     answer: Cy Lund
-  - task: When was the last order from Lyon?
-    code: answer(sql("SELECT day FROM orders WHERE city = 'Lyon' ORDER BY row DESC LIMIT 1"))
-    answer: 3 May
   - task: Which order came just before the one from Turku?
     code: answer(sql("SELECT customer FROM orders WHERE row = (SELECT row FROM orders WHERE city = 'Turku') - 1"))
     answer: Cy Lund
-  - task: What is the difference in the number of orders between Lyon and Graz?
-    code: answer(sql("SELECT ABS(SUM(city = 'Lyon') - SUM(city = 'Graz')) FROM orders"))
-    answer: 1
   - task: How much did Ada Brun spend in all?
     code: answer(sql("SELECT SUM(total) FROM orders WHERE customer = 'Ada Brun'"))
     answer: 135
@@ -54,15 +48,6 @@ tables:
   - task: How many of the reviews are rude?
     code: answer(sum(parallel(is_rude, sql("SELECT review FROM films"))))
     answer: 1
-  - task: Which is shorter, Ember or Tide?
-    code: answer(sql("SELECT title FROM films WHERE title IN ('Ember', 'Tide') ORDER BY minutes LIMIT 1"))
-    answer: Tide
   - task: How many more minutes does Ember have than North?
-    code: answer(sql("SELECT (SELECT minutes FROM films WHERE title = 'Ember') - (SELECT minutes FROM films WHERE title = 'North')"))
+    code: answer(sql("SELECT ABS((SELECT minutes FROM films WHERE title = 'Ember') - (SELECT minutes FROM films WHERE title = 'North'))"))
     answer: 13
-  - task: Which other films have the same director as Tide?
-    code: answer(sql("SELECT title FROM films WHERE title != 'Tide' AND director = (SELECT director FROM films WHERE title = 'Tide')"))
-    answer: North
-  - task: How many minutes does North have?
-    code: answer(sql("SELECT minutes FROM films WHERE title = 'North'"))
-    answer: 128

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
+from itertools import product
 
 from repl_plan.kernel.guest.readers.totals import labels_of_totals, may_be_a_name
 from repl_plan.kernel.guest.sql.tables import Cell, Table, fold, is_word
@@ -73,6 +74,29 @@ def about_forms(uses: Uses, tables: Sequence[Table]) -> Iterator[str]:
             yield f"{name} holds {doubt}"
 
 
+def about_counts(uses: Uses) -> Iterator[str]:
+    if uses.counts_a_condition:
+        yield "COUNT of a condition also counts the rows where it is false. Use SUM in place of COUNT."
+
+
+def about_neighbours(uses: Uses, tables: Sequence[Table], *, is_empty: bool) -> Iterator[str]:
+    """Of two wrong ways to ask for the row beside a named one: by the alphabet, and among the rows of that name."""
+    for table, (bounded, text, is_after) in product(tables, uses.bounded[:1]):
+        if text and not re.search(r"\d", text):
+            named, fault = [(bounded, text)], f"{bounded} is compared by the alphabet."
+        else:
+            named, fault = [each for each in uses.sought if is_empty and each[0] in uses.selected], "No row passes."
+        for name, value in named[:1]:
+            if [fold(str(cell)) for cell in table.columns.get(name, ())].count(fold(value)) == 1:
+                side, step = ("after", "+ 1") if is_after else ("before", "- 1")
+                its_row = f"(SELECT {table.position} FROM {table.name} WHERE {name} = {_quoted(value)})"
+                yield f"{fault} For the row {side} that one, the whole condition is {table.position} = {its_row} {step}"
+
+
+def _quoted(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
+
+
 def _unfit_for_order(cells: Sequence[Cell], position: str) -> str | None:
     texts, has_numbers = _texts(cells), any(isinstance(cell, int | float) for cell in cells)
     if has_numbers and (negatives := _words([text for text in texts if _NEGATIVE.fullmatch(text)])):
@@ -120,10 +144,8 @@ def _missing(name: str, wanted: str, columns: dict[str, list[Cell]]) -> str | No
         return None
     holding = [cell for text, cell in known.items() if re.search(rf"(?<!\w){re.escape(folded)}(?!\d)", text)]
     if len(holding) > 1 and not folded.isdigit():
-        pattern = "%" + wanted.replace("'", "''") + "%"
-        return (
-            f"No {name} is exactly {wanted!r}. It has {row_of(holding[:_VALUES_NAMED])}. Use {name} LIKE '{pattern}'."
-        )
+        advice = f"Use {name} LIKE {_quoted(f'%{wanted}%')}."
+        return f"No {name} is exactly {wanted!r}. It has {row_of(holding[:_VALUES_NAMED])}. {advice}"
     if holding:
         return f"No {name} is {wanted!r}. The nearest is {holding[0]!r}."
     for other, cells in columns.items():

@@ -27,7 +27,7 @@ def preview_for_sql(variables: Mapping[str, Any], task: str) -> dict[str, str]:
         lines += [f"Table {table.name}, {size}, from the {source}:", " | ".join(table.columns)]
         if len(tables) <= _MOST_TABLES_WITH_ROWS:
             rows = table.rows
-            lines += [" | ".join(map(short, rows[index])) for index in rows_near(rows, task)]
+            lines += [" | ".join(map(short, rows[index])) for index in rows_near(rows, task, first_rows=_FIRST_ROWS)]
         if table.units:
             lines.append(f"Units: {', '.join(f'{name} in {unit}' for name, unit in table.units.items())}")
         if named := _values_named(table, task):
@@ -35,12 +35,12 @@ def preview_for_sql(variables: Mapping[str, Any], task: str) -> dict[str, str]:
     return {variable: "\n".join(lines) for variable, lines in previews.items()}
 
 
-def rows_near(rows: Sequence[tuple[Cell, ...]], task: str) -> list[int]:
+def rows_near(rows: Sequence[tuple[Cell, ...]], task: str, *, first_rows: int) -> list[int]:
     """The indices of the first rows and the nearest. A word of the task that few rows have says more."""
     asked = words_of(task)
     shared = [asked & words_of(" ".join(map(str, row[1:]))) for row in rows]
     spread = Counter(word for words in shared for word in words)
-    shown = list(range(min(_FIRST_ROWS, len(rows))))
+    shown = list(range(min(first_rows, len(rows))))
     for _ in range(_NEAR_ROWS):
         seen = set().union(*(shared[index] for index in shown))
         scores = [sum(1 / spread[word] for word in words - seen) for words in shared]

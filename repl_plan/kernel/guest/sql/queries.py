@@ -25,7 +25,8 @@ def run_query(query: str, variables: Mapping[str, Any], doubted: set[str]) -> Qu
     try:
         rows = rows_of(query, tables)
         uses = uses_in(query)
-        found = [*doubts.about_values(uses, tables), *doubts.about_forms(uses, tables)]
+        found = [*doubts.about_values(uses, tables), *doubts.about_forms(uses, tables), *doubts.about_counts(uses)]
+        found += doubts.about_neighbours(uses, tables, is_empty=not rows)
         # The others stand only if they change the result.
         about_text = doubts.about_text(uses, tables)
         if about_text and any(

@@ -15,7 +15,7 @@ from repl_plan.kernel.guest.sql.uses import tables_named, tree_of, uses_in
 from repl_plan.kernel.protocol import Rows
 
 _MOST_ROWS = 10
-_AT_EACH_END = 2
+_MOST_COUNTED = 4
 _FEW_COLUMNS = 4
 _STEM = 4
 _CALCULATIONS = (exp.Sum, exp.Avg, exp.Add, exp.Sub, exp.Mul, exp.Div)
@@ -29,14 +29,18 @@ def rows_touched(query: str, result: list[Any], variables: Mapping[str, Any], ta
         return None
     used, ordered = {column.name.lower() for column in tree.find_all(exp.Column)}, uses_in(query).ordered
     needs_all = bool(tree.find(exp.Count, exp.Group))
+    is_ranking = bool(tree.find(exp.Order, exp.Max, exp.Min)) and not needs_all and len(result) == 1
     rows = Rows(text="", columns=[], are_enough=not any(each.find(*_CALCULATIONS) for each in tree.selects))
     for table in tables:
         # If none passes, the first ones show whether the conditions fit the table.
         positions = set(_positions(tree, table, tables)) or set(range(1, len(table.rows) + 1)[:_MOST_ROWS])
-        if len(positions) > _MOST_ROWS:
+        rows.are_enough &= not (tree.find(exp.Count) and len(positions) > _MOST_COUNTED)
+        if is_ranking or len(positions) > _MOST_ROWS:
             rows.are_enough &= bool(ordered) and not needs_all
             positions = _ends(table, positions, ordered) | _holding(table, result)
-        shown = sorted(positions | {index + 1 for index in rows_near(table.rows, task)})
+        shown = sorted(
+            positions | {index + 1 for index in rows_near(table.rows, task, first_rows=0 if is_ranking else 1)}
+        )
         columns = {name: [table.columns[name][row - 1] for row in shown] for name in _columns(table, used, task)}
         lines = [list(columns), *(map(short, row) for row in zip(*columns.values(), strict=True))]
         rows.text += "".join(f"{' | '.join(line)}\n" for line in lines)
@@ -61,7 +65,7 @@ def _ends(table: Table, positions: set[int], ordered: list[str]) -> set[int]:
     for name in [name for name in ordered if name in table.columns] or [table.position]:
         query = f"SELECT {table.position} FROM {table.name} WHERE {table.position} IN ({among}) AND {name} NOT NULL"
         in_order = [row for (row,) in rows_of(f"{query} ORDER BY {name}", [table])]
-        ends.update(in_order[:_AT_EACH_END], in_order[-_AT_EACH_END:])
+        ends.update(in_order[:1], in_order[-1:])
     return ends
 
 
@@ -74,9 +78,11 @@ def _holding(table: Table, result: list[Any]) -> set[int]:
 
 def _columns(table: Table, used: set[str], task: str) -> list[str]:
     """Those that the query or the task names, and the first of text, which most often says what a row is."""
+    # A small model would give a row's position in place of a count.
+    names = [name for name in table.columns if name != table.position or name in used]
     if len(table.columns) <= _FEW_COLUMNS + 1:
-        return list(table.columns)
-    label = next((name for name, cells in table.columns.items() if any(isinstance(cell, str) for cell in cells)), "")
+        return names
+    label = next((name for name in names if any(isinstance(cell, str) for cell in table.columns[name])), "")
     stems = {word[:_STEM] for word in words_of(task)}
-    named = {name for name in table.columns if not stems.isdisjoint(word[:_STEM] for word in words_of(name))}
-    return [name for name in table.columns if name in {table.position, label, *used, *named}]
+    named = {name for name in names if not stems.isdisjoint(word[:_STEM] for word in words_of(name))}
+    return [name for name in names if name in {label, *used, *named}] or names

@@ -23,8 +23,12 @@ class Uses:
     sought: list[tuple[str, str]] = field(default_factory=list)
     """Each with a value that it should equal."""
     set_against: list[tuple[str, str | bool]] = field(default_factory=list)
+    bounded: list[tuple[str, str | None, bool]] = field(default_factory=list)
+    """Each with the text, if it is one, that it should be above or below, and whether above."""
+    selected: list[str] = field(default_factory=list)
     texts: list[str] = field(default_factory=list)
     counts: bool = False
+    counts_a_condition: bool = False
     sums_up: bool = False
     """It adds up rows, or wants the largest."""
 
@@ -43,6 +47,7 @@ def uses_in(query: str) -> Uses:
         )
         is_top = isinstance(node, exp.Max) or (isinstance(node, exp.Ordered) and bool(node.args.get("desc")))
         uses.counts |= isinstance(node, exp.Count)
+        uses.counts_a_condition |= isinstance(node, exp.Count) and isinstance(node.this, exp.Predicate)
         uses.sums_up |= is_sum or is_top
         if is_sum or isinstance(node, _ARITHMETIC):
             uses.added += [name for operand in node.iter_expressions() for name in _summands(operand)]
@@ -52,6 +57,11 @@ def uses_in(query: str) -> Uses:
             uses.ordered.append(name := node.this.name.lower())
             if is_top or (isinstance(node, exp.GT | exp.GTE) and node.expression.is_number):
                 uses.ranked.append(name)
+        if isinstance(node, exp.Column) and node.parent is tree:
+            uses.selected.append(node.name.lower())
+        if isinstance(node, exp.GT | exp.LT) and isinstance(node.this, exp.Column):
+            text = node.expression.name if node.expression.is_string else None
+            uses.bounded.append((node.this.name.lower(), text, isinstance(node, exp.GT)))
         if isinstance(node, (exp.EQ, exp.NEQ, exp.In, *_INEQUALITIES)):
             _note_comparison(node, uses)
     return uses
