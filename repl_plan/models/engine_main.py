@@ -49,6 +49,8 @@ def main() -> None:
 
 _NOT_IN_A_GRAMMAR = ("uniqueItems", "propertyNames", "default", "examples", "discriminator")
 _FORMATS = ("date", "time", "date-time", "duration", "email", "uuid")
+_PLAIN_SPACING = {"x-guidance": {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}}
+"""Where a list may not go on as the model would like, it would write spaces up to the limit."""
 
 
 class LoadedModel:
@@ -79,6 +81,8 @@ class LoadedModel:
         return reply
 
     def _written(self, request: dict[str, Any], on_text: Callable[[str], None], *, is_choice: bool = False) -> Reply:
+        schema = request["schema"]
+        spacing = _PLAIN_SPACING if schema and schema.get("type") == "array" else {}
         engine_request = ChatCompletionRequest(
             model="default",
             messages=request["messages"],
@@ -86,8 +90,8 @@ class LoadedModel:
             temperature=request["temperature"],
             top_k=None if request["temperature"] else 1,
             stop_seqs=request["stop"] or None,
-            grammar=request["schema"] and json.dumps(as_grammar(request["schema"])),
-            grammar_type=request["schema"] and "json_schema",
+            grammar=schema and json.dumps(as_grammar(schema) | spacing),
+            grammar_type=schema and "json_schema",
             stream=True,
             logprobs=is_choice,
             enable_thinking=request["thinks"],
@@ -107,7 +111,7 @@ class LoadedModel:
             raise
         assert chunk.usage, "the last chunk carries the usage"
         cut_off = chunk.choices[0].finish_reason == "length"
-        text = first_json_value(text) if request["schema"] else text
+        text = first_json_value(text) if schema else text
         probability = math.exp(logprob) if is_choice else None
         return Reply(text, cut_off, chunk.usage.prompt_tokens, chunk.usage.completion_tokens, probability=probability)
 

@@ -24,11 +24,13 @@ _FIGURE = r"-?[0-9]{1,15}(\.[0-9]+)?"
 
 
 class SecondRoute:
-    """A reviewer. An empty answer, or one of the wrong kind, is sent back once. Other differences make it unsure."""
+    """A reviewer. An answer of the wrong kind is sent back once. Any other difference makes the run unsure."""
 
     def __init__(self, asker: Asker) -> None:
         self._asker = asker
         self._readings: dict[str, list[Any] | None] = {}
+        self._sent_back: dict[int, tuple[set[str], list[Any]]] = {}
+        """By call: the kinds of value that were asked for, and the reading that gave them."""
 
     async def review(self, tree: Tree, call: OpenCall, ending: Answered | Failed) -> str | None:
         # Only a small model is shown tables. What a child has judged, no reading can check.
@@ -40,18 +42,24 @@ class SecondRoute:
         given = list({repr(each): each for each in _values_in(ending.value)}.values())
         if not (_is_empty(given) or _kinds(given[0], rows) or call.was_sent_back):
             return None  # It is no value of the table, but a sentence or the name of a file.
-        if rows.text not in self._readings:
-            self._readings[rows.text] = await self._read(tree, call, rows)
-        read = self._readings[rows.text]
+        read = await self._reading_for(tree, call, given, rows)
         if read is not None and _agree(given, read, rows):
             return None
-        advice = None if call.was_sent_back or call.turns >= tree.settings.max_turns else _advice(given, read, rows)
-        if advice:
-            call.was_sent_back = True
+        may_ask = not call.was_sent_back and call.turns < tree.settings.max_turns
+        if may_ask and read and (advice := _advice(given, read, rows)):
+            call.was_sent_back, self._sent_back[call.number] = True, (_kinds(read[0], rows), read)
             return advice
         second = "no answer" if read is None else _shown(read)
         call.unsure = f"the query gave {_shown(given)}, but reading the rows that it touched gave {second}"
         return None
+
+    async def _reading_for(self, tree: Tree, call: OpenCall, given: Sequence[Any], rows: Rows) -> list[Any] | None:
+        wanted, first = self._sent_back.get(call.number, (None, None))
+        if wanted and not any(wanted & _kinds(each, rows) for each in given[:_MOST_VALUES]):
+            return first  # A query that is still of another kind gets no new reading, which might agree by chance.
+        if rows.text not in self._readings:
+            self._readings[rows.text] = await self._read(tree, call, rows)
+        return self._readings[rows.text]
 
     async def _read(self, tree: Tree, call: OpenCall, rows: Rows) -> list[Any] | None:
         task = "\n".join(filter(None, [tree.settings.instructions, "\nThen: ".join(tree.repls.tasks[-2:])]))
@@ -100,12 +108,10 @@ def _agree(given: Sequence[Any], read: Sequence[Any], rows: Rows) -> bool:
     return is_one_row and _key(read[0]) in map(_key, given)
 
 
-def _advice(given: Sequence[Any], read: Sequence[Any] | None, rows: Rows) -> str | None:
+def _advice(given: Sequence[Any], read: Sequence[Any], rows: Rows) -> str | None:
     """It never holds the value that was read, or the next query would only copy that."""
-    if read is None or _is_empty(read):
+    if _is_empty(read) or _is_empty(given):
         return None
-    if _is_empty(given):
-        return "no row passes all its conditions. Send the query with only the conditions that the task states."
     wanted = _kinds(read[0], rows)
     if wanted and (wanted.isdisjoint(_kinds(given[0], rows)) or len(read) == 1 < len(given)):
         what = _NUMBER if _NUMBER in wanted else f"{'one' if len(read) == 1 else 'each'} {min(wanted)}"

@@ -56,6 +56,12 @@ async def test_a_reply_is_held_to_a_schema(model):
     assert reply.completion_tokens <= 2
 
 
+async def test_a_list_has_no_room_for_endless_spaces(model):
+    schema = {"type": "array", "items": {"enum": [1, 2]}, "minItems": 3, "maxItems": 3}
+    reply = await model.complete(replace(request("Write this JSON, as it is:\n[\n  1,\n  2,\n  1\n]"), schema=schema))
+    assert reply.text == json.dumps(json.loads(reply.text))
+
+
 async def test_a_choice_has_its_probability(model):
     only, either = [await model.complete(replace(COUNT, schema={"enum": each})) for each in ([7], [6, 7])]
     assert only.probability == pytest.approx(1) and 0.5 <= either.probability < 0.999

@@ -63,6 +63,11 @@ def test_an_answer_of_the_wrong_kind_is_sent_back_without_the_value_that_was_rea
     assert "the task asks for one city" in advice and "Oulu" not in advice
 
 
+def test_a_second_query_of_the_wrong_kind_is_held_to_the_first_reading():
+    result, requests = asked(["SELECT MAX(total) FROM orders", "SELECT total FROM orders WHERE row = 2"], ["Oulu"])
+    assert (result.status, sum("Question: " in each for each in requests)) == ("unsure", 1)
+
+
 @pytest.mark.parametrize("guess", ["answer('Graz')", "answer('It is Paris.')", "answer(30)"])
 def test_an_answer_that_was_sent_back_is_checked_again_though_it_has_no_query(guess):
     assert asked(["SELECT MAX(total) FROM orders", guess], ["Oulu"])[0].status == "unsure"
@@ -115,12 +120,6 @@ def test_a_reading_is_held_to_what_can_be_the_answer(task, allowed, refused):
     rows = rows_touched("SELECT city FROM orders WHERE total > 9", [], {"orders": ORDERS}, task)
     fits = Draft202012Validator(reading_schema(rows, task)).is_valid
     assert all(map(fits, allowed)) and not any(map(fits, refused))
-
-
-def test_an_empty_result_that_the_reading_doubts_gets_one_more_query():
-    result, requests = asked([NO_ROW, LARGEST], ["Oulu"])
-    assert (result.status, result.answer) == ("finished", "Oulu")
-    assert "no row passes" in requests[2] and "Oulu" not in requests[2]
 
 
 def test_an_answer_that_a_limit_leaves_unchecked_is_kept_and_unsure():

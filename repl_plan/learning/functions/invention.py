@@ -24,7 +24,7 @@ _SURE = 0.99
 
 
 def is_plain(reply: Reply) -> bool:
-    """Whether examples would leave it as it is, in a model that leans to no. They turn only a doubtful no into a yes."""
+    """Whether it can stand without examples. In a model that leans to no, they change only a doubtful no."""
     return reply.text == "true" or (reply.text == "false" and (reply.probability or 0) >= _SURE)
 
 
