@@ -19,7 +19,8 @@ from repl_plan.runtime.tree import Tree
 
 _MOST_VALUES = 4
 _NUMBER = "a number"
-_AMOUNT = re.compile(r"(?i)(\w+ )?how (many|much)\b")
+_AMOUNT = re.compile(r"(?i)(\w+ )?how (many|much)\b(?!.*\b(each|every|per|by)\b)")
+_CHOICE = re.compile(r"(?i)\bor\b")
 _FIGURE = r"-?[0-9]{1,15}(\.[0-9]+)?"
 
 
@@ -87,10 +88,10 @@ def reading_schema(rows: Rows, task: str) -> Schema:
 
 
 def _possible_answers(cells: Sequence[Any], task: str) -> set[str]:
-    """A small model gives back the value that it is asked about. Only where a task names several is one the answer."""
+    """A small model gives back the value that it is asked about. That can be right only if the task offers a choice."""
     texts = {_short(cell) for cell in cells if isinstance(cell, str)}
     named = {text for text in texts if re.search(rf"(?i)(?<!\w){re.escape(text)}(?!\w)", task)}
-    return texts - named if len(named) == 1 else texts
+    return texts - named if len(named) == 1 and not _CHOICE.search(task) else texts
 
 
 def _agree(given: Sequence[Any], read: Sequence[Any], rows: Rows) -> bool:

@@ -34,6 +34,7 @@ def query(text, table=RACES, doubted=None):
         ("SELECT COUNT(*) FROM races WHERE country = 'Peru'", [0]),
         ("SELECT MAX(order_) FROM races WHERE row != 2", [12]),
         ("SELECT runner_club FROM races WHERE runner_club < 'C'", ["Ada Brun"]),
+        ("SELECT runner_club FROM races WHERE prize > 900 AND runner_club = 'Ada Brun'", []),
         ("SELECT place FROM races WHERE row > 2 AND runner_club = 'Ada Brun'", []),
     ],
 )

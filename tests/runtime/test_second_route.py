@@ -113,6 +113,8 @@ def test_a_number_is_the_same_in_quotes_or_repeated(query, read):
     [
         ("What did Oulu spend?", [[30], ["30"], ["Lyon"]], [["Oulu"], ["Paris"]]),
         ("Did Oulu or Lyon spend more?", [["Oulu"], ["Lyon"]], [["Paris"]]),
+        ("Did Oulu or the French city spend more?", [["Oulu"], ["Lyon"]], [["Paris"]]),
+        ("How much did Lyon and Oulu each spend?", [[12, 30]], [["Paris"]]),
         ("How many cities spent over 9?", [[2], ["2"]], [["Lyon"], [12, 30]]),
     ],
 )
@@ -120,6 +122,18 @@ def test_a_reading_is_held_to_what_can_be_the_answer(task, allowed, refused):
     rows = rows_touched("SELECT city FROM orders WHERE total > 9", [], {"orders": ORDERS}, task)
     fits = Draft202012Validator(reading_schema(rows, task)).is_valid
     assert all(map(fits, allowed)) and not any(map(fits, refused))
+
+
+@pytest.mark.parametrize(
+    ("query", "read", "status"),
+    [
+        ("SELECT city FROM orders ORDER BY CAST(total AS INT) LIMIT 1", ["Oulu"], "unsure"),
+        ("SELECT total FROM orders ORDER BY total DESC LIMIT 1 OFFSET 1", [12], "finished"),
+    ],
+)
+def test_a_ranking_that_its_ends_cannot_show_is_read_whole(query, read, status):
+    result, [_, reading] = asked([query], read)
+    assert result.status == status and "Lyon | 12\nGraz | 7" in reading
 
 
 def test_an_answer_that_a_limit_leaves_unchecked_is_kept_and_unsure():

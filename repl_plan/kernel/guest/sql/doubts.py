@@ -75,8 +75,8 @@ def about_forms(uses: Uses, tables: Sequence[Table]) -> Iterator[str]:
 
 
 def about_counts(uses: Uses) -> Iterator[str]:
-    if uses.counts_a_condition:
-        yield "COUNT of a condition also counts the rows where it is false. Use SUM in place of COUNT."
+    for condition in uses.counted_conditions:
+        yield f"COUNT({condition}) also counts the rows where that is false. Use SUM in place of COUNT."
 
 
 def about_neighbours(uses: Uses, tables: Sequence[Table], *, is_empty: bool) -> Iterator[str]:
@@ -84,8 +84,10 @@ def about_neighbours(uses: Uses, tables: Sequence[Table], *, is_empty: bool) -> 
     for table, (bounded, text, is_after) in product(tables, uses.bounded[:1]):
         if text and not re.search(r"\d", text):
             named, fault = [(bounded, text)], f"{bounded} is compared by the alphabet."
+        elif is_empty and bounded == table.position:
+            named, fault = [each for each in uses.sought if each[0] in uses.selected], "No row passes."
         else:
-            named, fault = [each for each in uses.sought if is_empty and each[0] in uses.selected], "No row passes."
+            continue
         for name, value in named[:1]:
             if [fold(str(cell)) for cell in table.columns.get(name, ())].count(fold(value)) == 1:
                 side, step = ("after", "+ 1") if is_after else ("before", "- 1")

@@ -29,7 +29,8 @@ def rows_touched(query: str, result: list[Any], variables: Mapping[str, Any], ta
         return None
     used, ordered = {column.name.lower() for column in tree.find_all(exp.Column)}, uses_in(query).ordered
     needs_all = bool(tree.find(exp.Count, exp.Group))
-    is_ranking = bool(tree.find(exp.Order, exp.Max, exp.Min)) and not needs_all and len(result) == 1
+    takes_an_end = bool(tree.find(exp.Order, exp.Max, exp.Min)) and not tree.find(exp.Offset)
+    is_ranking = takes_an_end and bool(ordered) and not needs_all and len(result) == 1
     rows = Rows(text="", columns=[], are_enough=not any(each.find(*_CALCULATIONS) for each in tree.selects))
     for table in tables:
         # If none passes, the first ones show whether the conditions fit the table.

@@ -28,7 +28,7 @@ class Uses:
     selected: list[str] = field(default_factory=list)
     texts: list[str] = field(default_factory=list)
     counts: bool = False
-    counts_a_condition: bool = False
+    counted_conditions: list[str] = field(default_factory=list)
     sums_up: bool = False
     """It adds up rows, or wants the largest."""
 
@@ -47,7 +47,8 @@ def uses_in(query: str) -> Uses:
         )
         is_top = isinstance(node, exp.Max) or (isinstance(node, exp.Ordered) and bool(node.args.get("desc")))
         uses.counts |= isinstance(node, exp.Count)
-        uses.counts_a_condition |= isinstance(node, exp.Count) and isinstance(node.this, exp.Predicate)
+        if isinstance(node, exp.Count) and isinstance(node.this, exp.Predicate):
+            uses.counted_conditions.append(node.this.sql("sqlite"))
         uses.sums_up |= is_sum or is_top
         if is_sum or isinstance(node, _ARITHMETIC):
             uses.added += [name for operand in node.iter_expressions() for name in _summands(operand)]
